@@ -1,0 +1,5 @@
+"""Failures that the command reports in one line."""
+
+
+class UsageError(Exception):
+    """A wrong call. The command prints the message and exits 2."""

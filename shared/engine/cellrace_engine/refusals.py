@@ -1,0 +1,27 @@
+"""Why a command was not played."""
+
+from typing import Literal
+
+RefusalCode = Literal[
+    "game_over",
+    "bad_notation",
+    "source_empty",
+    "does_not_fit",
+    "pointless",
+    "cell_taken",
+    "run_too_long",
+    "nothing_to_undo",
+    "cannot_finish",
+]
+
+
+class Refusal(Exception):
+    """The rules do not allow a command. The game is as it was."""
+
+    def __init__(self, code: RefusalCode, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
