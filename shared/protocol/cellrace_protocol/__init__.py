@@ -1,0 +1,1 @@
+"""The messages that clients and a cellrace server exchange; see docs/protocol.md."""

@@ -1,0 +1,148 @@
+"""What a client sends over the WebSocket."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, Struct
+
+from cellrace_protocol.limits import COMMANDS_IN_GAME, MAX_SEATS
+from cellrace_protocol.shapes import DealNumber, Mode, Pace, ReactionName, Ref, Spectators, Variant
+
+SeatIndex = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
+
+
+class _Request(Struct, tag_field="t", tag=str.lower, kw_only=True, omit_defaults=True, gc=False):
+    ref: Ref = UNSET
+
+
+class Hello(_Request):
+    """Always first. `presence` asks for `presence` and `reaction` messages too."""
+
+    token: str | None = None
+    presence: bool = False
+
+
+class Ghost(Struct, gc=False):
+    """An ended game to race against."""
+
+    room: str
+    seat: SeatIndex = 0
+
+
+class Position(Struct, gc=False):
+    """An ended game, after its first `seq` commands."""
+
+    room: str
+    seq: Annotated[int, Meta(ge=0, le=COMMANDS_IN_GAME)]
+    seat: SeatIndex = 0
+
+
+class Create(_Request):
+    """Make a room and take its first seat."""
+
+    mode: Mode
+    deal: DealNumber | Literal["daily"] | None = None
+    variant: Variant = "freecell"
+    seats: Annotated[int, Meta(ge=2, le=MAX_SEATS)] = 2
+    time_limit: Annotated[int, Meta(ge=5, le=86_400)] = 900
+    hints: bool = False
+    spectators: Spectators = "boards"
+    listed: bool = False
+    key: Annotated[str, Meta(max_length=256)] | None = None
+    bot: Pace | None = None
+    ghost: Ghost | None = None
+    position: Position | None = None
+
+    def __post_init__(self) -> None:
+        if self.deal == "daily" and self.variant != "freecell":
+            raise ValueError("the daily deal is played as `freecell` only")
+        if self.bot and self.ghost:
+            raise ValueError("choose `bot` or `ghost`, not both")
+        if (self.bot or self.ghost) and self.mode != "race":
+            raise ValueError("`bot` and `ghost` need the mode `race`")
+        if self.position and self.mode != "solo":
+            raise ValueError("`position` needs the mode `solo`")
+        if (self.ghost or self.position) and self.deal is not None:
+            raise ValueError("`ghost` and `position` bring their own deal: leave `deal` out")
+
+
+class Join(_Request):
+    """Take a free seat, or return to one's own."""
+
+    room: str
+
+
+class Watch(_Request):
+    """Follow a room. `reveal` gives up today's ranked attempt to see its boards."""
+
+    room: str
+    reveal: bool = False
+
+
+class Leave(_Request):
+    """Stop following; in the lobby, free the seat. It has no answer."""
+
+    room: str
+
+
+class Ready(_Request):
+    room: str
+
+
+class Remove(_Request):
+    """The host takes a player out of the lobby for good."""
+
+    room: str
+    player: Annotated[str, Meta(max_length=64)]
+
+
+class Play(_Request):
+    """A command of the rules, numbered from 1 for each seat."""
+
+    room: str
+    seq: Annotated[int, Meta(ge=1, le=2**53)]
+    move: str
+
+
+class Hint(_Request):
+    room: str
+
+
+class React(_Request):
+    room: str
+    reaction: ReactionName
+
+
+class Rematch(_Request):
+    room: str
+
+
+class Match(_Request):
+    """Ask for a quick match, on a drawn deal or on today's."""
+
+    deal: Literal["daily"] | None = None
+
+
+class Unmatch(_Request):
+    pass
+
+
+class Ping(_Request):
+    pass
+
+
+Request = (
+    Hello
+    | Create
+    | Join
+    | Watch
+    | Leave
+    | Ready
+    | Remove
+    | Play
+    | Hint
+    | React
+    | Rematch
+    | Match
+    | Unmatch
+    | Ping
+)
