@@ -1,0 +1,47 @@
+/** The player's preferences. The stylesheets read them from `data-` attributes of the root. */
+
+import { Emitter } from "./emitter.js";
+import { browserStore } from "./storage.js";
+
+/** The first choice of each is its default. */
+export const CHOICES = {
+  language: ["auto", "en", "ru"],
+  theme: ["auto", "light", "dark"],
+  tap: ["move", "select"],
+  suits: ["two", "four"],
+  hand: ["right", "left"],
+  motion: ["auto", "reduced"],
+  sound: ["off", "on"],
+};
+
+/** @typedef {keyof typeof CHOICES} SettingName */
+
+export const SETTING_NAMES = /** @type {SettingName[]} */ (Object.keys(CHOICES));
+
+/** Emits `change` with the setting's name. */
+export const settingEvents = new Emitter();
+
+let chosen = browserStore.read("settings") ?? {};
+
+/** @param {SettingName} name @returns {string} */
+export function setting(name) {
+  return CHOICES[name].includes(chosen[name]) ? chosen[name] : CHOICES[name][0];
+}
+
+/** @param {SettingName} name @param {string} value */
+export function changeSetting(name, value) {
+  chosen = { ...browserStore.read("settings"), [name]: value };
+  browserStore.write("settings", chosen);
+  applySettings();
+  settingEvents.emit("change", name);
+}
+
+export function applySettings() {
+  for (const name of SETTING_NAMES) document.documentElement.dataset[name] = setting(name);
+}
+
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+export function reducedMotion() {
+  return setting("motion") === "reduced" || stillness.matches;
+}

@@ -1,0 +1,206 @@
+// The shapes of docs/protocol.md, as the pages see them.
+
+type VariantName = "freecell" | "freecell-3" | "freecell-2" | "freecell-1" | "bakers" | "seahaven";
+type Verdict = "winnable" | "lost" | "unknown";
+type SeatKind = "human" | "bot" | "ghost";
+type Phase = "lobby" | "countdown" | "playing" | "ended";
+/** That card, with those on top of it, goes to that place. */
+type Step = [card: string, place: string];
+
+interface Player {
+  id: string;
+  name: string;
+}
+
+interface Identity extends Player {
+  token: string;
+}
+
+interface Board {
+  columns: string[][];
+  cells: (string | null)[];
+  homes: Record<string, number>;
+}
+
+interface Tally {
+  status: "playing" | "won" | "resigned";
+  home: number;
+  moves: number;
+  undos: number;
+  hints: number;
+  score: number;
+}
+
+interface Seat {
+  player: Player;
+  ready: boolean;
+  ranked: boolean;
+  place: number | null;
+  seq: number;
+  tally: Tally | null;
+  board: Board | null;
+  kind: SeatKind;
+  wins: number;
+  commands?: string[];
+  times?: number[];
+}
+
+interface RoomOptions {
+  seats: number;
+  time_limit: number | null;
+  hints: boolean;
+  spectators: "boards" | "progress";
+  listed: boolean;
+}
+
+interface Room {
+  room: string;
+  v: number;
+  mode: "solo" | "race";
+  variant: VariantName;
+  day: string | null;
+  deal: number | null;
+  phase: Phase;
+  starts_at: number | null;
+  ends_at: number | null;
+  you: number | null;
+  seats: Seat[];
+  options: RoomOptions;
+  hidden: "daily" | "race" | null;
+  host: number | null;
+  rated: boolean;
+  rematch: string | null;
+  round: number;
+}
+
+interface Progress {
+  room: string;
+  v: number;
+  seat: number;
+  tally: Tally;
+}
+
+interface Played extends Progress {
+  seq: number;
+  move: string;
+  steps: Step[];
+}
+
+interface Hint {
+  room: string;
+  seq: number;
+  verdict: Verdict;
+  move: string | null;
+  undos: number | null;
+}
+
+interface Presence {
+  room: string;
+  connected: string[];
+  watchers: number;
+}
+
+interface Reaction {
+  room: string;
+  seat: number;
+  reaction: string;
+}
+
+interface GameSummary {
+  room: string;
+  seat: number;
+  mode: "solo" | "race";
+  variant: VariantName;
+  day: string | null;
+  ranked: boolean;
+  started_at: number;
+  ended_at: number | null;
+  deal: number | null;
+  tally: Tally | null;
+}
+
+interface RatingChange {
+  player: string;
+  room: string;
+  at: number;
+  before: number;
+  after: number;
+}
+
+interface Profile {
+  player: Player;
+  played: number;
+  won: number;
+  streak: number;
+  best_streak: number;
+  rating: number | null;
+  history: RatingChange[];
+}
+
+interface Me {
+  profile: Profile;
+  today: { day: string; state: "unused" | "running" | "ended" | "forfeited"; room: string | null };
+  running: GameSummary[];
+  best: GameSummary[];
+  days: Record<string, boolean>;
+}
+
+interface Daily {
+  day: string;
+  ends_at: number;
+  players: number;
+}
+
+interface Day {
+  day: string;
+  closed: boolean;
+  players: number;
+  deal: number | null;
+}
+
+interface Entry {
+  rank: number;
+  player: Player;
+  tally: Tally;
+  room: string;
+  seat: number;
+}
+
+interface Leaderboard {
+  day: string;
+  total: number;
+  entries: Entry[];
+  you: Entry | null;
+}
+
+interface Runners {
+  day: string;
+  total: number;
+  runners: { player: Player; tally: Tally; room: string }[];
+}
+
+interface ListedRoom {
+  room: string;
+  phase: Phase;
+  variant: VariantName;
+  day: string | null;
+  rated: boolean;
+  seats: number;
+  players: Player[];
+  kinds: SeatKind[];
+  homes: number[];
+  watchers: number;
+  starts_at: number | null;
+}
+
+interface Rooms {
+  rooms: ListedRoom[];
+  recent: ListedRoom[];
+}
+
+interface Par {
+  state: "working" | "done";
+  verdict: Verdict | null;
+  commands: string[] | null;
+  score: number | null;
+}
