@@ -1,0 +1,91 @@
+"""One beam search of a given width: its memory, its clock and its answer."""
+
+import time
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from cellrace_engine import VARIANTS, Board
+from cellrace_engine.cards import CARD_NAMES
+from cellrace_engine.notation import HOME, write_move
+from cellrace_solver import kernel
+
+# With the widest beam, this bounds the memory of a search.
+MOST_POSITIONS = 3_000_000
+
+# A beam that has kept this many full layers without a win is wandering; a wider one does better.
+LAYERS = 96
+CANDIDATES_PER_POSITION = 24
+# Positions expanded between looks at the clock, which is also when Ctrl-C is seen.
+EFFORT = 1000
+
+_CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    line: list[str] | None
+    # No position was passed over: there is no shorter line than this, or than the limit.
+    exhaustive: bool
+
+
+class Beam:
+    """Searches from one position, as often as asked."""
+
+    # A candidate names its parent in 16 bits.
+    WIDEST = 1 << 16
+
+    def __init__(self, variant: str, board: Board, rulebook: kernel.Records) -> None:
+        self._variant = variant
+        self._rulebook = rulebook
+        layout = list(board.homes.values())
+        for pile in (*board.columns, *[(card,) if card else () for card in board.cells]):
+            layout += [_CARDS[card] for card in pile]
+            layout.append(kernel.FLOOR)
+        self._start = np.zeros(1, kernel.POSITION)
+        kernel.lay_out(self._start, rulebook, bytes(layout))
+
+    def search(self, width: int, longest: int | None, deadline: float) -> Outcome:
+        """Look for a win of at most `longest` moves, keeping `width` positions at each depth."""
+        capacity = min(width * min(longest or LAYERS, LAYERS) + 2, MOST_POSITIONS)
+        progress = np.array([(0, 1, 1, 0)], kernel.PROGRESS)
+        layers = np.empty((2, width), kernel.POSITION)
+        layers[0, 0] = self._start[0]
+        candidates = np.empty(
+            width * CANDIDATES_PER_POSITION + 2 * kernel.MOST_MOVES, kernel.CANDIDATE
+        )
+        buckets = np.zeros(kernel.ESTIMATES, np.int32)
+        seen = np.zeros(1 << (capacity * 4 // 3).bit_length(), np.int64)
+        key = self._start["key"][0]
+        seen[key & (len(seen) - 1)] = key
+        trail = np.empty(capacity, kernel.TRAIL)
+        moves = np.empty(kernel.MOST_MOVES, np.uint16)
+        memory = (progress, layers, candidates, buckets, seen, trail, moves)
+
+        limit = capacity if longest is None else longest
+        while (state := kernel.advance(self._rulebook, *memory, limit, EFFORT)) == kernel.RUNNING:
+            if time.monotonic() >= deadline:
+                return Outcome(None, exhaustive=False)
+        _, _, kept, dropped_any = progress.item(0)
+        line = self._line_to(trail, kept - 1) if state == kernel.WON else None
+        return Outcome(line, exhaustive=not dropped_any)
+
+    def _line_to(self, trail: kernel.Records, index: int) -> list[str]:
+        line = []
+        while index:
+            back, move = trail.item(index)
+            line.append(_command(self._variant, move))
+            index -= back
+        return line[::-1]
+
+
+@cache
+def _command(variant: str, move: int) -> str:
+    source, target, cards = move & 15, move >> 4 & 15, move >> 8 & 15
+    return write_move(
+        VARIANTS[variant],
+        source,
+        HOME if target == kernel.HOME else target,
+        cards if move & kernel.FILLS_COLUMN and cards > 1 else 0,
+    )

@@ -1,0 +1,81 @@
+"""How far a position seems from a win, as tables for the kernel. Lower is nearer."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from cellrace_engine import VARIANTS
+from cellrace_solver import kernel
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What each feature adds to the estimate. Only their proportions matter."""
+
+    # Each card that is not home.
+    card: float = 3
+    # A card in a cell, or at the bottom of a column; and more for each rank below the king.
+    in_cell: float = 30
+    in_cell_per_rank: float = 0
+    on_floor: float = 20
+    on_floor_per_rank: float = 0
+    # A card on one that it could not have been put on.
+    out_of_sequence: float = 12
+    # Such a card anywhere above a lower one; more for each rank between them, for each rank that
+    # the lower one is below the king, and if they are of one suit.
+    blocking: float = 20
+    blocking_per_gap: float = 0
+    blocking_per_rank: float = 0
+    blocking_own_suit: float = 0
+    # The same for a card that is in sequence, and so may leave with its run.
+    covering: float = 3
+    covering_per_gap: float = 0
+    covering_per_rank: float = 0
+    # Divided by the run limit, and by one more than the number of empty places.
+    short_runs: float = 0
+    no_room: float = 0
+
+
+WEIGHTS = {name: Weights() for name in VARIANTS}
+
+
+@lru_cache(maxsize=len(VARIANTS))
+def rulebook(variant_name: str, weights: Weights) -> kernel.Records:
+    """A variant's rules and estimate, as the one record of an array."""
+    variant = VARIANTS[variant_name]
+    book = np.zeros(1, kernel.RULES)
+    book["columns"] = variant.columns
+    book["piles"] = variant.columns + variant.cells
+    book["same_suit"] = variant.same_suit
+    book["kings_only"] = variant.kings_only
+    bases = np.array(
+        [sum(1 << base for base in cards if base < kernel.DECK_SIZE) for cards in variant.bases]
+    )
+    book["bases"] = bases
+
+    cards = np.arange(kernel.DECK_SIZE)
+    ranks = cards >> 2
+    below_king = ranks.max() - ranks
+    in_sequence = bases[:, None] >> np.arange(kernel.SURFACES) & 1
+    resting = weights.out_of_sequence * (1.0 - in_sequence)
+    resting[:, kernel.FLOOR] = weights.on_floor + weights.on_floor_per_rank * below_king
+    resting[:, kernel.CELL] = weights.in_cell + weights.in_cell_per_rank * below_king
+    book["resting"] = np.rint(weights.card + resting)
+
+    gap = ranks[:, None] - ranks
+    blocking = (
+        weights.blocking
+        + weights.blocking_per_gap * gap
+        + weights.blocking_per_rank * below_king
+        + weights.blocking_own_suit * (cards[:, None] & 3 == cards & 3)
+    )
+    covering = (
+        weights.covering + weights.covering_per_gap * gap + weights.covering_per_rank * below_king
+    )
+    book["covering"] = np.rint(np.array([blocking, covering]) * (gap > 0))
+
+    cells, columns = np.indices(book["cramped"].shape[1:])
+    limit = cells + 1 if variant.kings_only else (cells + 1) << columns
+    book["cramped"] = np.rint(weights.short_runs / limit + weights.no_room / (1 + cells + columns))
+    return book

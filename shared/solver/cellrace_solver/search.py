@@ -1,0 +1,122 @@
+"""The anytime search: beams, wider and wider, until the budget ends."""
+
+import fcntl
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from cellrace_engine import Game
+
+if TYPE_CHECKING:
+    from cellrace_solver.beam import Beam
+
+Verdict = Literal["winnable", "lost", "unknown"]
+
+FIRST_WIDTH = 8
+GROWTH = 4
+# The share of the remaining time that the last beam is sized to take.
+LAST_BEAM_SHARE = 0.85
+# The share of a budget kept for finishing a layer and for the engine's replay.
+RESERVE = 0.03
+COMPILE_WAIT = 30.0
+
+
+@dataclass(frozen=True)
+class Solution:
+    verdict: Verdict
+    # A winning line; None unless the verdict is "winnable".
+    commands: list[str] | None
+
+
+def warm_up() -> None:
+    """Load the compiled search, compiling it if no earlier run has. `solve` does so if need be."""
+    _beam_maker()
+
+
+def solve(game: Game, budget: float, *, first: bool = False) -> Solution:
+    """Search from a game's present position for at most `budget` seconds.
+
+    The line is the shortest found, or with `first` the first. The game is left as it is.
+    """
+    if not budget > 0:
+        raise ValueError(f"a budget is a number of seconds above 0, not {budget!r}")
+    if game.status == "resigned":
+        raise ValueError("the game is resigned, so it takes no more moves")
+    if game.status == "won":
+        return Solution("winnable", [])
+    warm_up()
+    deadline = time.monotonic() + budget * (1 - RESERVE)
+    solution = _widen(_beam_maker()(game), deadline, first)
+    if solution.commands is not None:
+        _confirm(game, solution.commands)
+    return solution
+
+
+def _widen(beam: "Beam", deadline: float, first: bool) -> Solution:
+    best: list[str] | None = None
+    width = FIRST_WIDTH
+    while True:
+        started = time.monotonic()
+        outcome = beam.search(width, len(best) - 1 if best else None, deadline)
+        now = time.monotonic()
+        best = outcome.line or best
+        if outcome.exhaustive and not best:
+            return Solution("lost", None)
+        if outcome.exhaustive or (best and first) or now >= deadline or width == beam.WIDEST:
+            break
+        wider = width * GROWTH
+        if best:
+            # A beam that is cut off finds nothing, so the last one is sized to the time left.
+            affordable = width * LAST_BEAM_SHARE * (deadline - now) / max(now - started, 1e-6)
+            if affordable <= width:
+                break
+            if affordable < wider * GROWTH:
+                wider = math.ceil(affordable)
+        width = min(wider, beam.WIDEST)
+    return Solution("winnable", best) if best else Solution("unknown", None)
+
+
+def _confirm(game: Game, line: list[str]) -> None:
+    proof = game.copy()
+    for command in line:
+        proof.play(command)
+    if proof.status != "won":
+        raise RuntimeError(f"the solver's line does not win {game!r}: {' '.join(line)}")
+
+
+@cache
+def _beam_maker() -> Callable[[Game], "Beam"]:
+    # Imported here: numba costs time and memory that most users of this package never need.
+    from cellrace_solver import beam, estimate, kernel
+
+    def make(game: Game) -> beam.Beam:
+        rulebook = estimate.rulebook(game.variant, estimate.WEIGHTS[game.variant])
+        return beam.Beam(game.variant, game.board, rulebook)
+
+    with _one_process_at_a_time(kernel.__file__):
+        make(Game(1)).search(1, 1, math.inf)
+    return make
+
+
+@contextmanager
+def _one_process_at_a_time(path: str) -> Iterator[None]:
+    """Let one process compile while the others wait to load its work.
+
+    The lock only saves effort, so a wait that is too long, or a disk without locks, goes ahead.
+    """
+    with open(path, "rb") as file:
+        give_up = time.monotonic() + COMPILE_WAIT
+        while time.monotonic() < give_up:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(0.05)
+                continue
+            except OSError:
+                pass
+            break
+        yield
