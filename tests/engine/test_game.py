@@ -1,9 +1,7 @@
-import doctest
 import pickle
 
 import pytest
 
-import cellrace_engine.game
 from cellrace_engine import Game, Refusal, replay
 
 
@@ -73,7 +71,3 @@ def test_a_copy_goes_its_own_way():
 def test_an_ended_game_offers_nothing():
     game = replay(1, "freecell", ["resign"])
     assert (game.legal_moves(), game.can_finish) == ([], False)
-
-
-def test_the_example_in_the_docstring_runs():
-    assert doctest.testmod(cellrace_engine.game) == (0, 4)

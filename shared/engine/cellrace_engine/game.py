@@ -174,7 +174,11 @@ class Game:
 
 
 def replay(deal: int, variant: str, commands: Iterable[str]) -> Game:
-    """Play commands on a new game. The first that the rules refuse raises `Refusal`."""
+    """Play commands on a new game. The first that the rules refuse raises `Refusal`.
+
+    >>> replay(1, "freecell", ["6a", "6b", "undo"]).tally
+    Tally(status='playing', home=0, moves=3, undos=1, score=0)
+    """
     game = Game(deal, variant)
     for command in commands:
         game.play(command)

@@ -54,6 +54,8 @@ def bad_notation(variant: Variant, command: str) -> Refusal:
 
 
 def _fault(variant: Variant, command: str) -> str:
+    if not command.isascii():
+        return "a command has only Latin letters and digits"
     shape = _MOVE_SHAPE.fullmatch(command)
     if shape is None:
         return "a command is undo, finish, resign or a move such as 3a"

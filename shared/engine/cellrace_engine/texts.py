@@ -33,10 +33,8 @@ _NUMBERING = re.compile(r"(?<![^\s,;\"])\d{1,5}(?:-\d{1,5})?[.):](?= ?\w)")
 _MOVE = re.compile(r"[0-9a-d][0-9a-dh](?:v[0-9a-f])?|undo|finish|resign")
 _LIKE_A_MOVE = re.compile(r"(?=.*\d)\w{1,5}")
 
-_JSON_LINE = re.compile(r'\{"deal": ?(\d+),[^\[]*"commands": ?(\[[^\]]*\]|null)')
+_JSON_LINE = re.compile(r'\{(?:"deal": ?(\d{1,12}),)?[^\[]*"commands": ?(\[[^\]]*\]|null)')
 _SOLVER_BANNER = "-=-=-=-=-=-"
-# fc-solve writes Seahaven's tenth column as 10, where we write 0.
-_SOLVER_TENTH = re.compile(r"^10(?=[1-9a-dh])|(?<=^[1-9a-d])10")
 _SOLVER_SENTENCE = re.compile(
     r"move (a|\d{1,2}) cards? from (stack \d|freecell [0-3]) to "
     r"(stack \d|freecell [0-3]|the foundations)"
@@ -60,7 +58,12 @@ class Script:
 
 
 def export(deal: int, variant: str, commands: Iterable[str]) -> str:
-    """Write a game as text that `translate` reads back to the same commands."""
+    """Write a game as text that `translate` reads back to the same commands.
+
+    >>> print(export(1, "freecell", ["6a", "undo", "resign"]), end="")
+    #1 cellrace freecell
+    6a undo resign
+    """
     words = list(commands)
     lines = [
         " ".join(words[start : start + COMMANDS_A_LINE])
@@ -70,7 +73,11 @@ def export(deal: int, variant: str, commands: Iterable[str]) -> str:
 
 
 def heading_of(text: str | bytes) -> tuple[int | None, str | None]:
-    """The deal and the variant that a text names, if it does. Neither is checked."""
+    """The deal and the variant that a text names, if it does. Neither is checked.
+
+    >>> heading_of("#617 Name (2nd try)")
+    (617, None)
+    """
     try:
         script = scripts_in(text[: MAX_TEXT_BYTES // 4])[0]
     except UnreadableText:
@@ -90,9 +97,7 @@ def scripts_in(text: str | bytes, board_lines: Collection[str] = ()) -> list[Scr
 
     for script, body in sections:
         script.from_solver = any(line.startswith(_SOLVER_BANNER) for line in body)
-        script.words = _solver_moves(body) or _words_in(body)
-        if script.from_solver:
-            script.words = [_SOLVER_TENTH.sub("0", word) for word in script.words]
+        script.words = _solver_moves(body) or _words_in(body, strict=script.strict)
     scripts = [script for script, _ in sections]
     return [script for script in scripts if script.words or script.strict] or scripts[-1:]
 
@@ -108,7 +113,8 @@ def _decoded(text: str | bytes) -> str:
         raise UnreadableText("this is not plain text: it holds control characters")
     if text.startswith(("{\\rtf", "%PDF")):
         raise UnreadableText("this is a formatted document: save it as plain text")
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    # One character at a time, because a long row of accents takes quadratic time to normalise.
+    return _INVISIBLE.sub("", "".join(unicodedata.normalize("NFKC", char) for char in text))
 
 
 def _encoding_of(data: bytes) -> str:
@@ -125,7 +131,7 @@ def _encoding_of(data: bytes) -> str:
 def _read_heading(line: str) -> tuple[Script, str] | None:
     """The script that a line begins, and any moves on the same line."""
     if answer := _JSON_LINE.match(line):
-        return Script(int(answer[1][:12])), answer[2]
+        return Script(int(answer[1]) if answer[1] else None), answer[2]
     line = line.lstrip("\"'")
     heading = _HEADING.match(line)
     if heading is None:
@@ -138,6 +144,8 @@ def _read_heading(line: str) -> tuple[Script, str] | None:
     # "FreeCell" in someone else's heading names the family, not our variant.
     if words and words[0] in VARIANTS and words[0] != "freecell":
         script.variant = words[0]
+    if all(map(_MOVE.fullmatch, words)) and any(map(_is_surely_a_move, words)):
+        return script, " ".join(words)
     for start in range(len(words) - FEWEST_MOVES_IN_HEADING + 1):
         if all(map(_MOVE.fullmatch, words[start : start + FEWEST_MOVES_IN_HEADING])):
             return script, " ".join(words[start:])
@@ -164,7 +172,7 @@ def _solver_place(place: str) -> str:
     return ("1234567890" if kind == "stack" else "abcd")[int(number)]
 
 
-def _words_in(lines: list[str]) -> list[str]:
+def _words_in(lines: list[str], *, strict: bool) -> list[str]:
     """Everything that is meant as a move. A mistyped one stays, to be reported in its place."""
     rows: list[list[str]] = []
     for line in lines:
@@ -173,7 +181,8 @@ def _words_in(lines: list[str]) -> list[str]:
         words = _split(_NUMBERING.sub(" ", _LABEL.sub("", _REMARK.sub(" ", line))))
         if words and not _is_prose(words, among_moves=bool(rows)):
             rows.append(words)
-    if _is_numbered(rows):
+    # A Seahaven game may open with the move 01.
+    if _is_numbered(rows) and not (strict and rows[0][0] == "01"):
         rows = [row[1:] for row in rows]
     return [word for row in rows for word in row]
 
@@ -183,10 +192,18 @@ def _split(line: str) -> list[str]:
     return [word for word in words if any(map(str.isalnum, word))]
 
 
+def _is_surely_a_move(word: str) -> bool:
+    """Unlike 12 or ad, which may be a number or a word."""
+    return bool(_MOVE.fullmatch(word)) and not word.isdigit() and not word.isalpha()
+
+
 def _is_prose(words: list[str], *, among_moves: bool) -> bool:
     if _MOVE.fullmatch(words[0]) and not words[0].isdigit():
         return False
-    if among_moves and len(words) < 3:
+    # To skip a line that may hold a move would be to guess a repair.
+    if len(words) < 3 and (among_moves or _is_surely_a_move(words[-1])):
+        return False
+    if among_moves and any(map(_is_surely_a_move, words)):
         return False
     moves = sum(bool(_MOVE.fullmatch(word) or _LIKE_A_MOVE.fullmatch(word)) for word in words)
     if not among_moves and len(words) > 1 and not any(map(_MOVE.fullmatch, words)):
@@ -196,7 +213,9 @@ def _is_prose(words: list[str], *, among_moves: bool) -> bool:
 
 def _is_numbered(rows: list[list[str]]) -> bool:
     """Whether each row begins with a bare count of the rows, or of the moves, so far."""
-    if not rows or not all(re.fullmatch("[0-9]{1,5}", row[0]) for row in rows):
+    if not rows or len(rows[0]) < 2:
+        return False
+    if not all(re.fullmatch("[0-9]{1,5}", row[0]) for row in rows):
         return False
     if int(rows[0][0]) > 1 or (len(rows) == 1 and rows[0][0] != "1"):
         return False

@@ -1,5 +1,6 @@
 """Import: from a solution in any dialect to our commands."""
 
+import re
 from collections.abc import Iterator
 
 from cellrace_engine.dialects import (
@@ -13,6 +14,10 @@ from cellrace_engine.dialects import (
 from cellrace_engine.game import dealt_board
 from cellrace_engine.notation import quoted
 from cellrace_engine.texts import Script, UnreadableText, scripts_in
+from cellrace_engine.variants import VARIANTS
+
+# fc-solve writes Seahaven's tenth column as 10, where we write 0.
+_TENTH_COLUMN = re.compile(r"^10(?=[1-9a-dh])|(?<=^[1-9a-d])10")
 
 
 class TranslationError(ValueError):
@@ -37,7 +42,13 @@ class TranslationError(ValueError):
 
 
 def translate(text: str | bytes, deal: int, variant: str = "freecell") -> list[str]:
-    """Return the commands that do what a text says. A legal text may stop short of a win."""
+    """Return the commands that do what a text says. A legal text may stop short of a win.
+
+    Here the ace at the end of column 4 is sent home by hand, which our rules do by themselves:
+
+    >>> translate("#4 Name (1st try)\\n4H 3A 3B", 4)
+    ['3a', '3b']
+    """
     columns = {" ".join(column).lower() for column in dealt_board(deal, variant).columns}
     try:
         script = _script_for(scripts_in(text, columns), deal, variant)
@@ -58,6 +69,8 @@ def translate(text: str | bytes, deal: int, variant: str = "freecell") -> list[s
 def _readings(script: Script, deal: int, variant: str) -> Iterator[Reading]:
     """The likeliest reading comes first, and so decides between those that go equally far."""
     words = script.words
+    if "0" in VARIANTS[variant].places:
+        words = [_TENTH_COLUMN.sub("0", word) for word in words]
     if script.strict:
         yield read_commands(deal, variant, words, spares=False)
     elif script.from_solver:
