@@ -43,6 +43,12 @@ export function navigate(address, { replace = false, state = null } = {}) {
   void showPage();
 }
 
+/** Give the page that is showing another address. @param {string} address */
+export function renameAddress(address) {
+  history.replaceState(null, "", address);
+  shownAddress = location.pathname + location.search;
+}
+
 /** Build the present address's page anew. */
 export async function showPage(failures = 0) {
   leaving.abort();

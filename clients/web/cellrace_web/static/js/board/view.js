@@ -14,6 +14,7 @@ import { layOut, spotsOf } from "./layout.js";
 const FLIGHT_MILLISECONDS = 190;
 const STAGGER_MILLISECONDS = 70;
 const CASCADE_MILLISECONDS = 1300;
+const SHAKE_MILLISECONDS = 240;
 const FLYING_LAYER = 100;
 
 /** @typedef {import("./layout.js").Spot} Spot */
@@ -126,6 +127,13 @@ export class BoardView {
   /** Cards that are still held fly back. */
   release() {
     if (this.board && this.#held.size) this.show(this.board);
+  }
+
+  /** Shake cards that may not move. @param {string[]} cards */
+  shake(cards) {
+    if (reducedMotion()) return;
+    const transform = [0, -4, 4, -2, 0].map((pixels) => `translateX(${pixels}px)`);
+    for (const card of cards) this.cards.get(card)?.animate({ transform }, SHAKE_MILLISECONDS);
   }
 
   /** @param {import("./layout.js").Layout} layout */
