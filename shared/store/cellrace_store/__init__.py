@@ -1,0 +1,1 @@
+"""Every Redis key, script, stream and lease of cellrace."""

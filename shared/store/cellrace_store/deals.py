@@ -1,0 +1,61 @@
+"""Proved deals: one for each day, and a pool for each variant."""
+
+from typing import get_args
+
+from cellrace_protocol.shapes import Variant
+from cellrace_store import keys
+from cellrace_store.connection import Connection
+
+POOL_SIZE = 256
+POOL_FLOOR = 32
+REMEMBERED_DAYS = 64
+VARIANTS: tuple[Variant, ...] = get_args(Variant)
+
+
+class Deals:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        # A day's deal never changes once it is set.
+        self._known: dict[str, int] = {}
+
+    async def of_day(self, day: str) -> int | None:
+        if day not in self._known:
+            (deal,) = await self.of_days([day])
+            if deal is None:
+                return None
+            if len(self._known) >= REMEMBERED_DAYS:
+                self._known.clear()
+            self._known[day] = deal
+        return self._known[day]
+
+    async def of_days(self, days: list[str]) -> list[int | None]:
+        stored = await self._connection.call("HMGET", keys.DAILY_DEALS, *days) if days else []
+        return [None if deal is None else int(deal) for deal in stored]
+
+    async def set_day(self, day: str, deal: int) -> bool:
+        """The first writer wins, and no number serves two days."""
+        touched = [keys.DAILY_DEALS, keys.DAILY_NUMBERS, *map(keys.pool, VARIANTS)]
+        return bool(await self._connection.run("set_daily", touched, day, deal))
+
+    async def pool_sizes(self) -> dict[Variant, int]:
+        sizes = await self._connection.many(("HLEN", keys.pool(name)) for name in VARIANTS)
+        return dict(zip(VARIANTS, sizes, strict=True))
+
+    async def fill(self, variant: str, proved: list[tuple[int, list[str]]]) -> None:
+        flat = [part for deal, line in proved for part in (str(deal), " ".join(line))]
+        touched = [keys.pool(variant), keys.DAILY_NUMBERS]
+        await self._connection.run("fill_pool", touched, POOL_SIZE, *flat)
+
+    async def draw(self, variant: str, other_than: int | None = None) -> int | None:
+        deal = await self._connection.run("draw", [keys.pool(variant)], POOL_FLOOR, other_than or 0)
+        return None if deal is None else int(deal)
+
+    async def take_with_line(self, variant: str) -> tuple[int, list[str]] | None:
+        """A drawn deal and the line that proved it."""
+        pool = keys.pool(variant)
+        drawn = await self._connection.call("HRANDFIELD", pool, 1, "WITHVALUES")
+        if not drawn:
+            return None
+        if await self._connection.call("HLEN", pool) > POOL_FLOOR:
+            await self._connection.call("HDEL", pool, drawn[0])
+        return int(drawn[0]), drawn[1].decode().split()

@@ -1,0 +1,138 @@
+"""The name of every key and channel. Keys that one script touches share a hash tag."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass
+
+PATTERN = "cr:*"
+META = "cr:meta"
+WORKERS = "cr:workers"
+PROCESSES = "cr:processes"
+DAILY_DEALS = "cr:{deals}:days"
+DAILY_NUMBERS = "cr:{deals}:numbers"
+SKILLS = "cr:{ratings}:skills"
+LADDER = "cr:{ratings}:ladder"
+LISTED_OPEN = "cr:{listed}:open"
+LISTED_ENDED = "cr:{listed}:ended"
+
+MAX_PARTITIONS = 1024
+_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
+_ROOM_ID = re.compile(r"(0|[1-9][0-9]{0,3})-[0-9a-z]{12}")
+_PLAYER_ID = re.compile(r"[0-9a-z]{12}")
+
+
+def random_id(length: int = 12) -> str:
+    number = secrets.randbelow(len(_ALPHABET) ** length)
+    letters = []
+    for _ in range(length):
+        number, index = divmod(number, len(_ALPHABET))
+        letters.append(_ALPHABET[index])
+    return "".join(letters)
+
+
+def new_room_id(partition: int) -> str:
+    return f"{partition}-{random_id()}"
+
+
+def is_room_id(text: str) -> bool:
+    return _ROOM_ID.fullmatch(text) is not None
+
+
+def is_player_id(text: str) -> bool:
+    return _PLAYER_ID.fullmatch(text) is not None
+
+
+def partition_of(room: str) -> int:
+    return int(room[: room.index("-")])
+
+
+def digest(text: str) -> str:
+    """Stands for a secret, or for a user's text, in a key."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+class PartitionKeys:
+    def __init__(self, partition: int) -> None:
+        self._prefix = prefix = f"cr:{{{partition}}}:"
+        self.commands = prefix + "commands"
+        self.lease = prefix + "lease"
+        self.state = prefix + "state"
+        self.deadlines = prefix + "deadlines"
+        self.effects = prefix + "effects"
+        self.results = prefix + "results"
+        self.unreadable = prefix + "unreadable"
+
+    def room(self, room: str) -> str:
+        """The room's log, and also the channel of its events."""
+        return f"{self._prefix}room:{room}"
+
+    def gateway(self, gateway: str) -> str:
+        """The channel of that gateway's answers."""
+        return f"{self._prefix}gateway:{gateway}"
+
+    def pairing(self, ticket: str) -> str:
+        return f"{self._prefix}pairing:{ticket}"
+
+
+def room_log(room: str) -> str:
+    return PartitionKeys(partition_of(room)).room(room)
+
+
+@dataclass(frozen=True)
+class PlayerKeys:
+    account: str
+    games: str
+    running: str
+    days: str
+
+
+def player(player_id: str) -> PlayerKeys:
+    account = f"cr:{{u:{player_id}}}"
+    return PlayerKeys(account, account + ":games", account + ":running", account + ":days")
+
+
+def created_room(player_id: str, key: str) -> str:
+    return f"cr:{{u:{player_id}}}:created:{digest(key)}"
+
+
+def transfer(code: str) -> str:
+    return f"cr:transfer:{digest(code)}"
+
+
+@dataclass(frozen=True)
+class DayKeys:
+    attempts: str
+    forfeits: str
+    running: str
+    board: str
+    entries: str
+
+
+def day(name: str) -> DayKeys:
+    parts = ("attempts", "forfeits", "running", "board", "entries")
+    return DayKeys(*(f"cr:{{day:{name}}}:{part}" for part in parts))
+
+
+def pool(variant: str) -> str:
+    return f"cr:{{deals}}:pool:{variant}"
+
+
+def rating_history(player_id: str) -> str:
+    return f"cr:{{ratings}}:history:{player_id}"
+
+
+def rated_race(room: str) -> str:
+    return f"cr:{{ratings}}:race:{room}"
+
+
+def search_queue(kind: str) -> str:
+    return f"cr:searches:{kind}"
+
+
+def search_result(kind: str, subject: str) -> str:
+    return f"cr:search:{kind}:{subject}"
+
+
+def allowance(kind: str, address: str) -> str:
+    return f"cr:allowance:{kind}:{digest(address)}"

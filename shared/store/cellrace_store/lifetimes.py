@@ -1,0 +1,13 @@
+"""How long the store keeps what is not ranked."""
+
+from dataclasses import dataclass
+
+from cellrace_store.clock import DAY
+
+
+@dataclass(frozen=True)
+class Lifetimes:
+    """In ms: a `game` after its last command; a lobby, or a guest with no game, when `idle`."""
+
+    game: int = 90 * DAY
+    idle: int = 7 * DAY

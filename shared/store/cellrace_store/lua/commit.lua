@@ -1,0 +1,52 @@
+#!lua
+-- Stores a batch and publishes it, or does nothing. Lua does not roll back: check first.
+-- KEYS: the partition's six, the logs to append to, then the keys to set.
+-- ARGV: the seven below, what to append, operations in threes, then channels and messages.
+local call = redis.call
+local state, lease, commands, deadlines, effects, results = unpack(KEYS, 1, 6)
+local epoch, from, to, worker, lease_ms = unpack(ARGV, 1, 5)
+local appends, operations = tonumber(ARGV[6]), tonumber(ARGV[7])
+
+local stored = call('HMGET', state, 'epoch', 'cursor')
+if stored[1] ~= epoch or stored[2] ~= from then
+  return false
+end
+
+for i = 1, appends do
+  call('APPEND', KEYS[6 + i], ARGV[7 + i])
+end
+
+local key = 6 + appends
+for i = 8 + appends, 7 + appends + operations, 3 do
+  local operation, first, second = ARGV[i], ARGV[i + 1], ARGV[i + 2]
+  if operation == 'set' then
+    key = key + 1
+    if second == '0' then
+      call('SET', KEYS[key], first)
+    else
+      call('SET', KEYS[key], first, 'PX', second)
+    end
+  elseif operation == 'deadline' then
+    call('ZADD', deadlines, second, first)
+  elseif operation == 'no deadline' then
+    call('ZREM', deadlines, first)
+  elseif operation == 'effect' then
+    call('HSET', effects, first, second)
+  elseif operation == 'no effect' then
+    call('HDEL', effects, first)
+  elseif operation == 'result' then
+    call('XADD', results, '*', 'r', first)
+  end
+end
+
+if to ~= from then
+  call('HSET', state, 'cursor', to)
+  local time, sequence = string.match(to, '(%d+)-(%d+)')
+  call('XTRIM', commands, 'MINID', time .. '-' .. (sequence + 1))
+end
+call('SET', lease, worker, 'PX', lease_ms)
+
+for i = 8 + appends + operations, #ARGV, 2 do
+  call('SPUBLISH', ARGV[i], ARGV[i + 1])
+end
+return {call('XLEN', commands), call('XLEN', results)}

@@ -1,0 +1,9 @@
+#!lua
+-- Counts one use in a fixed window. Returns 0 past the allowance.
+local counter, allowance, window = KEYS[1], tonumber(ARGV[1]), ARGV[2]
+if tonumber(redis.call('GET', counter) or 0) >= allowance then
+  return 0
+end
+redis.call('INCR', counter)
+redis.call('PEXPIRE', counter, window, 'NX')
+return 1

@@ -1,0 +1,61 @@
+"""Each service process's metrics, kept in Redis so that any gateway can serve them all."""
+
+import asyncio
+import os
+import re
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from cellrace_store import keys
+from cellrace_store.connection import Connection
+from cellrace_store.errors import StoreUnavailable
+
+REPORT_SECONDS = 2.0
+STALE_SECONDS = 7.0
+
+
+class Report(msgspec.Struct, array_like=True):
+    """`metrics` is Prometheus text, and `at` the system's time in seconds."""
+
+    service: str
+    process: str
+    at: float
+    metrics: bytes
+
+
+def new_process_id() -> str:
+    host = re.sub(r"[^\w-]", "", socket.gethostname().partition(".")[0])[:12]
+    return f"{host}-{os.getpid()}-{keys.random_id(4)}"
+
+
+class Processes:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def keep_reporting(
+        self, service: str, process: str, metrics: Callable[[], bytes]
+    ) -> None:
+        try:
+            while True:
+                report = msgspec.msgpack.encode(Report(service, process, time.time(), metrics()))
+                with suppress(StoreUnavailable):
+                    await self._connection.call("HSET", keys.PROCESSES, process, report)
+                await asyncio.sleep(REPORT_SECONDS)
+        finally:
+            with suppress(StoreUnavailable, TimeoutError):
+                async with asyncio.timeout(0.5):
+                    await self._connection.call("HDEL", keys.PROCESSES, process)
+
+    async def live(self) -> list[Report]:
+        """The recent reports. Those of dead processes are deleted on the way."""
+        stored = await self._connection.call("HVALS", keys.PROCESSES)
+        reports = [msgspec.msgpack.decode(report, type=Report) for report in stored]
+        oldest = time.time() - STALE_SECONDS
+        if dead := [report.process for report in reports if report.at < oldest]:
+            await self._connection.call("HDEL", keys.PROCESSES, *dead)
+        live = [report for report in reports if report.at >= oldest]
+        return sorted(live, key=lambda report: (report.service, report.process))
