@@ -1,4 +1,4 @@
-"""Tunes the solver's estimate for one variant, and prints weights for `estimate.WEIGHTS`.
+"""Tunes the solver's estimate on one variant, and prints new defaults for `estimate.Weights`.
 
     python -m loadtests.solver_tuning freecell
 
@@ -47,14 +47,14 @@ def mean_length(weights: Weights, games: list[tuple[Game, int]], width: int) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("variant", choices=VARIANTS)
-    parser.add_argument("--generations", type=int, default=30)
-    parser.add_argument("--deals", type=int, default=150)
-    parser.add_argument("--width", type=int, default=32)
+    parser.add_argument("--generations", type=int, default=24)
+    parser.add_argument("--deals", type=int, default=120)
+    parser.add_argument("--width", type=int, default=24)
     options = parser.parse_args()
 
     random = Random(1)
     noise = np.random.default_rng(1)
-    centre = np.array(astuple(WEIGHTS[options.variant]), float)
+    centre = np.array(astuple(WEIGHTS), float)
     for generation in range(options.generations):
         games = winnable_games(options.variant, options.deals, random)
         cooling = 1 - 0.6 * generation / options.generations

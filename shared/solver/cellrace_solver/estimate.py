@@ -14,30 +14,31 @@ class Weights:
     """What each feature adds to the estimate. Only their proportions matter."""
 
     # Each card that is not home.
-    card: float = 3
+    card: float = 3.5
     # A card in a cell, or at the bottom of a column; and more for each rank below the king.
-    in_cell: float = 30
-    in_cell_per_rank: float = 0
-    on_floor: float = 20
-    on_floor_per_rank: float = 0
+    in_cell: float = 29.8
+    in_cell_per_rank: float = -0.3
+    on_floor: float = 24.5
+    on_floor_per_rank: float = 0.8
     # A card on one that it could not have been put on.
-    out_of_sequence: float = 12
+    out_of_sequence: float = 13.7
     # Such a card anywhere above a lower one; more for each rank between them, for each rank that
     # the lower one is below the king, and if they are of one suit.
-    blocking: float = 20
-    blocking_per_gap: float = 0
-    blocking_per_rank: float = 0
-    blocking_own_suit: float = 0
+    blocking: float = 12.4
+    blocking_per_gap: float = 1.2
+    blocking_per_rank: float = 1.2
+    blocking_own_suit: float = 3.2
     # The same for a card that is in sequence, and so may leave with its run.
-    covering: float = 3
-    covering_per_gap: float = 0
-    covering_per_rank: float = 0
+    covering: float = 1.9
+    covering_per_gap: float = 0.4
+    covering_per_rank: float = 0.4
     # Divided by the run limit, and by one more than the number of empty places.
-    short_runs: float = 0
-    no_room: float = 0
+    short_runs: float = 22.5
+    no_room: float = 31.4
 
 
-WEIGHTS = {name: Weights() for name in VARIANTS}
+# Tuned on freecell by loadtests/solver_tuning.py. Tuning each variant apart did no better.
+WEIGHTS = Weights()
 
 
 @lru_cache(maxsize=len(VARIANTS))

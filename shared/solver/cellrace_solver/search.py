@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from cellrace_engine import Game
+from cellrace_engine import Game, Refusal
 
 if TYPE_CHECKING:
     from cellrace_solver.beam import Beam
@@ -82,10 +82,15 @@ def _widen(beam: "Beam", deadline: float, first: bool) -> Solution:
 
 def _confirm(game: Game, line: list[str]) -> None:
     proof = game.copy()
-    for command in line:
-        proof.play(command)
-    if proof.status != "won":
-        raise RuntimeError(f"the solver's line does not win {game!r}: {' '.join(line)}")
+    fault = None
+    try:
+        for command in line:
+            proof.play(command)
+    except Refusal as refusal:
+        # A caller would take a `Refusal` for the player's mistake.
+        fault = refusal
+    if fault or proof.status != "won":
+        raise RuntimeError(f"the solver's line does not win {game!r}: {' '.join(line)}") from fault
 
 
 @cache
@@ -94,7 +99,7 @@ def _beam_maker() -> Callable[[Game], "Beam"]:
     from cellrace_solver import beam, estimate, kernel
 
     def make(game: Game) -> beam.Beam:
-        rulebook = estimate.rulebook(game.variant, estimate.WEIGHTS[game.variant])
+        rulebook = estimate.rulebook(game.variant, estimate.WEIGHTS)
         return beam.Beam(game.variant, game.board, rulebook)
 
     with _one_process_at_a_time(kernel.__file__):

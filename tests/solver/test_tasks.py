@@ -1,0 +1,107 @@
+from random import Random
+
+import pytest
+
+from cellrace_engine import VARIANTS, Game, replay
+from cellrace_solver import Solution, solve, tasks
+from tests.solver.games import FATAL_OPENING, WINNABLE_DEALS
+from tests.support.lines import winning_line
+
+
+@pytest.fixture(autouse=True)
+def quick_but_patient(monkeypatch):
+    """Settle for early wins, and never give up because the machine is busy."""
+    for name in ("HINT_BUDGET", "REVIEW_BUDGET"):
+        monkeypatch.setattr(tasks, name, 0.001)
+    for name in ("HARD_HINT_BUDGET", "UNDO_PROBE_BUDGET", "HARD_REVIEW_BUDGET"):
+        monkeypatch.setattr(tasks, name, 60)
+
+
+def test_proving_leaves_out_a_lost_deal():
+    proved = tasks.prove("freecell", [1, 11982, 617], 60)
+    assert [deal for deal, _ in proved] == [1, 617]
+    assert all(replay(deal, "freecell", line).status == "won" for deal, line in proved)
+
+
+def test_par_is_a_win_no_longer_than_the_first():
+    line = tasks.shortest("seahaven", 1, 60).commands
+    assert replay(1, "seahaven", line).status == "won"
+    assert len(line) <= len(winning_line(1, "seahaven"))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_following_hints_wins_and_each_is_one_move_nearer(variant):
+    deal = WINNABLE_DEALS[variant]
+    advice = tasks.advise(variant, deal, [])
+    commands = []
+    for left in range(len(advice.line), 0, -1):
+        advice = tasks.advise(variant, deal, commands, advice)
+        assert len(advice.line) == left
+        commands.append(advice.line[0])
+    assert replay(deal, variant, commands).status == "won"
+
+
+def test_hints_rescue_a_player_who_strays_and_takes_the_undos_advised():
+    random = Random(1)
+    game = Game(WINNABLE_DEALS["freecell-2"], "freecell-2")
+    commands, advice, rescues = [], None, 0
+    while game.status == "playing":
+        advice = tasks.advise(game.variant, game.deal, commands, advice)
+        if advice.verdict == "lost":
+            rescues += 1
+            moves = ["undo"] * advice.undos
+        else:
+            moves = [random.choice(game.legal_moves()) if rescues < 3 else advice.line[0]]
+        for move in moves:
+            game.play(move)
+        commands += moves
+        assert len(commands) < 1000
+    assert (game.status, rescues) == ("won", 3)
+
+
+def test_a_player_who_comes_back_to_the_line_is_kept_on_it():
+    line = winning_line(1)
+    earlier = tasks.Advice("winnable", line, None, 0)
+    assert tasks.advise("freecell", 1, [*line[:3], "undo"], earlier).line == line[2:]
+
+
+def test_a_lost_position_names_the_fewest_undos_that_help():
+    advice = tasks.advise("freecell", 1, FATAL_OPENING)
+    assert (advice.verdict, advice.line) == ("lost", None)
+
+    def verdict_after(undos):
+        game = replay(1, "freecell", FATAL_OPENING + ["undo"] * undos)
+        return solve(game, 60, first=True).verdict
+
+    assert (verdict_after(advice.undos - 1), verdict_after(advice.undos)) == ("lost", "winnable")
+
+
+def test_no_undos_help_in_a_lost_deal():
+    advice = tasks.advise("freecell", 11982, ["1a", "2b"])
+    assert (advice.verdict, advice.undos) == ("lost", None)
+
+
+def test_a_position_that_is_not_settled_in_time_is_unknown(monkeypatch):
+    monkeypatch.setattr(tasks, "HARD_HINT_BUDGET", 0.002)
+    advice = tasks.advise("freecell", 11982, [])
+    assert (advice.verdict, advice.line, advice.undos) == ("unknown", None, None)
+
+
+def test_a_review_can_be_searched_in_parts():
+    commands = ["6a", "undo", "6a", "6b", "resign"]
+    solutions = tasks.review_positions("freecell", 1, commands, 0, 2)
+    solutions += tasks.review_positions("freecell", 1, commands, 2, 6)
+    assert len(solutions) == 6
+    for seq, solution in enumerate(solutions):
+        assert replay(1, "freecell", commands[: min(seq, 4)] + solution.commands).status == "won"
+
+
+def test_the_last_position_of_a_win_needs_nothing():
+    line = winning_line(1)
+    last = tasks.review_positions("freecell", 1, line, len(line), len(line) + 1)
+    assert last == [Solution("winnable", [])]
+
+
+def test_positions_that_a_game_does_not_have_are_named():
+    with pytest.raises(ValueError, match="positions 0 to 1, not 0 to 2"):
+        tasks.review_positions("freecell", 1, ["6a"], 0, 3)
