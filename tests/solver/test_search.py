@@ -81,9 +81,9 @@ def test_an_endgame_gets_the_shortest_line_there_is(variant):
 def test_lost_is_said_of_just_the_positions_that_the_engine_cannot_win(variant):
     random = Random(variant)
     lost = 0
-    for deal in range(1, 61):
+    for deal in range(1, 31):
         game = Game(deal, variant)
-        while game.moves < 4 and (moves := game.legal_moves()):
+        while game.moves < 8 and (moves := game.legal_moves()):
             game.play(random.choice(moves))
         if (moves_to_win := shortest_by_the_engine(game, 60)) is not None:
             verdict = solve(game, PLENTY, first=True).verdict

@@ -35,6 +35,7 @@ _LIKE_A_MOVE = re.compile(r"(?=.*\d)\w{1,5}")
 
 _JSON_LINE = re.compile(r'\{(?:"deal": ?(\d{1,12}),)?[^\[]*"commands": ?(\[[^\]]*\]|null)')
 _SOLVER_BANNER = "-=-=-=-=-=-"
+_SOLVER_BOARD_END = "=" * 20
 _SOLVER_SENTENCE = re.compile(
     r"move (a|\d{1,2}) cards? from (stack \d|freecell [0-3]) to "
     r"(stack \d|freecell [0-3]|the foundations)"
@@ -97,7 +98,10 @@ def scripts_in(text: str | bytes, board_lines: Collection[str] = ()) -> list[Scr
 
     for script, body in sections:
         script.from_solver = any(line.startswith(_SOLVER_BANNER) for line in body)
-        script.words = _solver_moves(body) or _words_in(body, strict=script.strict)
+        script.words = _solver_moves(body)
+        if script.from_solver and not script.words and _SOLVER_BOARD_END in body:
+            raise UnreadableText("fc-solve wrote boards but no moves: run it with -m -snx")
+        script.words = script.words or _words_in(body, strict=script.strict)
     scripts = [script for script, _ in sections]
     return [script for script in scripts if script.words or script.strict] or scripts[-1:]
 
