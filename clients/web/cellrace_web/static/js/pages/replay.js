@@ -1,0 +1,167 @@
+/** An ended game or race, in its real timing. `?seat=N` enlarges a board; `?par` shows our line. */
+
+import { api } from "../api.js";
+import { LineChart, TIME_STEPS } from "../chart.js";
+import { fill, h, stylesheet } from "../dom.js";
+import { formatClock, formatTime, t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { notice, playerName, shareText } from "../parts.js";
+import { standingBadge } from "../room/gallery.js";
+import { setTitle } from "../router.js";
+import { showLine } from "../study/line.js";
+import { moveList } from "../study/moves.js";
+import { fetchPar, parLine } from "../study/par.js";
+import { Playback } from "../study/playback.js";
+import { Recording } from "../study/recording.js";
+import {
+  copyGameButton,
+  dealLine,
+  linkButton,
+  playbackGallery,
+  playDealButton,
+  resultLine,
+  showStage,
+} from "../study/stage.js";
+import { skipWaitsSwitch, transport } from "../study/transport.js";
+
+/** Where the last replay was left, for a change of language or a return from the review. */
+let left = { room: "", length: 0, index: 0 };
+
+/** @param {Seat | undefined} seat */
+const hasEnded = (seat) => Boolean(seat?.tally) && seat?.tally?.status !== "playing";
+
+/** Whether this viewer may ask for the par and reviews. @param {Room} room */
+const mayStudy = (room) => room.phase === "ended" || hasEnded(room.seats[room.you ?? -1]);
+
+/** Each ended game, best first, with what can be done with it. @param {Room} room */
+function results(room) {
+  const { deal, variant } = room;
+  const ended = [...room.seats.entries()].filter(([, seat]) => hasEnded(seat));
+  ended.sort(([, one], [, other]) => (one.place ?? Infinity) - (other.place ?? Infinity) || 0);
+  const items = ended.map(([index, seat]) => {
+    const review = linkButton("chart", t("review.title"), `/review/${room.room}/${index}`);
+    review.classList.add("primary");
+    return h(
+      "li",
+      { class: `series-${index}`, "data-seat": index },
+      h(
+        "div",
+        { class: "row" },
+        room.mode === "race" && h("span", { class: "swatch" }),
+        playerName(seat.player, seat.kind, { link: true }),
+        room.mode === "race" && standingBadge(seat, true),
+      ),
+      seat.tally && h("p", { class: "tally-line small" }, resultLine(seat.tally)),
+      h(
+        "div",
+        { class: "row", role: "group", "aria-label": seat.player.name },
+        seat.commands && mayStudy(room) && review,
+        linkButton("ghost", t("replay.ghost"), `/race?ghost=${room.room}&seat=${index}`),
+        deal && seat.commands && copyGameButton(deal, variant, seat.commands),
+      ),
+    );
+  });
+  return items.length > 0 && h("ul", { class: "ended-games" }, items);
+}
+
+/** @param {Playback} playback @param {AbortSignal} signal */
+function raceChart(playback, signal) {
+  const { seats, moments } = playback.recording;
+  const series = seats.flatMap((seat, index) => {
+    if (!seat) return [];
+    const own = [{ at: 0, seq: 0 }, ...moments.filter((moment) => moment.seat === index)];
+    /** @type {[number, number][]} */
+    const points = own.map(({ at, seq }) => [at, seat.frames[seq].tally.home]);
+    return { points, label: seat.player.name, colour: index, stepped: true };
+  });
+  const chart = new LineChart({
+    label: t("replay.chart"),
+    series,
+    yRange: [0, 52],
+    ySteps: [13, 26],
+    xSteps: TIME_STEPS,
+    formatX: formatClock,
+    onPick: (time) => playback.seekTime(time),
+  });
+  playback.on("tick", () => chart.setCursor(playback.time), signal);
+  return h("section", { class: "panel stack" }, h("h2", null, t("replay.chart")), chart.element);
+}
+
+/** Nothing may be shown yet; today's games can still be raced as ghosts. @param {Room} room */
+function withheld(room) {
+  const live = h(
+    "a",
+    { class: "button primary", href: `/room/${room.room}?watch` },
+    t("replay.live"),
+  );
+  if (room.hidden !== "daily" || !room.seats.some(hasEnded)) {
+    return room.phase === "ended"
+      ? notice(t("replay.nothing"))
+      : notice(t("error.not_ended"), live);
+  }
+  return notice(
+    t("replay.hidden"),
+    h("p", { class: "muted" }, t("replay.hiddenWhy")),
+    h("section", { class: "panel" }, results(room)),
+    h("a", { class: "button primary", href: "/daily" }, t("replay.playDaily")),
+  );
+}
+
+/** @param {PageContext} context @param {Room} room @param {number} deal */
+async function showPar(context, room, deal) {
+  setTitle(t("replay.par"));
+  const { verdict, commands } = await fetchPar(room.room, context.signal);
+  const back = linkButton("previous", t("review.back"), `/replay/${room.room}`);
+  if (commands) showLine(context, t("replay.par"), { ...room, deal, commands }, back);
+  else fill(context.main, notice(t(`replay.par.${verdict ?? "unknown"}`), back));
+}
+
+/** @param {PageContext} context */
+export default async function replayPage(context) {
+  const { main, params, query, signal } = context;
+  setTitle(t("replay.title"));
+  /** @type {[Room, ...unknown[]]} */
+  const [room] = await Promise.all([
+    api(`/rooms/${params.room}`, { signal }),
+    stylesheet("gallery"),
+    stylesheet("study"),
+  ]);
+  signal.throwIfAborted();
+  const recording = Recording.ofRoom(room);
+  if (!room.deal || !recording.size) return fill(main, withheld(room));
+  if (query.has("par")) return showPar(context, room, room.deal);
+
+  const playback = new Playback(recording, signal);
+  const { length } = playback;
+  if (left.room === room.room && left.length === length) playback.seek(left.index);
+  signal.addEventListener("abort", () => {
+    left = { room: room.room, length, index: playback.index };
+  });
+
+  const share = () => shareText(`${location.origin}/replay/${room.room}`);
+  const summary = h(
+    "section",
+    { class: "panel stack" },
+    results(room),
+    mayStudy(room) && parLine(room.room, signal),
+    h(
+      "div",
+      { class: "row" },
+      room.phase !== "ended" &&
+        linkButton("eye", t("replay.stillLive"), `/room/${room.room}?watch`),
+      playDealButton(room.deal, room.variant),
+      h("button", { class: "button small", onclick: share }, icon("share"), t("replay.share")),
+    ),
+    skipWaitsSwitch(playback),
+  );
+  const gallery = playbackGallery(playback, signal);
+  const several = recording.size > 1;
+  if (several && query.has("seat")) gallery.frames.get(Number(query.get("seat")))?.button.click();
+  showStage(main, {
+    title: t("replay.title"),
+    subtitle: room.day ? dealLine(room) : `${dealLine(room)} · ${formatTime(room.starts_at ?? 0)}`,
+    gallery,
+    controls: transport(playback, signal, { timed: true }),
+    notes: [summary, several ? raceChart(playback, signal) : moveList(playback, signal)],
+  });
+}

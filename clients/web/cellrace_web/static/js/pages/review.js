@@ -1,0 +1,99 @@
+/** One ended game beside the solver's view of each of its positions. */
+
+import { api, RequestError } from "../api.js";
+import { fill, h, stylesheet } from "../dom.js";
+import { explain, t } from "../i18n.js";
+import { setTitle } from "../router.js";
+import { markList, neededChart, positionPanel } from "../study/findings.js";
+import { Reviewer } from "../study/reviewer.js";
+import { searched } from "../study/search.js";
+import { dealLine, linkButton, playbackGallery, resultLine, showStage } from "../study/stage.js";
+import { transport } from "../study/transport.js";
+
+/** @typedef {import("../study/reviewer.js").Review} Review */
+
+/** @param {Room} room @param {number} index */
+function endedGame(room, index) {
+  const seat = room.seats[index];
+  if (!seat) throw new RequestError("not_found");
+  const { deal } = room;
+  const { tally, commands } = seat;
+  if (tally && tally.status !== "playing" && deal && commands) return { seat, deal, tally };
+  throw new RequestError(room.hidden === "daily" ? "daily_deal" : "not_ended");
+}
+
+/** Show the search's progress, and then what it found. @param {HTMLElement} element @param {Reviewer} reviewer @param {string} path @param {AbortSignal} signal */
+async function showFindings(element, reviewer, path, signal) {
+  const bar = h("progress", { "aria-label": t("review.title") });
+  const count = h("p", { class: "muted small" }, t("review.starting"));
+  fill(element, h("div", { class: "working" }, bar, count));
+  /** @param {Review} review */
+  const onWorking = ({ done, total }) => {
+    if (!total) return;
+    Object.assign(bar, { max: total, value: done });
+    fill(count, t("review.working", { done, count: total }));
+  };
+  try {
+    const review = (reviewer.review = await searched(path, signal, onWorking));
+    const charted = review.positions.some(({ line }) => line);
+    fill(
+      element,
+      charted && neededChart(reviewer, review, signal),
+      markList(reviewer, review, signal),
+    );
+  } catch (error) {
+    if (signal.aborted) return;
+    const tooLong = error instanceof RequestError && error.code === "too_large";
+    const why = tooLong ? t("review.tooLong") : explain(error);
+    fill(element, h("p", { class: "problem", role: "alert" }, why));
+  }
+}
+
+/** @param {PageContext} context */
+export default async function reviewPage({ main, params, signal }) {
+  setTitle(t("review.title"));
+  /** @type {[Room, ...unknown[]]} */
+  const [room] = await Promise.all([
+    api(`/rooms/${params.room}`, { signal }),
+    stylesheet("gallery"),
+    stylesheet("study"),
+  ]);
+  signal.throwIfAborted();
+  const index = Number(params.seat);
+  const { seat, deal, tally } = endedGame(room, index);
+  const reviewer = new Reviewer(deal, room.variant, seat, signal);
+  const { playback } = reviewer;
+  const gallery = playbackGallery(playback, signal);
+  const position = positionPanel(reviewer, { room: room.room, seat: index });
+
+  const showPosition = () => {
+    position.show();
+    const onLine = reviewer.branch !== null;
+    const next = (onLine || reviewer.mark) && playback.recording.moveAt(playback.index + 1);
+    gallery.element.classList.toggle("on-line", onLine);
+    gallery.frames.get(0)?.view.light(next ? next.steps[0] : null);
+  };
+  playback.on("move", showPosition, signal);
+
+  const findings = h("div", { class: "findings" });
+  const replay = linkButton("play", t("replay.title"), `/replay/${room.room}`);
+  showStage(main, {
+    title: t("review.title"),
+    subtitle: dealLine(room),
+    gallery,
+    controls: transport(playback, signal),
+    notes: [
+      position.element,
+      h("section", { class: "panel" }, h("h2", null, t("review.chart")), findings),
+      h(
+        "div",
+        { class: "spread" },
+        h("p", { class: "tally-line small" }, resultLine(tally)),
+        replay,
+      ),
+    ],
+  });
+  showPosition();
+  const path = `/rooms/${room.room}/seats/${index}/review`;
+  void showFindings(findings, reviewer, path, signal).then(showPosition);
+}

@@ -1,0 +1,46 @@
+/** The best live race, by itself. `?room=ID` keeps to one series; `?overlay` drops all chrome. */
+
+import { fill, h, stylesheet } from "../dom.js";
+import { t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { copyText } from "../parts.js";
+import { setTitle } from "../router.js";
+import { Channel } from "../spectate/channel.js";
+import { Screen } from "../spectate/screen.js";
+
+/** @param {string | null} room */
+function footer(room) {
+  const series = room ? `&room=${encodeURIComponent(room)}` : "";
+  const onclick = () => copyText(`${location.origin}/tv?overlay${series}`);
+  return h(
+    "div",
+    { class: "row centre" },
+    h("a", { class: "button small primary", href: "/race" }, icon("bolt"), t("watch.race")),
+    h("a", { class: "button small", href: "/watch" }, icon("eye"), t("tv.allRaces")),
+    h("button", { class: "button small", onclick }, icon("copy"), t("tv.copyOverlay")),
+  );
+}
+
+/** @param {PageContext} context */
+export default async function tvPage({ main, query, signal }) {
+  setTitle(t("tv.title"));
+  const overlay = query.has("overlay");
+  if (overlay) document.body.dataset.chrome = "none";
+  await Promise.all([stylesheet("gallery"), stylesheet("spectate")]);
+  signal.throwIfAborted();
+  const screen = new Screen();
+  const channel = new Channel(screen, signal);
+  const room = query.get("room");
+  if (room) await channel.followSeries(room);
+  else channel.followBest();
+  fill(
+    main,
+    h(
+      "div",
+      { class: overlay ? "tv-page tv-overlay" : "tv-page" },
+      h("h1", { class: "unseen" }, t("tv.title")),
+      screen.element,
+      !overlay && footer(room),
+    ),
+  );
+}

@@ -1,0 +1,62 @@
+/** Listed rooms as cards, each of which is one link. */
+
+import { h } from "../dom.js";
+import { formatTime, t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { homeBar, playerName } from "../parts.js";
+
+/** @param {{phase: Phase}} room */
+export const isLive = ({ phase }) => phase === "countdown" || phase === "playing";
+
+/** What is being played. @param {Pick<Room, "day" | "variant" | "rated">} room */
+export function raceName({ day, variant, rated }) {
+  const name = day ? t("dailyGame") : t(`variant.${variant}`);
+  return rated ? `${name} · ${t("watch.rated")}` : name;
+}
+
+/** @param {ListedRoom} room @returns {Child} */
+function standing(room) {
+  if (isLive(room)) return [icon("eye"), " ", t("watchers", { count: room.watchers })];
+  if (room.phase === "lobby")
+    return t("watch.freeSeats", { count: room.seats - room.players.length });
+  /** @type {Intl.DateTimeFormatOptions} */
+  const short = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
+  return room.starts_at && formatTime(room.starts_at, short);
+}
+
+/** @param {ListedRoom} room */
+function addressOf(room) {
+  if (room.phase === "ended") return `/replay/${room.room}`;
+  return isLive(room) ? `/room/${room.room}?watch` : `/room/${room.room}`;
+}
+
+/** @param {ListedRoom} room */
+export function roomCard(room) {
+  const started = room.phase !== "lobby";
+  const racers = room.players.map((player, seat) => {
+    const home = room.homes[seat] ?? 0;
+    return h(
+      "li",
+      null,
+      playerName(player, room.kinds[seat]),
+      started && [h("b", { "aria-hidden": true }, home), homeBar(home, seat)],
+    );
+  });
+  const link = {
+    class: "panel room-card",
+    href: addressOf(room),
+    "data-focus": `room-${room.room}`,
+  };
+  return h(
+    "a",
+    link,
+    h("h3", null, raceName(room)),
+    h("ul", null, racers),
+    h(
+      "p",
+      { class: "spread small" },
+      h("span", { class: "muted" }, standing(room)),
+      h("b", null, t(`watch.open.${isLive(room) ? "live" : room.phase}`), icon("next")),
+    ),
+  );
+}
