@@ -130,13 +130,6 @@ class Withdraw(_Command):
     ticket: str
 
 
-class Credit(_Command):
-    """A win in the series, in round `round`, that came after its rematch was made."""
-
-    round: int
-    wins: dict[str, int]
-
-
 class Outcome(_Command):
     """An effect is done. It counts only while that effect is pending, so only once."""
 
@@ -160,6 +153,12 @@ class Advised(Outcome):
 class Scripted(Outcome):
     seat: int
     script: TimedLine
+
+
+class Credit(Outcome):
+    """The score of a series, where a win came after the rematch was made."""
+
+    wins: dict[str, int]
 
 
 Command = (

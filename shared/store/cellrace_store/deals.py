@@ -6,6 +6,7 @@ from cellrace_protocol.shapes import Variant
 from cellrace_store import keys
 from cellrace_store.connection import Connection
 
+DAYS_AHEAD = 3
 POOL_SIZE = 256
 POOL_FLOOR = 32
 REMEMBERED_DAYS = 64

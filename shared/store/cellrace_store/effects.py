@@ -57,7 +57,6 @@ class Carry(_Effect):
     """Pass the score of a series on to its next room."""
 
     to: str
-    round: int
     wins: dict[str, int]
 
 

@@ -39,8 +39,7 @@ class Lease:
         self.partition = partition
         self.keys = PartitionKeys(partition)
         self.epoch = int(held[0])
-        # Entries not yet committed, and results not yet handled, as of the last commit.
-        self.backlog = 0
+        # Results that the daily service had not handled at the last commit.
         self.results_backlog = 0
         self._connection = connection
         self._link = link
@@ -48,6 +47,7 @@ class Lease:
         self._committed = self._read_to = held[1]
         self._next_read: asyncio.Future[Any] | None = None
         self._renewed_at = time.monotonic()
+        self._clock_skew = 1000 * int(held[2]) + int(held[3]) // 1000 - time.time_ns() // 1_000_000
 
     @classmethod
     async def acquire(cls, connection: Connection, partition: int, worker: str) -> Self | None:
@@ -70,6 +70,10 @@ class Lease:
     def is_fresh(self) -> bool:
         """False after a pause that was long enough for another worker to take over."""
         return time.monotonic() - self._renewed_at < LEASE_MS / 1000
+
+    def redis_time(self) -> int:
+        """Now, by the clock that stamps the stream's entries."""
+        return time.time_ns() // 1_000_000 + self._clock_skew
 
     def abandon(self) -> None:
         self._link.close()
@@ -110,11 +114,11 @@ class Lease:
             *batch.publications(),
         )
         committing, self._next_read = self._link.pipeline([call, self._read_call()])
-        backlogs = await committing
-        if backlogs is None:
+        backlog = await committing
+        if backlog is None:
             raise LeaseLost(f"partition {self.partition} has passed epoch {self.epoch}")
         self._committed, self._renewed_at = self._read_to, began
-        self.backlog, self.results_backlog = backlogs
+        self.results_backlog = backlog
 
     async def logs(self, rooms: list[str]) -> list[bytes | None]:
         return list(await self._link.call("MGET", *map(self.keys.room, rooms)))

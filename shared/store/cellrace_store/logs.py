@@ -53,7 +53,6 @@ class SeatRecord(Struct, array_like=True):
     barred: bool = False
     place: int | None = None
     hints: int = 0
-    wins: int = 0
     commands: list[str] = []
     times: list[int] = []
     script: TimedLine | None = None

@@ -8,4 +8,5 @@ end
 redis.call('SET', lease, worker, 'PX', lifetime)
 redis.call('HSETNX', state, 'cursor', '0-0')
 redis.call('HINCRBY', state, 'epoch', 1)
-return redis.call('HMGET', state, 'epoch', 'cursor')
+local held, time = redis.call('HMGET', state, 'epoch', 'cursor'), redis.call('TIME')
+return {held[1], held[2], time[1], time[2]}

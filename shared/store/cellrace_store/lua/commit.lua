@@ -49,4 +49,4 @@ call('SET', lease, worker, 'PX', lease_ms)
 for i = 8 + appends + operations, #ARGV, 2 do
   call('SPUBLISH', ARGV[i], ARGV[i + 1])
 end
-return {call('XLEN', commands), call('XLEN', results)}
+return call('XLEN', results)

@@ -1,0 +1,86 @@
+"""Runs the daily service's jobs side by side. Any number of these may run."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from prometheus_client import generate_latest
+
+from cellrace_daily import metrics, ranking
+from cellrace_daily.analyst import Analyst
+from cellrace_daily.dealer import Dealer
+from cellrace_solver.pool import PoolBroken, SolverPool
+from cellrace_store import results
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.processes import new_process_id
+from cellrace_store.store import Store
+
+IDLE_SECONDS = 0.25
+AFTER_FAULT_SECONDS = 5.0
+DAILY_PAR_BUDGET = 20.0
+
+logger = logging.getLogger(__name__)
+
+
+class DailyService:
+    def __init__(self, store: Store, daily_par_budget: float = DAILY_PAR_BUDGET) -> None:
+        self.id = new_process_id()
+        self._store = store
+        self._daily_par_budget = daily_par_budget
+        # One long search leaves the other process to the short ones.
+        self._solver = SolverPool(processes=2)
+
+    async def run(self) -> None:
+        """Work until cancelled."""
+        store, analyst = self._store, Analyst(self._store, self._solver)
+        self._solver.start()
+        try:
+            async with asyncio.TaskGroup() as jobs:
+                exposition = partial(generate_latest, metrics.REGISTRY)
+                jobs.create_task(store.processes.keep_reporting("daily", self.id, exposition))
+                for step in (
+                    Dealer(store, self._solver).step,
+                    analyst.step_par,
+                    analyst.step_review,
+                    partial(analyst.step_daily_par, self._daily_par_budget),
+                ):
+                    jobs.create_task(_repeat(step))
+                await self._follow_partitions(jobs)
+        finally:
+            await self._solver.close()
+
+    async def _follow_partitions(self, jobs: asyncio.TaskGroup) -> None:
+        consumed = 0
+        while True:
+            for partition in range(consumed, self._store.partitions):
+                jobs.create_task(_repeat(partial(self._consume, partition)))
+            consumed = self._store.partitions
+            await asyncio.sleep(1)
+            try:
+                await self._store.refresh()
+            except StoreUnavailable as error:
+                logger.debug("Redis is unavailable: %s", error)
+
+    async def _consume(self, partition: int) -> None:
+        handle = partial(ranking.handle, self._store)
+        await results.consume(self._store.connection, partition, handle, _log_unusable)
+
+
+def _log_unusable(error: Exception) -> None:
+    metrics.RESULTS.labels("set_aside").inc()
+    logger.error("Set a result aside: %s", error)
+
+
+async def _repeat(step: Callable[[], Awaitable[bool | None]]) -> None:
+    """Call `step` for ever, with a pause after one that found no work or that failed."""
+    while True:
+        try:
+            if await step():
+                continue
+        except (StoreUnavailable, PoolBroken) as error:
+            logger.debug("A job waits: %s", error)
+        except Exception:
+            logger.exception("A job failed")
+            await asyncio.sleep(AFTER_FAULT_SECONDS)
+        await asyncio.sleep(IDLE_SECONDS)

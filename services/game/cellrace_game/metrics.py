@@ -1,0 +1,26 @@
+"""The game worker's metrics."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+
+REGISTRY = CollectorRegistry()
+
+COMMANDS = Counter("cellrace_commands", "Commands read from the streams", registry=REGISTRY)
+COMMITS = Counter("cellrace_commits", "Batches committed", registry=REGISTRY)
+FAULTS = Counter("cellrace_room_faults", "Commands and logs that failed", registry=REGISTRY)
+ROOMS = Gauge("cellrace_rooms", "Rooms in memory", ["partition"], registry=REGISTRY)
+STREAM_LAG = Gauge(
+    "cellrace_stream_lag_seconds",
+    "How long the oldest command of the last batch had waited",
+    ["partition"],
+    registry=REGISTRY,
+)
+LEASE_CHANGES = Counter(
+    "cellrace_lease_changes", "Leases acquired, released and lost", ["change"], registry=REGISTRY
+)
+SOLVER_SECONDS = Histogram(
+    "cellrace_solver_seconds",
+    "Time of a search, its wait for the solver included",
+    ["task"],
+    buckets=(0.05, 0.1, 0.2, 0.5, 1, 2, 5, 30),
+    registry=REGISTRY,
+)

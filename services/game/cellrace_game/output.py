@@ -1,0 +1,25 @@
+"""What rooms hand back from a batch of commands. Nothing in it has happened until it is committed."""
+
+from typing import TYPE_CHECKING
+
+from cellrace_store.batch import Batch
+from cellrace_store.effects import Effect
+from cellrace_store.keys import PartitionKeys
+
+if TYPE_CHECKING:
+    from cellrace_game.room import Room
+
+
+class Output(Batch):
+    def __init__(self, keys: PartitionKeys) -> None:
+        super().__init__(keys)
+        self.effects: list[Effect] = []
+        self.new_rooms: list[Room] = []
+
+
+class Denied(Exception):
+    """A request that a room turns down, with nothing changed."""
+
+    def __init__(self, code: str, message: str) -> None:
+        self.code = code
+        self.message = message
