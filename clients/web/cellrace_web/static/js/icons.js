@@ -41,6 +41,8 @@ const PATHS = {
   smile: `${RING}M8.5 14.5c2 2.3 5 2.3 7 0M9 9.5v.5M15 9.5v.5`,
   home: "M4 11l8-7 8 7v9h-5v-6H9v6H4Z",
   tv: "M3 7h18v12H3ZM8 3l4 4 4-4",
+  pencil: "m4 20 1-4.5L16 4.5 19.5 8l-11 11ZM13.5 7l3.5 3.5",
+  device: "M7 3h10v18H7ZM11 17.5h2",
 };
 
 /** @typedef {keyof typeof PATHS} IconName */

@@ -16,7 +16,7 @@ const followers = new Map();
  * as by a change of language, keeps its seat in the lobby.
  * @param {string} id @param {AbortSignal} signal
  */
-function keep(id, signal) {
+export function keep(id, signal) {
   const letGo = () => {
     const left = (followers.get(id) ?? 1) - 1;
     if (left) return void followers.set(id, left);

@@ -30,10 +30,10 @@ class Frame {
   #bar;
   #progress = h("div", { class: "progress-only" });
 
-  /** @param {number} index @param {Player} player @param {() => void} onEnlarge */
-  constructor(index, player, onEnlarge) {
+  /** @param {number} index @param {Player} player @param {boolean} labels @param {() => void} onEnlarge */
+  constructor(index, player, labels, onEnlarge) {
     this.player = player;
-    this.view = new BoardView({ label: t("gallery.board", { name: player.name }) });
+    this.view = new BoardView({ label: t("gallery.board", { name: player.name }), labels });
     this.button = h("button", { type: "button", class: "icon-button", onclick: onEnlarge });
     this.#bar = homeBar(0, index);
     this.element = h(
@@ -82,6 +82,12 @@ export class Gallery {
   frames = new Map();
   /** @type {number | null} */
   #enlarged = null;
+  #labels;
+
+  /** `labels` shows the places' keys on each board. */
+  constructor({ labels = false } = {}) {
+    this.#labels = labels;
+  }
 
   /**
    * Show these seats; one that is null is left out. A board that is a new object is animated, and
@@ -95,7 +101,10 @@ export class Gallery {
       if (!seat) return;
       const known = this.frames.get(index);
       const same = known?.player.id === seat.player.id;
-      frames.set(index, same ? known : new Frame(index, seat.player, () => this.#toggle(index)));
+      frames.set(
+        index,
+        same ? known : new Frame(index, seat.player, this.#labels, () => this.#toggle(index)),
+      );
     });
     const changed =
       frames.size !== this.frames.size ||

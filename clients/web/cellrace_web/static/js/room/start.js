@@ -23,10 +23,10 @@ export function createOnce(fields) {
   return { t: "create", ...fields, key };
 }
 
-/** Make a room and go to it. @param {object} fields those of `create` @param {{ready?: boolean}} [options] */
-export async function startGame(fields, { ready = false } = {}) {
+/** Make a room and go to it. @param {object} fields those of `create` @param {{ready?: boolean, replace?: boolean}} [options] */
+export async function startGame(fields, { ready = false, replace = false } = {}) {
   /** @type {Room} */
   const { room } = await asPlayer(() => socket.request({ t: "create", ...fields }));
   if (ready) await socket.request({ t: "ready", room });
-  navigate(`/room/${room}`);
+  navigate(`/room/${room}`, { replace });
 }

@@ -24,3 +24,10 @@ export function shuffled(deal) {
     return card;
   });
 }
+
+/** A deal's number as people write it (`617`, `#617`, `1 000 000`), or null. @param {string} text */
+export function dealNumber(text) {
+  const digits = text.replace(/^\s*[#№]|\s|,(?=\d{3}\b)/g, "");
+  const deal = /^\d+$/.test(digits) ? Number(digits) : 0;
+  return deal >= 1 && deal <= MAX_DEAL ? deal : null;
+}

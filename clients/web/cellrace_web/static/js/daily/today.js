@@ -1,0 +1,76 @@
+/** The banner of today's deal: the way in, the streak, and the time to the next. */
+
+import { cardPicture } from "../board/art.js";
+import { h } from "../dom.js";
+import { formatClock, formatDay, formatTime, t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { actionButton, figure } from "../parts.js";
+import { startGame } from "../room/start.js";
+import { showPage } from "../router.js";
+import { socket } from "../socket.js";
+import { every } from "../timers.js";
+
+// The same on every day: the banner must give away nothing of the deal.
+const FAN = ["TS", "JH", "QC", "KD", "AS"];
+
+/** @param {Daily} daily @param {AbortSignal} signal */
+function nextDeal({ ends_at }, signal) {
+  const clock = h("span", { role: "timer" });
+  // A clock that is already past midnight is wrong, and must not make the page load for ever.
+  const waiting = ends_at > socket.now();
+  every(1000, signal, () => {
+    const left = ends_at - socket.now();
+    clock.textContent = formatClock(left);
+    if (waiting && left < -1000) void showPage();
+  });
+  return figure(t("daily.next", { time: formatTime(ends_at, { timeStyle: "short" }) }), clock);
+}
+
+/** @param {Me | null} me @param {boolean} onResults */
+function waysIn(me, onResults) {
+  const state = me?.today.state ?? "unused";
+  const [first, second] = [{ class: "button primary large" }, { class: "button large" }];
+  const board = [icon("trophy"), t("daily.leaderboard")];
+  if (state === "unused" || state === "running") {
+    const words = t(state === "unused" ? "home.playDaily" : "home.resumeDaily");
+    return [
+      h("a", { ...first, href: "/daily" }, words),
+      !onResults && h("a", { ...second, href: "/daily?results" }, board),
+    ];
+  }
+  const again = () => startGame({ mode: "solo", deal: "daily" });
+  return [
+    !onResults && h("a", { ...first, href: "/daily?results" }, board),
+    actionButton(second, again, t("daily.playUnranked")),
+  ];
+}
+
+/** @param {Daily} daily @param {Me | null} me @param {boolean} onResults @param {AbortSignal} signal */
+export function todayBanner(daily, me, onResults, signal) {
+  const streak = me?.profile.streak ?? 0;
+  const fan = FAN.map((card) => cardPicture(card));
+  return h(
+    "section",
+    { class: onResults ? "panel felt banner compact" : "panel felt banner" },
+    h(
+      "div",
+      { class: "banner-words" },
+      h(
+        "p",
+        { class: "eyebrow" },
+        formatDay(daily.day, { weekday: "long", day: "numeric", month: "long" }),
+      ),
+      h("h1", null, t("dailyGame")),
+      h("p", { class: "muted" }, t(`daily.state.${me?.today.state ?? "unused"}`)),
+      h("div", { class: "row" }, waysIn(me, onResults)),
+      h(
+        "dl",
+        { class: "figures" },
+        figure(t("daily.streak"), [icon("flame"), streak]),
+        figure(t("daily.players", { count: daily.players }), daily.players),
+        nextDeal(daily, signal),
+      ),
+    ),
+    !onResults && h("div", { class: "fan", "aria-hidden": true }, fan),
+  );
+}

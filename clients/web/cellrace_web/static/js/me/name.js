@@ -1,0 +1,55 @@
+/** Changes the player's name. */
+
+import { api, ensureIdentity, failedWith, identity, setIdentity } from "../api.js";
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+import { field, iconButton, openDialog, whileBusy } from "../parts.js";
+
+const NAME_LENGTH = 24;
+
+/** @param {() => unknown} onRenamed */
+function askName(onRenamed) {
+  const input = h("input", {
+    value: identity()?.name,
+    required: true,
+    autofocus: true,
+    autocomplete: "nickname",
+  });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const save = h("button", { class: "button primary" }, t("me.save"));
+  const rename = async () => {
+    const known = await ensureIdentity();
+    try {
+      const { name } = await api("/me", { method: "PATCH", body: { name: input.value } });
+      setIdentity({ ...known, name });
+    } catch (error) {
+      if (!failedWith(error, "bad_message")) throw error;
+      const tooLong = [...input.value.trim()].length > NAME_LENGTH;
+      problem.textContent = t(tooLong ? "me.nameTooLong" : "me.nameRefused", {
+        limit: NAME_LENGTH,
+      });
+      return;
+    }
+    dialog.close();
+    await onRenamed();
+  };
+  const form = h(
+    "form",
+    { class: "stack" },
+    h("div", { class: "joined" }, field(t("me.name"), input), save),
+    problem,
+  );
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void whileBusy(save, rename);
+  });
+  const dialog = openDialog(t("me.rename"), form);
+  input.select();
+}
+
+/** @param {() => unknown} onRenamed */
+export function renameButton(onRenamed) {
+  const button = iconButton("pencil", t("me.rename"), () => askName(onRenamed));
+  button.dataset.focus = "rename";
+  return button;
+}

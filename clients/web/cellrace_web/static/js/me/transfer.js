@@ -1,0 +1,90 @@
+/** Carries an identity to another device, by a code that works once. */
+
+import { api, failedWith, identity, setIdentity } from "../api.js";
+import { fill, h } from "../dom.js";
+import { formatTime, t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { actionButton, confirmed, field, shareText, toast, whileBusy } from "../parts.js";
+import { renameAddress, showPage } from "../router.js";
+
+/** @param {string} code */
+async function redeem(code) {
+  const name = identity()?.name;
+  if (
+    name &&
+    !(await confirmed(t("me.replaceAsk"), t("me.replaceText", { name }), t("me.useCode")))
+  )
+    return;
+  try {
+    /** @type {Identity} */
+    const carried = await api("/transfers", { method: "POST", body: { code } });
+    setIdentity(carried);
+    toast(t("me.welcome", { name: carried.name }));
+    void showPage();
+  } catch (error) {
+    if (!failedWith(error, "not_found", "bad_message")) throw error;
+    toast(t("me.badCode"));
+  }
+}
+
+/** @param {HTMLElement} place */
+async function showCode(place) {
+  const { code, expires_at } = await api("/me/transfer", { method: "POST" });
+  // In the fragment, the code reaches no server's log and no Referer.
+  const link = `${location.origin}/me#code=${code}`;
+  const box = h("input", { readonly: true, value: link, onfocus: () => box.select() });
+  fill(
+    place,
+    h("p", { class: "transfer-code" }, h("code", null, code)),
+    h(
+      "div",
+      { class: "joined" },
+      field(t("me.link"), box),
+      actionButton({}, () => shareText(link), icon("copy"), t("copy")),
+    ),
+    h(
+      "p",
+      { class: "muted small" },
+      t("me.codeTerms", { time: formatTime(expires_at, { timeStyle: "short" }) }),
+    ),
+  );
+}
+
+/** @param {boolean} known whether there is an identity to carry @param {AbortSignal} signal */
+export function transferPanel(known, signal) {
+  const place = h("div", { class: "stack" });
+  const input = h("input", {
+    required: true,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
+  const use = h("button", { class: "button" }, t("me.useCode"));
+  const form = h("form", { class: "joined" }, field(t("me.code"), input), use);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void whileBusy(use, () => redeem(input.value.replace(/^.*#code=/, "").trim()));
+  });
+  const useLink = () => {
+    const code = new URLSearchParams(location.hash.slice(1)).get("code");
+    if (!code) return;
+    renameAddress("/me");
+    input.value = code;
+    void whileBusy(use, () => redeem(code));
+  };
+  addEventListener("hashchange", useLink, { signal });
+  useLink();
+  if (known)
+    fill(
+      place,
+      actionButton({}, () => showCode(place), t("me.makeCode")),
+    );
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("h2", null, icon("device"), t("me.device")),
+    h("p", { class: "muted" }, t("me.deviceText")),
+    known && place,
+    form,
+  );
+}

@@ -1,0 +1,85 @@
+import { api, fetchMe } from "../api.js";
+import { todayBanner } from "../daily/today.js";
+import { fill, h, stylesheet } from "../dom.js";
+import { form, numberField, variantField } from "../forms.js";
+import { t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { gameRow, retentionNote } from "../me/games.js";
+import { actionButton } from "../parts.js";
+import { startGame } from "../room/start.js";
+import { dealNumber } from "../rules/cards.js";
+
+const RESUMABLE = 5;
+
+function racePanel() {
+  const invite = () => startGame({ mode: "race" });
+  return h(
+    "section",
+    { class: "panel offer" },
+    h("h2", null, icon("bolt"), t("race.title")),
+    h("p", { class: "muted" }, t("home.raceText")),
+    h(
+      "div",
+      { class: "fields" },
+      h("a", { class: "button primary", href: "/race?quick" }, t("match.title")),
+      actionButton({}, invite, t("home.raceFriend")),
+    ),
+    h("a", { class: "button quiet", href: "/race" }, t("home.raceOptions")),
+  );
+}
+
+function practicePanel() {
+  /** @param {Record<string, string>} values */
+  const deal = ({ variant, number }) =>
+    startGame({ mode: "solo", variant, deal: dealNumber(number) ?? undefined });
+  return h(
+    "section",
+    { class: "panel offer" },
+    h("h2", null, icon("cards"), t("home.practice")),
+    h("p", { class: "muted" }, t("home.practiceText")),
+    form(
+      deal,
+      t("home.deal"),
+      h(
+        "div",
+        { class: "fields" },
+        variantField(),
+        numberField({ placeholder: t("home.anyNumber") }),
+      ),
+    ),
+  );
+}
+
+/** @param {PageContext} context */
+export default async function homePage({ main, signal }) {
+  const [daily, me] = await Promise.all([
+    api("/daily", { signal }),
+    fetchMe(signal),
+    stylesheet("pages"),
+  ]);
+  const running = me?.running.slice(0, RESUMABLE) ?? [];
+  const links = [
+    ["/rules", "home.rules"],
+    ["/watch", "home.watch"],
+    ["/import", "home.import"],
+  ].map(([href, words]) => h("a", { href }, t(words)));
+  fill(
+    main,
+    h(
+      "div",
+      { class: "page" },
+      todayBanner(daily, me, false, signal),
+      running.length > 0 &&
+        h(
+          "section",
+          { class: "panel stack resumable" },
+          h("h2", null, icon("clock"), t("home.running")),
+          h("ul", { class: "list" }, running.map(gameRow)),
+        ),
+      h("div", { class: "columns" }, racePanel(), practicePanel()),
+      h("footer", null, h("div", { class: "footer-links" }, links), retentionNote(signal)),
+    ),
+  );
+  // Fetch the table while the visitor reads, so that the first click deals at once.
+  import("../room/enter.js").catch(() => null);
+}

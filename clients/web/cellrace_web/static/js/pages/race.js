@@ -1,0 +1,80 @@
+import { fetchMe, RequestError } from "../api.js";
+import { fill, h, stylesheet } from "../dom.js";
+import { t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { actionButton } from "../parts.js";
+import { hostForm } from "../race/host.js";
+import { PACES, quickMatch } from "../race/match.js";
+import { enterNewRoom } from "../room/enter.js";
+import { startGame } from "../room/start.js";
+import { setTitle } from "../router.js";
+
+/** @param {Me | null} me */
+function matchPanel(me) {
+  const rating = me?.profile.rating;
+  const unused = (me?.today.state ?? "unused") === "unused";
+  return h(
+    "section",
+    { class: "panel felt stack" },
+    h(
+      "div",
+      { class: "spread" },
+      h("h2", null, icon("bolt"), t("match.title")),
+      rating ? h("a", { class: "badge", href: "/ladder" }, `${t("me.rating")} ${rating}`) : null,
+    ),
+    h("p", { class: "muted" }, t("match.text")),
+    h("a", { class: "button primary large", href: "/race?quick" }, t("match.find")),
+    unused && h("a", { class: "button", href: "/race?quick=daily" }, t("match.findDaily")),
+  );
+}
+
+function botPanel() {
+  const bots = PACES.map((bot) =>
+    actionButton({}, () => startGame({ mode: "race", bot }, { ready: true }), t(`pace.${bot}`)),
+  );
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("h2", null, icon("bot"), t("race.bots")),
+    h("p", { class: "muted" }, t("race.botsText")),
+    h("div", { class: "row paces" }, bots),
+    h("a", { href: "/daily?results" }, t("race.ghosts")),
+  );
+}
+
+/** @param {PageContext} context */
+export default async function racePage(context) {
+  const { main, query, signal } = context;
+  if (query.has("ghost")) {
+    const seat = query.get("seat") ?? "0";
+    if (!/^[0-7]$/.test(seat)) throw new RequestError("not_found");
+    return enterNewRoom(context, {
+      mode: "race",
+      ghost: { room: query.get("ghost"), seat: Number(seat) },
+    });
+  }
+  const [me] = await Promise.all([fetchMe(signal), stylesheet("pages")]);
+  signal.throwIfAborted();
+  if (query.has("quick")) return quickMatch(context, query.get("quick") === "daily");
+  setTitle(t("race.title"));
+  const host = h(
+    "section",
+    { class: "panel stack" },
+    h("h2", null, icon("people"), t("race.host")),
+    hostForm(),
+  );
+  fill(
+    main,
+    h(
+      "div",
+      { class: "page" },
+      h("h1", null, t("race.title")),
+      h(
+        "div",
+        { class: "columns" },
+        h("div", { class: "stack" }, matchPanel(me), botPanel()),
+        host,
+      ),
+    ),
+  );
+}

@@ -1,0 +1,97 @@
+import { cardPicture, suitMark } from "../board/art.js";
+import { fill, h, stylesheet } from "../dom.js";
+import { t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { retentionNote } from "../me/games.js";
+import { setTitle } from "../router.js";
+import { SUITS } from "../rules/cards.js";
+import { VARIANT_NAMES } from "../rules/variants.js";
+
+/** @param {...string} cards */
+const pile = (...cards) =>
+  h(
+    "span",
+    { class: "pile" },
+    cards.map((card) => cardPicture(card, false)),
+  );
+
+/** @param {Child} [mark] */
+const slot = (mark) => h("span", { class: "slot" }, mark);
+
+const arrow = () => icon("next");
+
+/** @param {string} name @param {...Child} picture */
+function rule(name, ...picture) {
+  return h(
+    "section",
+    { class: "panel rule" },
+    h("div", { class: "felt illustration" }, picture),
+    h("h2", null, t(`rules.${name}`)),
+    h("p", null, t(`rules.${name}Text`)),
+  );
+}
+
+/** @param {string} name @param {...Child} children */
+const topic = (name, ...children) =>
+  h("section", { class: "panel stack" }, h("h2", null, t(`rules.${name}`)), children);
+
+/** @param {string} style @param {[Child, Child][]} rows */
+const terms = (style, rows) =>
+  h(
+    "dl",
+    { class: style },
+    rows.map(([term, meaning]) => h("div", null, h("dt", null, term), h("dd", null, meaning))),
+  );
+
+/** @param {PageContext} context */
+export default async function rulesPage({ main, signal }) {
+  setTitle(t("nav.rules"));
+  await stylesheet("pages");
+  const score = terms("score-rules", [
+    [t("rules.scoreCard"), "+10"],
+    [t("rules.scoreUndo"), "−10"],
+    [t("rules.scoreWin"), t("rules.scoreBonus")],
+  ]);
+  const variants = terms(
+    "variant-rules",
+    VARIANT_NAMES.slice(1).map((name) => [t(`variant.${name}`), t(`rules.${name}`)]),
+  );
+  fill(
+    main,
+    h(
+      "div",
+      { class: "page" },
+      h("h1", null, t("rules.title")),
+      h(
+        "div",
+        { class: "rules" },
+        rule("goal", pile("3C"), pile("AD"), pile("2H"), slot(suitMark(SUITS[3]))),
+        rule("columns", pile("8H"), arrow(), pile("TD", "9S")),
+        rule("cells", pile("KS"), arrow(), slot(), pile("4D")),
+        rule("runs", pile("JC", "TH", "9S"), arrow(), pile("QD")),
+      ),
+      h(
+        "div",
+        { class: "columns" },
+        topic("score", score, h("p", { class: "muted" }, t("rules.scoreText"))),
+        topic("buttons", h("p", null, t("rules.buttonsText")), h("p", null, t("rules.inputText"))),
+        topic(
+          "daily",
+          h("p", null, t("rules.dailyText")),
+          h("p", { class: "muted" }, t("daily.order")),
+        ),
+      ),
+      h(
+        "div",
+        { class: "columns" },
+        topic("races", h("p", null, t("rules.racesText")), retentionNote(signal)),
+        topic("variants", variants),
+      ),
+      h(
+        "div",
+        { class: "row centre" },
+        h("a", { class: "button primary large", href: "/daily" }, t("home.playDaily")),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,63 @@
+/** Everyone's progress, beside a racer's table. */
+
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { icon } from "../icons.js";
+import { homeBar, playerName } from "../parts.js";
+import { standingBadge } from "./gallery.js";
+import { leaderOf, raceNews } from "./reactions.js";
+
+/** @param {import("./feed.js").RoomFeed} feed @param {AbortSignal} signal */
+export function rivals(feed, signal) {
+  // The bars keep their nodes, so that they grow smoothly.
+  const rows = feed.room.seats.map((_, index) => {
+    const [name, figures, bar] = [
+      h("div", { class: "rival-name" }),
+      h("div", { class: "rival-figures" }),
+      homeBar(0, index),
+    ];
+    const own = index === feed.room.you;
+    const element = h(
+      "li",
+      { class: own ? "rival own" : "rival", "data-seat": index },
+      name,
+      figures,
+      bar,
+    );
+    return { element, name, figures, bar };
+  });
+  const watchers = h("p", { class: "rivals-watchers" });
+
+  function show() {
+    const leader = leaderOf(feed.room);
+    feed.room.seats.forEach((seat, index) => {
+      const { element, name, figures, bar } = rows[index];
+      const { home = 0, moves = 0 } = seat.tally ?? {};
+      element.classList.toggle("leading", index === leader);
+      fill(name, playerName(seat.player, seat.kind));
+      fill(
+        figures,
+        h("b", null, `${home}/52`),
+        standingBadge(seat, feed.isConnected(seat)) ||
+          h("span", null, t("moves", { count: moves })),
+      );
+      bar.style.setProperty("--share", String(home / 52));
+      bar.setAttribute("aria-label", t("cardsHome", { count: home }));
+    });
+    const count = feed.presence?.watchers ?? 0;
+    fill(watchers, count > 0 && [icon("eye"), " ", t("watchers", { count })]);
+  }
+
+  feed.on("change", show, signal);
+  show();
+  const list = { class: "rivals", "aria-label": t("race.racers"), "data-count": rows.length };
+  return [
+    h(
+      "ul",
+      list,
+      rows.map(({ element }) => element),
+    ),
+    watchers,
+    raceNews(feed, signal),
+  ];
+}
