@@ -1,5 +1,6 @@
 """One Chromium for the whole run, and a new visitor for each call of `visit`."""
 
+import os
 import shutil
 import subprocess
 import time
@@ -7,11 +8,11 @@ import time
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from tests.browser.network import Network
 from tests.browser.pages import DESK, PATIENCE_SECONDS
 
 FLAGS = [
     "--headless",
-    "--no-sandbox",
     "--disable-gpu",
     "--disable-quic",
     "--disable-dev-shm-usage",
@@ -25,6 +26,9 @@ FLAGS = [
     "--disable-backgrounding-occluded-windows",
     "--remote-debugging-port=0",
 ]
+# Chromium refuses to start its sandbox as root.
+if os.geteuid() == 0:
+    FLAGS.append("--no-sandbox")
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
@@ -82,3 +86,10 @@ async def visit(server, chromium_address):
         for context in contexts:
             await context.close()
     assert faults == []
+
+
+@pytest.fixture
+async def network(server):
+    """A way to the server that a test can slow, stall or cut: `visit(base_url=network.url)`."""
+    async with Network(server.url) as relay:
+        yield relay

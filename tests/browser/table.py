@@ -1,0 +1,105 @@
+"""Plays at a page's table as a person does, and reads it by its public attributes."""
+
+import httpx
+from playwright.async_api import expect
+
+from cellrace_engine import Game
+
+SHORTCUTS = {"undo": "u", "finish": "f"}
+
+
+def card(page, name):
+    return page.locator(f'[data-card="{name}"]')
+
+
+def place(page, name):
+    return page.locator(f'[data-place="{name}"]')
+
+
+def stat(page, name):
+    return page.locator(f'[data-stat="{name}"]')
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def message(page):
+    return page.locator(".table-line")
+
+
+async def dealt(page):
+    await expect(page.locator(".card-table [data-card]")).to_have_count(52)
+    return page
+
+
+async def expect_at(page, name, where):
+    await expect(place(page, where).locator(f'[data-card="{name}"]')).to_be_attached()
+
+
+async def stored(page):
+    """Wait until the server has answered every move."""
+    await expect(page.locator(".card-table")).to_have_attribute("data-unsent", "0")
+
+
+async def middle_of(locator):
+    """A point on the strip of a card that stays uncovered, once the card lies still."""
+    await locator.evaluate("node => Promise.allSettled(node.getAnimations().map(a => a.finished))")
+    box = await locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + 10
+
+
+async def click(page, locator):
+    await page.mouse.click(*await middle_of(locator))
+
+
+async def lift(page, name, over):
+    await page.mouse.move(*await middle_of(card(page, name)))
+    await page.mouse.down()
+    await page.mouse.move(*await middle_of(over), steps=3)
+
+
+async def drag(page, name, onto):
+    await lift(page, name, onto)
+    await page.mouse.up()
+
+
+def keys_for(deal, commands, variant="freecell"):
+    """The count goes before the target, and an empty column is told when to take only one card."""
+    game, keys = Game(deal, variant), ""
+    for command in commands:
+        if command in SHORTCUTS:
+            keys += SHORTCUTS[command]
+        else:
+            source, target, count = command[0], command[1], command[2:]
+            if source.isdigit() and target.isdigit() and not game.board.columns[int(target) - 1]:
+                count = count or "v1"
+            keys += source + count + target
+        game.play(command)
+    return keys
+
+
+async def piles_on(page):
+    return await page.evaluate("""() => Object.fromEntries(
+        [...document.querySelectorAll("[data-place]:not([data-place=h])")].map((place) => [
+            place.dataset.place,
+            [...place.querySelectorAll("[data-card]")].map((card) => card.dataset.card),
+        ]))""")
+
+
+def piles_of(game):
+    columns = zip("1234567890", game.board.columns, strict=False)
+    cells = zip("abcd", game.board.cells, strict=False)
+    return {name: list(cards) for name, cards in columns} | {
+        name: [held] if held else [] for name, held in cells
+    }
+
+
+def room_of(page):
+    return page.url.split("/room/")[1].split("?")[0]
+
+
+async def commands_on_server(server, page):
+    async with httpx.AsyncClient(base_url=server.url) as http:
+        response = await http.get(f"/api/rooms/{room_of(page)}")
+    return response.raise_for_status().json()["seats"][0]["commands"]
