@@ -11,14 +11,17 @@ from cellrace_engine.cards import CARD_NAMES
 from cellrace_engine.notation import HOME, write_move
 from cellrace_solver import kernel
 
-# With the widest beam, this bounds the memory of a search.
+# With the widest beam, these bound the memory of a search.
 MOST_POSITIONS = 3_000_000
+MOST_CANDIDATES = 1_500_000
 
 # A beam that has kept this many full layers without a win is wandering; a wider one does better.
 LAYERS = 96
 CANDIDATES_PER_POSITION = 24
 # Positions expanded between looks at the clock, which is also when Ctrl-C is seen.
 EFFORT = 1000
+# The next step between looks at the clock may take this many times as long as the last.
+STEP_MARGIN = 1.5
 
 _CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
 
@@ -28,13 +31,14 @@ class Outcome:
     line: list[str] | None
     # No position was passed over: there is no shorter line than this, or than the limit.
     exhaustive: bool
+    out_of_time: bool = False
 
 
 class Beam:
     """Searches from one position, as often as asked."""
 
-    # A candidate names its parent in 16 bits.
-    WIDEST = 1 << 16
+    # Wide enough to exhaust each of the first 32,000 deals that three cells cannot win.
+    WIDEST = 1 << 17
 
     def __init__(self, variant: str, board: Board, rulebook: kernel.Records) -> None:
         self._variant = variant
@@ -52,9 +56,8 @@ class Beam:
         progress = np.array([(0, 1, 1, 0)], kernel.PROGRESS)
         layers = np.empty((2, width), kernel.POSITION)
         layers[0, 0] = self._start[0]
-        candidates = np.empty(
-            width * CANDIDATES_PER_POSITION + 2 * kernel.MOST_MOVES, kernel.CANDIDATE
-        )
+        children = min(width * CANDIDATES_PER_POSITION, MOST_CANDIDATES)
+        candidates = np.empty(children + 2 * kernel.MOST_MOVES, kernel.CANDIDATE)
         buckets = np.zeros(kernel.ESTIMATES, np.int32)
         seen = np.zeros(1 << (capacity * 4 // 3).bit_length(), np.int64)
         key = self._start["key"][0]
@@ -64,9 +67,12 @@ class Beam:
         memory = (progress, layers, candidates, buckets, seen, trail, moves)
 
         limit = capacity if longest is None else longest
+        now = time.monotonic()
         while (state := kernel.advance(self._rulebook, *memory, limit, EFFORT)) == kernel.RUNNING:
-            if time.monotonic() >= deadline:
-                return Outcome(None, exhaustive=False)
+            before, now = now, time.monotonic()
+            # A layer cannot be interrupted, so none is begun that might end too late.
+            if now + STEP_MARGIN * (now - before) >= deadline:
+                return Outcome(None, exhaustive=False, out_of_time=True)
         _, _, kept, dropped_any = progress.item(0)
         line = self._line_to(trail, kept - 1) if state == kernel.WON else None
         return Outcome(line, exhaustive=not dropped_any)

@@ -30,6 +30,7 @@ SURFACES = CELL + 1
 # A move is ``source | target << 4 | cards << 8``, with a flag for one that fills an empty column.
 HOME = 15
 FILLS_COLUMN = 1 << 12
+MOVE_BITS = 13
 
 RUNNING, WON, SPENT = range(3)
 
@@ -64,7 +65,8 @@ POSITION = np.dtype(
     align=True,
 )
 # A position one move on from the beam. Those with the same estimate are linked by `next`.
-CANDIDATE = np.dtype([("key", "i8"), ("next", "i4"), ("parent", "u2"), ("move", "u2")], align=True)
+# `origin` is ``parent << MOVE_BITS | move``.
+CANDIDATE = np.dtype([("key", "i8"), ("next", "i4"), ("origin", "i4")], align=True)
 # How a position was reached: `back` entries earlier in the trail stands its parent.
 TRAIL = np.dtype([("back", "u4"), ("move", "u2")])
 PROGRESS = np.dtype(
@@ -287,8 +289,7 @@ def advance(
                 filed += 1
                 candidate: Record = candidates[filed]
                 candidate.key = child.key
-                candidate.parent = parent
-                candidate.move = moves[index]
+                candidate.origin = parent << MOVE_BITS | moves[index]
                 candidate.next = buckets[estimate]
                 buckets[estimate] = filed
 
@@ -310,11 +311,12 @@ def advance(
                     full = True
                     break
                 seen[slot] = candidate.key
-                layers[there, progress.size] = layers[here, candidate.parent]
-                play(layers[there, progress.size], rules, candidate.move)
+                parent, move = divmod(candidate.origin, 1 << MOVE_BITS)
+                layers[there, progress.size] = layers[here, parent]
+                play(layers[there, progress.size], rules, move)
                 step = trail[progress.kept]
-                step.back = progress.kept - layer_start - candidate.parent
-                step.move = candidate.move
+                step.back = progress.kept - layer_start - parent
+                step.move = move
                 progress.kept += 1
                 progress.size += 1
     return RUNNING

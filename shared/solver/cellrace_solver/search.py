@@ -66,7 +66,8 @@ def _widen(beam: "Beam", deadline: float, first: bool) -> Solution:
         best = outcome.line or best
         if outcome.exhaustive and not best:
             return Solution("lost", None)
-        if outcome.exhaustive or (best and first) or now >= deadline or width == beam.WIDEST:
+        spent = outcome.out_of_time or now >= deadline or width == beam.WIDEST
+        if outcome.exhaustive or (best and first) or spent:
             break
         wider = width * GROWTH
         if best:
