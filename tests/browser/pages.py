@@ -10,6 +10,7 @@ PATIENCE_SECONDS = 20
 DESK = {"width": 1280, "height": 720}
 PHONE = {"width": 360, "height": 740}
 PHONE_ON_ITS_SIDE = {"width": 740, "height": 360}
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 AXE = Path(__file__).parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
 
@@ -32,6 +33,12 @@ async def sign_in(page, identity):
     )
 
 
+async def choose_setting(page, option):
+    await page.get_by_role("button", name="Settings").click()
+    await page.get_by_role("radio", name=option).check()
+    await page.get_by_role("button", name="Close").click()
+
+
 async def serious_violations(page):
     """What axe-core rates serious or critical, once nothing is still fading in."""
     assert AXE.exists(), "run `npm ci` in clients/web first"
@@ -52,3 +59,24 @@ async def scrolls_sideways(page):
     return await page.evaluate(
         "document.documentElement.scrollWidth > document.documentElement.clientWidth"
     )
+
+
+async def visit_as(visit, server, name, path, **options):
+    page = await visit(**options)
+    await sign_in(page, await new_player(server, name))
+    await page.goto(path)
+    return page
+
+
+async def faults_of(page):
+    """What is wrong with the page as it stands: for axe-core, and on a phone's width."""
+    await loaded(page)
+    faults = await serious_violations(page)
+    size = page.viewport_size
+    await page.set_viewport_size(PHONE)
+    # Boards and charts take their new size before the next frame is drawn.
+    await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    if await scrolls_sideways(page):
+        faults.append(f"{page.url} scrolls sideways")
+    await page.set_viewport_size(size)
+    return faults

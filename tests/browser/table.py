@@ -4,8 +4,11 @@ import httpx
 from playwright.async_api import expect
 
 from cellrace_engine import Game
+from tests.support.lines import winning_line
 
 SHORTCUTS = {"undo": "u", "finish": "f"}
+# On deal 1, this leaves column 8 empty, every cell taken, and a run from 9C in column 2.
+OPENING = ["6a", "6b", "7b", "76", "7c", "67", "87", "16", "32", "a3", "8a", "82", "12", "1d", "8h", "1h", "86"]
 
 
 def card(page, name):
@@ -77,6 +80,24 @@ def keys_for(deal, commands, variant="freecell"):
             keys += source + count + target
         game.play(command)
     return keys
+
+
+async def line_for(page):
+    """The page's deal and a line that wins it."""
+    await dealt(page)
+    deal = int(await stat(page, "deal").text_content())
+    return deal, winning_line(deal)
+
+
+async def win(page):
+    await page.keyboard.type(keys_for(*await line_for(page)))
+    await expect(page.get_by_role("heading", name="You won!")).to_be_visible()
+
+
+async def resign(page):
+    await button(page, "Resign").click()
+    await page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    await expect(page.get_by_role("heading", name="Game over")).to_be_visible()
 
 
 async def piles_on(page):

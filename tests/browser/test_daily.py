@@ -1,0 +1,60 @@
+import re
+
+from playwright.async_api import expect
+
+from tests.browser.pages import CLIPBOARD, faults_of, visit_as
+from tests.browser.table import button, dealt, line_for, resign, room_of, stat, stored, win
+
+
+async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_spoilers(visit):
+    page = await visit("/", permissions=CLIPBOARD)
+    await page.get_by_role("link", name="Play today’s deal").click()
+    deal, line = await line_for(page)
+    room = room_of(page)
+    await expect(page.get_by_text("Ranked", exact=True)).to_be_visible()
+    await button(page, "Hint").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("wins with hints stand below")
+    await button(page, "Cancel").click()
+
+    await page.goto("/")
+    await expect(page.locator(".resumable a")).to_have_attribute("href", f"/room/{room}")
+    await page.goto("/daily")
+    await dealt(page)
+    assert room_of(page) == room
+    await win(page)
+    await expect(page.locator(".result")).to_contain_text(re.compile(r"Rank \d+ of \d+"))
+    await button(page, "Share").click()
+    await expect(page.locator(".toasts")).to_have_text("Copied")
+    assert (await page.evaluate("navigator.clipboard.readText()")).splitlines()[:3] == [
+        f"cellrace · Daily FreeCell · Deal #{deal}",
+        "🟩" * 13 + " 52/52",
+        f"{len(line)} moves · 0 undos",
+    ]
+
+    await page.goto("/daily")
+    await expect(page.locator(".leaderboard .you")).to_be_visible()
+    await expect(page.locator(".calendar .won")).to_have_count(1)
+    await expect(page.locator(".figure", has_text="day streak").locator("dd")).to_have_text("1")
+    assert await faults_of(page) == []
+    await button(page, "Play unranked").click()
+    await expect(stat(page, "deal")).to_have_text(str(deal))
+    await expect(page.get_by_text("Unranked", exact=True)).to_be_visible()
+
+
+async def test_the_leaderboard_is_live_and_looking_at_it_costs_no_attempt(visit, server):
+    looker = await visit_as(visit, server, "Looker", "/")
+    await looker.get_by_role("link", name="Daily", exact=True).click()
+    await expect(looker.get_by_role("heading", name="Leaderboard")).to_be_visible()
+
+    runner = await dealt(await visit_as(visit, server, "Live runner", "/daily"))
+    await runner.keyboard.type("1a")
+    await stored(runner)
+    await expect(looker.locator(".runners")).to_contain_text("Live runner")
+    await resign(runner)
+    await expect(looker.locator(".runners")).not_to_contain_text("Live runner")
+    await expect(looker.locator(".leaderboard tbody tr").first).to_be_visible()
+
+    await expect(looker.locator("[data-card]")).to_have_count(0)
+    await looker.reload()
+    await looker.get_by_role("link", name="Play today’s deal").click()
+    await expect(looker.get_by_text("Ranked", exact=True)).to_be_visible()

@@ -1,0 +1,112 @@
+from playwright.async_api import expect
+
+from cellrace_engine import replay
+from tests.browser.pages import sign_in
+from tests.browser.table import (
+    OPENING,
+    commands_on_server,
+    dealt,
+    expect_at,
+    keys_for,
+    piles_of,
+    piles_on,
+    stat,
+    stored,
+)
+
+
+def connection(page):
+    return page.locator("[data-connection]")
+
+
+async def test_cards_never_wait_for_a_server_300_ms_away(visit, server, network):
+    page = await dealt(await visit("/deal/1", base_url=network.url))
+    network.round_trip = 0.3
+    # Read in the same task as the keys, before any answer or frame could come.
+    where = await page.evaluate("""() => {
+        for (const key of "6a") {
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        }
+        return document.querySelector("[data-card='3D']").parentElement.dataset.place;
+    }""")
+    assert where == "a"
+
+    commands = [*OPENING[:5], *["undo"] * 4, *OPENING[1:]]
+    await page.keyboard.type(keys_for(1, commands)[2:])
+    expected = piles_of(replay(1, "freecell", commands))
+    assert await piles_on(page) == expected
+    await stored(page)
+    assert await piles_on(page) == expected
+    assert await commands_on_server(server, page) == commands
+
+
+async def test_a_reload_returns_to_the_seat_and_can_undo_what_came_before(visit):
+    page = await dealt(await visit("/deal/1"))
+    await page.keyboard.type("6a6b")
+    await stored(page)
+    await page.reload()
+    await expect(stat(page, "score")).to_have_text("30")
+    await page.keyboard.type("u")
+    await expect_at(page, "AS", "6")
+    await stored(page)
+    await expect(stat(page, "moves")).to_have_text("3")
+
+
+async def test_moves_made_without_a_connection_are_sent_when_it_returns(visit, server, network):
+    page = await dealt(await visit("/deal/1", base_url=network.url))
+    network.cut()
+    await expect(connection(page)).to_have_text("Reconnecting…")
+    await page.keyboard.type("6a6b")
+    await expect_at(page, "AS", "h")
+    network.mend()
+    await stored(page)
+    await expect(connection(page)).to_have_attribute("data-connection", "online")
+    assert await commands_on_server(server, page) == ["6a", "6b"]
+
+    network.stall()
+    await page.keyboard.type("7b")
+    network.cut()
+    address = page.url
+    await page.goto("about:blank")
+    network.mend()
+    await page.goto(address)
+    await expect_at(page, "8C", "b")
+    await stored(page)
+    assert await commands_on_server(server, page) == ["6a", "6b", "7b"]
+
+
+async def test_a_silent_link_is_noticed_when_the_phone_wakes(visit, server, network):
+    page = await visit(base_url=network.url)
+    await page.clock.install()
+    await page.goto("/deal/1")
+    await dealt(page)
+    network.stall()
+    await page.keyboard.type("6a")
+    await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await page.clock.fast_forward(4100)
+    await expect(connection(page)).to_have_text("Reconnecting…")
+    network.mend()
+    await stored(page)
+    assert await commands_on_server(server, page) == ["6a"]
+
+
+async def test_two_tabs_stay_in_step_and_the_slower_rolls_back(visit, server, network):
+    slow = await dealt(await visit("/deal/1", base_url=network.url))
+    identity = await slow.evaluate("JSON.parse(localStorage['cellrace.identity'])")
+    quick = await visit()
+    await sign_in(quick, identity)
+    await quick.goto(slow.url.replace(network.url, server.url))
+    await dealt(quick)
+    await slow.keyboard.type("1a")
+    await expect_at(quick, "6S", "a")
+
+    network.stall()
+    await slow.keyboard.type("2b")
+    await expect_at(slow, "9C", "b")
+    await quick.keyboard.type("8b")
+    await stored(quick)
+    network.mend()
+    await expect_at(slow, "TC", "b")
+    assert await piles_on(slow) == piles_of(replay(1, "freecell", ["1a", "8b"]))
+    await slow.keyboard.type("u")
+    await expect_at(quick, "TC", "8")

@@ -1,0 +1,161 @@
+import re
+
+from playwright.async_api import expect
+
+from cellrace_engine import replay
+from tests.browser.pages import faults_of, visit_as
+from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, win
+
+MARKUP = "<b>x</b>"
+
+
+def seat(page, index):
+    return page.locator(f'[data-seat="{index}"]')
+
+
+def step(page, rank):
+    return page.locator(f'.podium [data-rank="{rank}"]')
+
+
+async def get_ready(*pages):
+    for page in pages:
+        await button(page, "Ready").click()
+
+
+async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it(visit, server):
+    host = await visit_as(visit, server, MARKUP, "/race")
+    await host.get_by_role("radio", name="Today’s deal").check()
+    await button(host, "Create the race").click()
+    link = await host.get_by_label("Send this link").input_value()
+    guest = await visit(link)
+    await expect(seat(guest, 0)).to_contain_text(MARKUP)
+    await expect(seat(host, 1)).to_be_visible()
+    watcher = await visit(link)
+    await expect(watcher.get_by_text("You are watching")).to_be_visible()
+    assert await faults_of(host) == []
+
+    await get_ready(host, guest)
+    await expect(watcher.locator(".countdown")).to_be_visible()
+    deal, line = await line_for(host)
+    await expect(stat(guest, "deal")).to_have_text(str(deal))
+    await expect(watcher.get_by_text("the boards are hidden")).to_be_visible()
+    await expect(watcher.locator("[data-card], [data-stat=deal]")).to_have_count(0)
+    await button(watcher, "Show the boards").click()
+    warning = watcher.get_by_role("dialog", name="Give up today’s ranked attempt?")
+    await warning.get_by_role("button", name="Show the boards").click()
+    await expect(watcher.locator("[data-card]")).to_have_count(104)
+
+    keys = keys_for(deal, line)
+    most = keys_for(deal, line[:-1])
+    await host.keyboard.type(most)
+    progress = f"{replay(deal, 'freecell', line[:-1]).tally.home}/52"
+    await expect(seat(guest, 0)).to_contain_text(f"{progress}{len(line) - 1} moves")
+    await expect(seat(watcher, 0)).to_contain_text(progress)
+    await expect(guest.locator("[data-card]")).to_have_count(52)
+    assert await faults_of(guest) == []
+    assert await faults_of(watcher) == []
+
+    await host.keyboard.type(keys[len(most) :])
+    await expect(seat(watcher, 0).locator("[data-place=h] [data-card]")).to_have_count(52)
+    await expect(seat(host, 1).locator("[data-card]")).to_have_count(52)
+    await win(guest)
+    for page in host, guest, watcher:
+        await expect(step(page, 1)).to_contain_text(MARKUP)
+
+    await host.get_by_role("link", name="Leaderboard").click()
+    own = host.locator(".leaderboard .you")
+    await expect(own).to_contain_text(MARKUP)
+    await expect(own).to_contain_text(str(replay(deal, "freecell", line).tally.score))
+    name = await step(guest, 2).locator("bdi").text_content()
+    await expect(host.locator(".leaderboard")).to_contain_text(name)
+
+
+async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(visit, server):
+    ann = await visit_as(visit, server, "Ann", "/race?quick")
+    bob = await visit_as(visit, server, "Bob", "/race?quick")
+    await ann.wait_for_url("**/room/*")
+    first_link = ann.url
+    watcher = await visit(first_link)
+    await dealt(bob)
+    await expect(watcher.locator("[data-card]")).to_have_count(104)
+    await expect(ann.get_by_text("1 watching")).to_be_visible()
+
+    await button(bob, "React").click()
+    await button(bob, "Good luck!").click()
+    for page in ann, watcher:
+        await expect(page.locator(".race-news")).to_contain_text("Bob: Good luck!")
+
+    await win(ann)
+    await resign(bob)
+    await expect(step(ann, 1)).to_contain_text(re.compile(r"Ann.*\d+ \+\d+"))
+    await expect(step(watcher, 2)).to_contain_text(re.compile(r"Bob.*\d+ −\d+"))
+    await expect(ann.locator(".chart .line")).to_have_count(2)
+    assert await faults_of(ann) == []
+
+    await button(ann, "Rematch").click()
+    await expect(bob.get_by_text("Waiting for a rematch: Ann")).to_be_visible()
+    await button(bob, "Rematch").click()
+    await expect(watcher.locator(".lobby .series")).to_contain_text("Ann 1Bob 0")
+    await get_ready(ann, bob)
+    await dealt(ann)
+    await expect(watcher.locator("[data-card]")).to_have_count(104)
+    assert room_of(watcher) == room_of(ann) == room_of(bob)
+
+    await watcher.goto(f"{first_link}?overlay")
+    await expect(watcher.locator("[data-card]")).to_have_count(104)
+    await expect(watcher.locator(".site-header")).to_be_hidden()
+    assert room_of(watcher) == room_of(ann) != first_link.split("/")[-1]
+
+
+async def test_the_hosts_options_hold_and_a_rival_is_followed_or_removed(visit, server):
+    host = await visit_as(visit, server, "Ann", "/race")
+    await host.get_by_role("radio", name="By number").check()
+    await host.get_by_label("Deal number").fill("1")
+    await host.get_by_label("Seats").select_option("3")
+    await host.get_by_label("Time limit").select_option("300")
+    await host.get_by_role("radio", name="Progress only").check()
+    await button(host, "Create the race").click()
+    await expect(host.get_by_text("2 free seats")).to_be_visible()
+
+    pest = await visit_as(visit, server, "Pest", host.url)
+    await button(host, "Remove Pest").click()
+    await button(pest, "Take a seat").click()
+    await expect(pest.locator(".toasts")).to_have_text("The host has removed you from this race")
+
+    rival = await visit_as(visit, server, "Bob", host.url)
+    await get_ready(rival, host)
+    await dealt(rival)
+    await expect(stat(host, "deal")).to_have_text("1")
+    await expect(host.get_by_role("timer")).to_have_text(re.compile(r"^(5:00|4:\d\d)$"))
+    await expect(button(host, "Hint")).to_be_hidden()
+
+    await rival.keyboard.type("6a6b")
+    await expect(host.locator(".race-news")).to_have_text("Bob takes the lead")
+    await expect(seat(pest, 1)).to_contain_text("3/52")
+    await expect(pest.locator("[data-card]")).to_have_count(0)
+    await rival.close()
+    await expect(seat(host, 1)).to_contain_text("offline")
+
+
+async def test_a_lone_player_is_offered_a_bot_after_8_seconds(visit):
+    page = await visit()
+    await page.clock.install()
+    await page.goto("/race?quick")
+    await expect(page.get_by_role("heading", name="Looking for a rival…")).to_be_visible()
+    await expect(button(page, "Swift bot")).to_be_hidden()
+    await page.clock.fast_forward(8000)
+    await expect(button(page, "Swift bot")).to_be_visible()
+    assert await faults_of(page) == []
+    await button(page, "Swift bot").click()
+    await dealt(page)
+    await expect(seat(page, 1).locator(".rival-name .badge")).to_have_text("bot")
+
+
+async def test_an_ended_game_is_raced_as_a_labelled_ghost(visit, server):
+    friend = await dealt(await visit_as(visit, server, "Early bird", "/deal/1"))
+    await friend.keyboard.type("6a6b")
+    await resign(friend)
+    page = await visit(f"/race?ghost={room_of(friend)}&seat=0")
+    await get_ready(page)
+    await expect(stat(page, "deal")).to_have_text("1")
+    await expect(seat(page, 1)).to_contain_text("Early birdghost3/52")
