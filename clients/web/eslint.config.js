@@ -17,6 +17,5 @@ export default [
     },
   },
   { files: ["cellrace_web/static/js/**"], languageOptions: { globals: globals.browser } },
-  { files: ["cellrace_web/static/sw.js"], languageOptions: { globals: globals.serviceworker } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -3,12 +3,12 @@
 import httpx
 from playwright.async_api import expect
 
-from cellrace_engine import Game
+from cellrace_engine import Game, translate
 from tests.support.lines import winning_line
 
 SHORTCUTS = {"undo": "u", "finish": "f"}
 # On deal 1, this leaves column 8 empty, every cell taken, and a run from 9C in column 2.
-OPENING = ["6a", "6b", "7b", "76", "7c", "67", "87", "16", "32", "a3", "8a", "82", "12", "1d", "8h", "1h", "86"]
+OPENING = translate("6a 6b 7b 76 7c 67 87 16 32 a3 8a 82 12 1d 8h 1h 86", 1)
 
 
 def card(page, name):

@@ -31,7 +31,9 @@ from tests.browser.table import (
 )
 
 FINISHABLE = 58
-TO_FINISH = ["5a", "51", "7b", "4c", "46", "73", "75", "a8", "c8", "65", "68", "6h", "36v2", "38", "7h", "25", "37", "31", "31", "24", "27", "2h", "12v4", "1a", "16"]
+TO_FINISH = translate(
+    "5a 51 7b 4c 46 73 75 a8 c8 65 68 6h 36v2 38 7h 25 37 31 31 24 27 2h 12v4 1a 16", FINISHABLE
+)
 
 
 async def test_a_deal_opens_at_once_and_cards_move_by_drag_and_by_click(visit, server):
