@@ -91,13 +91,11 @@ export function lobbyScene(feed, query, signal) {
 
   function show() {
     const { room, seat, presence } = feed;
-    if (wasSeated && !seat) {
-      if (isQuickMatch(room)) {
-        toast(t("match.gone"));
-        return navigate(room.day ? "/race?quick=daily" : "/race?quick", { replace: true });
-      }
-      toast(t("lobby.unseated"));
+    if (isQuickMatch(room) && (seat || wasSeated) && room.seats.length < 2) {
+      toast(t("match.gone"));
+      return navigate(room.day ? "/race?quick=daily" : "/race?quick", { replace: true });
     }
+    if (wasSeated && !seat) toast(t("lobby.unseated"));
     wasSeated = Boolean(seat);
     const free = room.options.seats - room.seats.length;
     const watchers = presence?.watchers ?? 0;
