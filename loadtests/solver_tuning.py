@@ -16,7 +16,7 @@ import numpy as np
 from cellrace_engine import MAX_DEAL, VARIANTS, Game
 from cellrace_solver import solve
 from cellrace_solver.beam import Beam
-from cellrace_solver.estimate import WEIGHTS, Weights, rulebook
+from cellrace_solver.estimate import WEIGHTS, Weights
 
 TRIALS = 16
 PARENTS = 5
@@ -38,7 +38,7 @@ def winnable_games(variant: str, count: int, random: Random) -> list[tuple[Game,
 def mean_length(weights: Weights, games: list[tuple[Game, int]], width: int) -> float:
     total = 0
     for game, known in games:
-        beam = Beam(game.variant, game.board, rulebook(game.variant, weights))
+        beam = Beam(game.variant, game.board, weights)
         line = beam.search(width, known + FAILURE_PRICE, math.inf).line
         total += len(line) if line else known + FAILURE_PRICE
     return total / len(games)

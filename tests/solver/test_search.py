@@ -92,6 +92,10 @@ def test_lost_is_said_of_just_the_positions_that_the_engine_cannot_win(variant):
     assert lost >= 3
 
 
+def test_a_deal_whose_proof_needs_the_widest_beam_is_proved_lost():
+    assert solve(Game(14904, "freecell-3"), PLENTY) == Solution("lost", None)
+
+
 def test_more_time_gives_shorter_lines(ticking_clock):
     games = [Game(deal) for deal in range(1, 6)]
     firsts = [len(solve(game, PLENTY, first=True).commands) for game in games]

@@ -10,6 +10,7 @@ from cellrace_engine import VARIANTS, Board
 from cellrace_engine.cards import CARD_NAMES
 from cellrace_engine.notation import HOME, write_move
 from cellrace_solver import kernel
+from cellrace_solver.estimate import CAUTIOUS, WEIGHTS, Weights, rulebook
 
 # With the widest beam, these bound the memory of a search.
 MOST_POSITIONS = 3_000_000
@@ -40,27 +41,33 @@ class Beam:
     # Wide enough to exhaust each of the first 32,000 deals that three cells cannot win.
     WIDEST = 1 << 17
 
-    def __init__(self, variant: str, board: Board, rulebook: kernel.Records) -> None:
+    def __init__(self, variant: str, board: Board, weights: Weights = WEIGHTS) -> None:
         self._variant = variant
-        self._rulebook = rulebook
+        self._weights = weights
         layout = list(board.homes.values())
         for pile in (*board.columns, *[(card,) if card else () for card in board.cells]):
             layout += [_CARDS[card] for card in pile]
             layout.append(kernel.FLOOR)
-        self._start = np.zeros(1, kernel.POSITION)
-        kernel.lay_out(self._start, rulebook, bytes(layout))
+        self._layout = bytes(layout)
 
-    def search(self, width: int, longest: int | None, deadline: float) -> Outcome:
+    def search(
+        self, width: int, longest: int | None, deadline: float, *, cautious: bool = False
+    ) -> Outcome:
         """Look for a win of at most `longest` moves, keeping `width` positions at each depth."""
-        capacity = min(width * min(longest or LAYERS, LAYERS) + 2, MOST_POSITIONS)
+        rules = rulebook(self._variant, CAUTIOUS if cautious else self._weights)
+        start = np.zeros(1, kernel.POSITION)
+        kernel.lay_out(start, rules, self._layout)
+
+        depth = min(longest or LAYERS, LAYERS) + kernel.TAPER
+        capacity = min(width * depth + 2, MOST_POSITIONS)
         progress = np.array([(0, 1, 1, 0)], kernel.PROGRESS)
         layers = np.empty((2, width), kernel.POSITION)
-        layers[0, 0] = self._start[0]
+        layers[0, 0] = start[0]
         children = min(width * CANDIDATES_PER_POSITION, MOST_CANDIDATES)
         candidates = np.empty(children + 2 * kernel.MOST_MOVES, kernel.CANDIDATE)
         buckets = np.zeros(kernel.ESTIMATES, np.int32)
         seen = np.zeros(1 << (capacity * 4 // 3).bit_length(), np.int64)
-        key = self._start["key"][0]
+        key = start["key"][0]
         seen[key & (len(seen) - 1)] = key
         trail = np.empty(capacity, kernel.TRAIL)
         moves = np.empty(kernel.MOST_MOVES, np.uint16)
@@ -68,7 +75,7 @@ class Beam:
 
         limit = capacity if longest is None else longest
         now = time.monotonic()
-        while (state := kernel.advance(self._rulebook, *memory, limit, EFFORT)) == kernel.RUNNING:
+        while (state := kernel.advance(rules, *memory, limit, EFFORT)) == kernel.RUNNING:
             before, now = now, time.monotonic()
             # A layer cannot be interrupted, so none is begun that might end too late.
             if now + STEP_MARGIN * (now - before) >= deadline:

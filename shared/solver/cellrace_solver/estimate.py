@@ -1,6 +1,6 @@
 """How far a position seems from a win, as tables for the kernel. Lower is nearer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -39,9 +39,11 @@ class Weights:
 
 # Tuned on freecell by loadtests/solver_tuning.py. Tuning each variant apart did no better.
 WEIGHTS = Weights()
+# Keeps more places empty. Its wins are longer, but it seldom fails on the same deals.
+CAUTIOUS = replace(WEIGHTS, in_cell=60, on_floor=50, no_room=100)
 
 
-@lru_cache(maxsize=len(VARIANTS))
+@lru_cache(maxsize=2 * len(VARIANTS))
 def rulebook(variant_name: str, weights: Weights) -> kernel.Records:
     """A variant's rules and estimate, as the one record of an array."""
     variant = VARIANTS[variant_name]

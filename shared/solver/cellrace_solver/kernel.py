@@ -20,6 +20,9 @@ DECK_SIZE = 52
 MOST_PILES = 14
 MOST_MOVES = 128
 ESTIMATES = 1 << 13
+# A layer takes at most one part in this many of the memory left, so a wide beam narrows as it
+# runs short and can still reach a win.
+TAPER = 10
 
 # What lies beneath the bottom card of a pile, and so what tops an empty one. Their rank is 14,
 # which no home ever waits for.
@@ -294,7 +297,7 @@ def advance(
                 buckets[estimate] = filed
 
         # Keep the best new ones. Only these are looked up, and only these are built for good.
-        room = min(width, len(trail) - 1 - progress.kept)
+        room = min(width, (len(trail) - 1 - progress.kept) // TAPER)
         progress.size = 0
         full = False
         for estimate in range(best, worst + 1):

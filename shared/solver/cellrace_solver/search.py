@@ -18,6 +18,9 @@ Verdict = Literal["winnable", "lost", "unknown"]
 
 FIRST_WIDTH = 8
 GROWTH = 4
+# A beam up to this wide that finds no win is run again with another estimate. A wider one is
+# more likely on its way to proving a loss, which a second try would only delay.
+WIDEST_SECOND_TRY = 2048
 # The share of the remaining time that the last beam is sized to take.
 LAST_BEAM_SHARE = 0.85
 # The share of a budget kept for finishing a layer and for the engine's replay.
@@ -63,6 +66,10 @@ def _widen(beam: "Beam", deadline: float, first: bool) -> Solution:
         started = time.monotonic()
         outcome = beam.search(width, len(best) - 1 if best else None, deadline)
         now = time.monotonic()
+        stuck = not (best or outcome.line or outcome.exhaustive or outcome.out_of_time)
+        if stuck and width <= WIDEST_SECOND_TRY:
+            outcome = beam.search(width, None, deadline, cautious=True)
+            started, now = now, time.monotonic()
         best = outcome.line or best
         if outcome.exhaustive and not best:
             return Solution("lost", None)
@@ -97,11 +104,10 @@ def _confirm(game: Game, line: list[str]) -> None:
 @cache
 def _beam_maker() -> Callable[[Game], "Beam"]:
     # Imported here: numba costs time and memory that most users of this package never need.
-    from cellrace_solver import beam, estimate, kernel
+    from cellrace_solver import beam, kernel
 
     def make(game: Game) -> beam.Beam:
-        rulebook = estimate.rulebook(game.variant, estimate.WEIGHTS)
-        return beam.Beam(game.variant, game.board, rulebook)
+        return beam.Beam(game.variant, game.board)
 
     with _one_process_at_a_time(kernel.__file__):
         make(Game(1)).search(1, 1, math.inf)
