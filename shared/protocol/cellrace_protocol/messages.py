@@ -84,7 +84,7 @@ class Refused(_Message):
 
 
 class Hint(_Message):
-    """For the position after command `seq`. When it is lost, `undos` lead back to a winnable one."""
+    """For the position after command `seq`. If it is lost, `undos` lead to a winnable one."""
 
     room: str
     seq: int
