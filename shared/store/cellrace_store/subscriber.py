@@ -54,6 +54,10 @@ class Subscriber:
             self._connected.clear()
             await asyncio.sleep(RETRY_SECONDS)
 
+    @property
+    def is_connected(self) -> bool:
+        return self._connected.is_set()
+
     async def connected(self) -> None:
         """Return once answers can reach this gateway."""
         if not self._connected.is_set():

@@ -1,0 +1,152 @@
+"""What every JSON route shares: its declaration, its input, and how its failures are worded."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from cellrace_gateway import addresses
+from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.metrics import REFUSALS
+from cellrace_gateway.visibility import Viewer
+from cellrace_protocol.bodies import Problem
+from cellrace_protocol.codecs import UNREADABLE
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.limits import BODY_BYTES
+from cellrace_store.commands import Person
+from cellrace_store.errors import StoreUnavailable
+
+BODY_SECONDS = 20.0
+PAGE = ("offset", "limit")
+STATUSES = {
+    "bad_message": 400,
+    "unauthorized": 401,
+    "daily_deal": 403,
+    "no_such_room": 404,
+    "not_found": 404,
+    "too_large": 413,
+    "bad_solution": 422,
+    "rate_limited": 429,
+    "unavailable": 503,
+}
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+Body = TypeVar("Body")
+Handler = TypeVar("Handler", bound=Callable[["Call"], Awaitable[Any]])
+
+
+class Call:
+    def __init__(self, request: Request, data: bytes, person: Person | None) -> None:
+        self.gateway: Gateway = request.app.state.gateway
+        self.store = self.gateway.store
+        self.path: dict[str, str] = request.path_params
+        self.query = request.query_params
+        self.data = data
+        self.caller = person
+        self._address = addresses.address_of(request)
+
+    @property
+    def person(self) -> Person:
+        assert self.caller is not None, "the operation must require a token"
+        return self.caller
+
+    async def viewer(self) -> Viewer:
+        return await self.gateway.viewers.settle(self.caller.id if self.caller else None)
+
+    async def spend(self, allowance: addresses.Allowance) -> None:
+        await self.gateway.addresses.spend(self._address, allowance)
+
+    def body(self, shape: type[Body]) -> Body:
+        try:
+            return msgspec.json.decode(self.data or b"{}", type=shape)
+        except UNREADABLE as error:
+            raise RequestError("bad_message", f"the body is wrong: {str(error)[:200]}") from None
+
+    def page(self) -> tuple[int, int]:
+        offset = whole_number("offset", self.query.get("offset") or "0", 0, 10**9)
+        return offset, whole_number("limit", self.query.get("limit") or "50", 1, 200)
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A route. The handler's docstring and return type complete its description in OpenAPI."""
+
+    method: str
+    path: str
+    handler: Callable[[Call], Awaitable[Any]]
+    token: Literal["required", "optional", "unused"]
+    status: int
+    body: type | None
+    query: tuple[str, ...]
+
+    async def respond(self, request: Request) -> Response:
+        gateway: Gateway = request.app.state.gateway
+        try:
+            data = await _read_body(request)
+            await gateway.addresses.spend(addresses.address_of(request), addresses.REQUESTS)
+            answer = await self.handler(Call(request, data, await self._caller(gateway, request)))
+        except RequestError as error:
+            return problem(error.code, error.message)
+        except StoreUnavailable:
+            return problem("unavailable", "the server cannot reach its store: try again")
+        if answer is None:
+            return Response(status_code=self.status, headers=HEADERS)
+        return Response(msgspec.json.encode(answer), self.status, HEADERS, "application/json")
+
+    async def _caller(self, gateway: Gateway, request: Request) -> Person | None:
+        header = request.headers.get("Authorization")
+        if self.token == "unused" or (header is None and self.token == "optional"):
+            return None
+        scheme, _, token = (header or "").partition(" ")
+        return await gateway.identify(token.strip() if scheme.lower() == "bearer" else None)
+
+
+@dataclass
+class Api:
+    operations: list[Operation] = field(default_factory=list)
+
+    def __call__(
+        self,
+        route: str,
+        token: Literal["required", "optional", "unused"] = "unused",
+        status: int = 200,
+        body: type | None = None,
+        query: tuple[str, ...] = (),
+    ) -> Callable[[Handler], Handler]:
+        def declare(handler: Handler) -> Handler:
+            method, path = route.split()
+            self.operations.append(Operation(method, path, handler, token, status, body, query))
+            return handler
+
+        return declare
+
+
+def problem(code: str, message: str, status: int | None = None) -> Response:
+    REFUSALS.labels(code).inc()
+    headers = HEADERS | ({"WWW-Authenticate": "Bearer"} if code == "unauthorized" else {})
+    body = msgspec.json.encode(Problem(code, message))
+    return Response(body, status or STATUSES.get(code, 409), headers, "application/json")
+
+
+def whole_number(name: str, text: str, least: int, most: int) -> int:
+    if not re.fullmatch("[0-9]{1,10}", text) or not least <= int(text) <= most:
+        raise RequestError("bad_message", f"`{name}` must be a whole number from {least} to {most}")
+    return int(text)
+
+
+async def _read_body(request: Request) -> bytes:
+    data = b""
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                data += chunk
+                if len(data) > BODY_BYTES:
+                    raise RequestError("too_large", f"a body has at most {BODY_BYTES // 1024} KiB")
+    except (TimeoutError, ClientDisconnect):
+        raise RequestError("bad_message", "the body did not arrive whole") from None
+    return data

@@ -1,0 +1,42 @@
+"""The starlette application: every route of a gateway."""
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
+
+from cellrace_gateway import health, session
+from cellrace_gateway.api import OPERATIONS
+from cellrace_gateway.api.calls import problem
+from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.pages import Pages
+
+
+def make_app(gateway: Gateway) -> Starlette:
+    pages = Pages()
+
+    async def no_route(request: Request, error: Exception) -> Response:
+        assert isinstance(error, HTTPException)
+        if error.status_code == 405:
+            return problem("bad_message", f"this route does not take {request.method}", 405)
+        if request.url.path.startswith("/api/") or request.method != "GET":
+            return problem("not_found", "there is no such route")
+        return await pages.shell(request, 404)
+
+    async def failed(request: Request, error: Exception) -> Response:
+        return problem("unavailable", "the server failed on this request")
+
+    app = Starlette(
+        routes=[
+            WebSocketRoute("/ws", session.endpoint),
+            *(Route(each.path, each.respond, methods=[each.method]) for each in OPERATIONS),
+            Route("/healthz", health.healthz),
+            Route("/readyz", health.readyz),
+            Route("/metrics", health.all_metrics),
+            *pages.routes(),
+        ],
+        exception_handlers={HTTPException: no_route, Exception: failed},
+    )
+    app.state.gateway = gateway
+    return app

@@ -1,0 +1,61 @@
+"""The parts that all of a gateway's connections and routes share."""
+
+import asyncio
+
+from prometheus_client import generate_latest
+
+from cellrace_gateway import metrics
+from cellrace_gateway.addresses import Addresses
+from cellrace_gateway.client import Post
+from cellrace_gateway.feeds import Feeds
+from cellrace_gateway.recent import Recent
+from cellrace_gateway.relay import Relay
+from cellrace_gateway.viewers import Viewers
+from cellrace_protocol.errors import RequestError
+from cellrace_store.commands import Person
+from cellrace_store.processes import new_process_id
+from cellrace_store.store import Store
+
+
+class Gateway:
+    def __init__(self, store: Store, rate_limits: bool) -> None:
+        self.id = new_process_id()
+        self.store = store
+        self.relay = Relay(store, self.id)
+        self.post = Post()
+        self.feeds = Feeds(self.relay, self.post)
+        self.viewers = Viewers(store, self.relay)
+        self.addresses = Addresses(store.allowances, self.id, rate_limits)
+        self.recent = Recent()
+        self.imports = 0
+        self.import_turn = asyncio.Lock()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as jobs:
+            jobs.create_task(self.relay.run())
+            jobs.create_task(self.relay.keep_refreshing())
+            jobs.create_task(self.feeds.run())
+            jobs.create_task(self.addresses.run())
+            jobs.create_task(
+                self.store.processes.keep_reporting(
+                    "gateway", self.id, lambda: generate_latest(metrics.REGISTRY)
+                )
+            )
+
+    async def identify(self, token: str | None) -> Person:
+        if token is None:
+            raise RequestError("unauthorized", "this needs a player's token")
+        person = await self.store.players.authenticate(token)
+        if person is None:
+            raise RequestError("unauthorized", "the token is unknown, has expired, or is banned")
+        return person
+
+    async def draw(self, variant: str, other_than: int | None = None) -> int:
+        deal = await self.store.deals.draw(variant, other_than)
+        if deal is None:
+            raise unproved_error()
+        return deal
+
+
+def unproved_error() -> RequestError:
+    return RequestError("unavailable", "the deals are still being proved: try again in a moment")

@@ -1,0 +1,47 @@
+"""The gateway's metrics, and the page that shows those of every process."""
+
+from collections.abc import Iterable
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, generate_latest
+from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.registry import Collector
+
+from cellrace_store.processes import Report
+
+REGISTRY = CollectorRegistry()
+
+CONNECTIONS = Gauge("cellrace_connections", "Open WebSockets", registry=REGISTRY)
+FOLLOWED_ROOMS = Gauge("cellrace_followed_rooms", "Rooms followed here", registry=REGISTRY)
+MOVES = Counter("cellrace_moves", "Commands acknowledged to their senders", registry=REGISTRY)
+ACKNOWLEDGEMENT_SECONDS = Histogram(
+    "cellrace_acknowledgement_seconds",
+    "From a `play` to its `played`",
+    buckets=(0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.5, 1, 5),
+    registry=REGISTRY,
+)
+REFUSALS = Counter("cellrace_refusals", "Refusals and errors", ["code"], registry=REGISTRY)
+DROPPED = Counter(
+    "cellrace_dropped_connections", "WebSockets closed by a limit", ["code"], registry=REGISTRY
+)
+
+
+class _Merged(Collector):
+    def __init__(self, reports: list[Report]) -> None:
+        self._reports = reports
+
+    def collect(self) -> Iterable[Metric]:
+        merged: dict[str, Metric] = {}
+        for report in self._reports:
+            labels = {"service": report.service, "process": report.process}
+            for family in text_string_to_metric_families(report.metrics.decode()):
+                if not family.name.endswith("_created"):
+                    blank = Metric(family.name, family.documentation, family.type)
+                    merged.setdefault(family.name, blank).samples += [
+                        sample._replace(labels=sample.labels | labels) for sample in family.samples
+                    ]
+        return merged.values()
+
+
+def exposition(reports: list[Report]) -> bytes:
+    """Prometheus text, with each sample labelled by its service and process."""
+    return generate_latest(_Merged(reports))

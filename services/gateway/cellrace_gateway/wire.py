@@ -1,0 +1,93 @@
+"""A WebSocket whose frames skip ASGI's queue and task in both directions.
+
+This is the one module that leans on uvicorn's insides; tests/gateway/test_wire.py fails when they
+change. It also frees the socket of a client that has stopped reading, which ASGI cannot do.
+"""
+
+import struct
+from collections.abc import Callable
+from typing import Any
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
+from websockets.protocol import OPEN
+
+from cellrace_gateway.metrics import DROPPED
+from cellrace_protocol.limits import UNSENT_BYTES
+
+EXTENSION = "cellrace.wire"
+LINGER_SECONDS = 10.0
+TOO_SLOW = 1013
+
+_SHORT, _MEDIUM, _LONG = struct.Struct("!BB"), struct.Struct("!BBH"), struct.Struct("!BBQ")
+_BINARY, _TEXT = 0x82, 0x81
+
+
+class Wire(WebSocketsSansIOProtocol):
+    """The endpoint finds it in `scope["extensions"][EXTENSION]["wire"]`."""
+
+    on_frame: Callable[[bytes, bool], None] | None = None
+
+    def write(self, payload: bytes, binary: bool) -> None:
+        transport = self.transport
+        if self.close_sent or transport.is_closing():
+            return
+        first, size = _BINARY if binary else _TEXT, len(payload)
+        if size < 126:
+            transport.write(_SHORT.pack(first, size) + payload)
+        elif size < 65536:
+            transport.write(_MEDIUM.pack(first, 126, size) + payload)
+        else:
+            transport.write(_LONG.pack(first, 127, size) + payload)
+        self._drop_if_behind()
+
+    def drop(self, code: int, reason: str) -> None:
+        if not self.close_sent and not self.transport.is_closing() and self.conn.state is OPEN:
+            DROPPED.labels(code).inc()
+            self.conn.send_close(code, reason)
+            self._hang_up(code)
+
+    def free_soon(self) -> None:
+        """Closing a transport waits for unsent data, which a client may never take."""
+        if self.close_timer is None and not self.disconnected:
+            self.close_timer = self.loop.call_later(LINGER_SECONDS, self.transport.abort)
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            extensions: dict[str, Any] = self.scope["extensions"]
+            extensions[EXTENSION] = {"wire": self}
+
+    def data_received(self, data: bytes) -> None:
+        if self.conn.parser_exc is None:
+            super().data_received(data)
+
+    def send_receive_event_to_app(self) -> None:
+        frames, self.frames = self.frames, []
+        if self.on_frame is not None and not self.close_sent:
+            self.on_frame(b"".join(frames), self.curr_msg_data_type == "bytes")
+
+    def handle_ping(self) -> None:
+        super().handle_ping()
+        self._drop_if_behind()
+
+    def handle_parser_exception(self) -> None:
+        # Reading on, rather than closing, keeps a reset from overtaking the close frame.
+        code = self.conn.close_sent.code if self.conn.close_sent else 1002
+        DROPPED.labels(int(code)).inc()
+        self._hang_up(code)
+        self.transport.write_eof()
+
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        self.free_soon()
+
+    def _drop_if_behind(self) -> None:
+        if self.transport.get_write_buffer_size() > UNSENT_BYTES:
+            self.drop(TOO_SLOW, "too much data is waiting for you to read it")
+
+    def _hang_up(self, code: int) -> None:
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        self.close_sent = True
+        self.queue.put_nowait({"type": "websocket.disconnect", "code": code, "reason": ""})
+        self.free_soon()
