@@ -38,7 +38,7 @@ export class Playback extends Emitter {
     this.recording = recording;
     this.index = index;
     this.time = this.#timeOf(index);
-    this.pause();
+    this.#stop();
     this.emit("move", NaN);
   }
 
@@ -51,9 +51,8 @@ export class Playback extends Emitter {
   }
 
   pause() {
-    clearTimeout(this.#timer);
-    this.playing = false;
-    this.emit("tick");
+    if (this.playing) this.#tick();
+    this.#stop();
   }
 
   toggle() {
@@ -65,14 +64,14 @@ export class Playback extends Emitter {
   seek(index) {
     const wanted = Math.max(0, Math.min(this.length, index));
     this.time = this.#timeOf(wanted);
-    this.pause();
+    this.#stop();
     this.#moveTo(wanted);
   }
 
   /** Pause at a time. @param {number} time */
   seekTime(time) {
     this.time = time;
-    this.pause();
+    this.#stop();
     this.#moveTo(this.#indexAt(time));
   }
 
@@ -81,6 +80,12 @@ export class Playback extends Emitter {
     if (this.playing) this.#tick();
     this.speed = speed;
     if (this.playing) this.#tick();
+  }
+
+  #stop() {
+    clearTimeout(this.#timer);
+    this.playing = false;
+    this.emit("tick");
   }
 
   #tick() {

@@ -9,7 +9,8 @@ import { gameText } from "../rules/game.js";
 
 /** Boards that follow a playback. @param {import("./playback.js").Playback} playback @param {AbortSignal} signal */
 export function playbackGallery(playback, signal) {
-  const gallery = new Gallery();
+  // The places' names explain the notation in a single game's list of moves.
+  const gallery = new Gallery({ labels: playback.recording.size === 1 });
   /** @param {number} before */
   const show = (before) => {
     const { index, recording } = playback;

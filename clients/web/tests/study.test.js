@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { Director } from "../cellrace_web/static/js/spectate/director.js";
+import { Playback } from "../cellrace_web/static/js/study/playback.js";
+import { timedMoments } from "../cellrace_web/static/js/study/recording.js";
+
+/** A playback of these times, and a function that lets time pass. */
+function clocked(context, times) {
+  let now = 0;
+  context.mock.timers.enable({ apis: ["setTimeout"] });
+  context.mock.method(performance, "now", () => now);
+  const playback = new Playback({ moments: timedMoments(times, 0) }, new AbortController().signal);
+  const wait = (milliseconds) => {
+    for (const end = now + milliseconds; now < end; context.mock.timers.tick(1)) now++;
+    return playback.index;
+  };
+  return { playback, wait };
+}
+
+test("seats' commands merge by time, and each seat keeps its own order", () => {
+  const moments = timedMoments([[5, 30, 20], [], [25]], 10);
+  assert.deepEqual(
+    moments.map(({ seat, seq, at }) => [seat, seq, at]),
+    [
+      [0, 1, 0],
+      [2, 1, 15],
+      [0, 2, 20],
+      [0, 3, 20],
+    ],
+  );
+});
+
+test("a playback keeps real time through a pause and a change of speed", (context) => {
+  const { playback, wait } = clocked(context, [[1000, 5000], [2000]]);
+  playback.play();
+  assert.deepEqual([wait(999), wait(1), wait(500)], [0, 1, 1]);
+  playback.pause();
+  assert.equal(wait(9000), 1);
+  playback.play();
+  assert.deepEqual([wait(499), wait(1)], [1, 2]);
+  playback.setSpeed(4);
+  assert.deepEqual([wait(749), wait(1), playback.playing], [2, 3, false]);
+  playback.play();
+  assert.equal(playback.index, 0);
+});
+
+test("only waits over the longest are cut", (context) => {
+  const { playback, wait } = clocked(context, [[400, 3_600_000]]);
+  playback.longestWait = 1500;
+  playback.play();
+  assert.deepEqual([wait(399), wait(1), wait(1499), wait(1)], [0, 1, 1, 2]);
+});
+
+test("commands of one instant are stepped through one by one", (context) => {
+  const { playback } = clocked(context, [[7, 7, 7]]);
+  const reached = [1, 2, 3, 4, -1].map((index) => (playback.seek(index), playback.index));
+  assert.deepEqual(reached, [1, 2, 3, 3, 0]);
+});
+
+const race = (room, more) => ({ room, day: null, homes: [0, 0], ...more });
+const airing = (room, more) => ({ room, stalled: false, boardless: false, ...more });
+
+test("the TV takes the best race, today's deal last, and keeps it to its end", () => {
+  const director = new Director();
+  const daily = race("daily", { day: "2026-01-01" });
+  assert.equal(director.choose([], null), null);
+  assert.equal(director.choose([daily], null), "daily");
+  assert.equal(director.choose([daily, race("a"), race("b")], null), "a");
+  assert.equal(director.choose([race("b"), race("a")], airing("a")), "a");
+});
+
+test("the TV leaves a stalled race until a card goes home in it", () => {
+  const director = new Director();
+  assert.equal(director.choose([race("a")], airing("a", { stalled: true })), null);
+  assert.equal(director.choose([race("a")], null), null);
+  assert.equal(director.choose([race("a", { homes: [1, 0] })], null), "a");
+});
+
+test("the TV tries each other race once when it is shown no boards", () => {
+  const director = new Director();
+  const live = [race("a"), race("b")];
+  assert.equal(director.choose(live, airing("a", { boardless: true })), "b");
+  assert.equal(director.choose(live, airing("b", { boardless: true })), "b");
+  assert.equal(director.choose([...live, race("c")], airing("b", { boardless: true })), "c");
+});

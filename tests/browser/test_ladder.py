@@ -1,0 +1,52 @@
+import httpx
+from playwright.async_api import expect
+
+from tests.browser.games import frame, quick_match, rating_changes
+from tests.browser.pages import PHONE, faults_of, new_player, sign_in
+from tests.support.lines import winning_line
+
+NAME = "<i>Ladder</i>  climber"
+
+
+def figure(page, label):
+    return page.locator(".figure").filter(has=page.get_by_text(label, exact=True)).locator("dd")
+
+
+async def test_a_quick_match_reaches_the_ladder_the_profile_and_its_chart(visit, server):
+    async with quick_match(server, [NAME, "Runner-up"]) as race:
+        await race.start()
+        await race.play(0, winning_line(race.deal))
+        await race.play(1, ["resign"])
+    winner = race.identities[0]
+    change = (await rating_changes(server, race.room))[winner["id"]]
+
+    page = await visit()
+    await sign_in(page, winner)
+    await page.goto("/ladder?page=999")
+    own = page.locator(".ladder .you")
+    await expect(own.get_by_role("cell").last).to_have_text(str(change["after"]))
+    assert await own.locator("bdi").inner_text() == NAME
+    assert await faults_of(page) == []
+
+    await own.get_by_role("link").click()
+    await expect(figure(page, "Rating")).to_have_text(str(change["after"]))
+    await expect(figure(page, "Win rate")).to_have_text("100%")
+    assert await page.get_by_role("heading", level=1).inner_text() == NAME
+    story = f"Rating over 1 race: from {change['before']} to {change['after']}"
+    await expect(page.get_by_role("img", name=story).locator(".line")).to_be_attached()
+    await expect(page.locator(".change")).to_have_text(f"+{change['after'] - change['before']}")
+    assert await faults_of(page) == []
+    await page.locator(".rated-races a").click()
+    await expect(frame(page, 1).locator("[data-card]")).to_have_count(52)
+
+
+async def test_a_new_player_is_unrated_and_a_deleted_one_is_gone(visit, server):
+    player = await new_player(server, "Щ" * 24)
+    page = await visit(f"/player/{player['id']}", locale="ru", viewport=PHONE, color_scheme="dark")
+    await expect(page.get_by_text("Гонок на рейтинг пока не было.")).to_be_visible()
+    await expect(figure(page, "Доля побед")).to_have_text("—")
+    assert await faults_of(page) == []
+    async with httpx.AsyncClient(base_url=server.url) as http:
+        await http.delete("/api/me", headers={"Authorization": f"Bearer {player['token']}"})
+    await page.reload()
+    await expect(page.get_by_role("heading")).to_have_text("Такого игрока нет")

@@ -1,0 +1,120 @@
+import asyncio
+import re
+
+from playwright.async_api import expect
+
+from cellrace_engine import Game, replay, translate
+from tests.browser.games import ended_game, frame, hold_clock, race_of, room_on, scrubber
+from tests.browser.pages import CLIPBOARD, PHONE, faults_of, loaded
+from tests.browser.table import button, dealt, piles_of, piles_on, stat
+from tests.support.lines import winning_line
+
+MARKUP = "<b>x</b>"
+
+
+def piles_after(commands, deal=617, variant="freecell"):
+    return piles_of(replay(deal, variant, commands))
+
+
+async def test_a_game_is_stepped_scrubbed_and_copied_and_shows_its_par(visit, server):
+    commands = ["8a", "undo", *winning_line(617)]
+    room = await ended_game(server, 617, commands, name=MARKUP)
+    page = await visit(f"/replay/{room}", permissions=CLIPBOARD)
+    await expect(frame(page, 0)).to_contain_text(MARKUP)
+    assert await piles_on(page) == piles_of(Game(617))
+
+    await button(page, "Next move").click()
+    assert await piles_on(page) == piles_after(["8a"])
+    spoken = f"Move 1 of {len(commands)}: ten of clubs to cell a"
+    await expect(page.get_by_role("status").filter(has_text=spoken)).to_be_attached()
+    await expect(page.get_by_role("listitem").filter(has_text="cell a: ten of")).to_be_attached()
+    for key in "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft":
+        await page.keyboard.press(key)
+    assert await piles_on(page) == piles_after(commands[:3])
+    await scrubber(page).fill("20")
+    await page.keyboard.press("ArrowRight")
+    assert await piles_on(page) == piles_after(commands[:21])
+
+    await button(page, "RU").click()
+    await expect(frame(page, 0)).to_contain_text("21 ход")
+    assert await faults_of(page) == []
+    await button(page, "EN").click()
+    await button(page, "To the end").click()
+    await expect(page.locator("[data-place=h] [data-card]")).to_have_count(52)
+
+    await button(page, "Copy as text").click()
+    await expect(page.get_by_text("Copied")).to_be_visible()
+    assert translate(await page.evaluate("navigator.clipboard.readText()"), 617) == commands
+
+    await page.get_by_role("link", name="Watch the solver’s line").click()
+    await expect(page.get_by_role("heading", name="The solver’s line")).to_be_visible()
+    await button(page, "To the end").click()
+    await expect(page.locator("[data-place=h] [data-card]")).to_have_count(52)
+
+
+async def test_a_race_replays_in_step_and_in_its_own_timing(visit, server):
+    line = winning_line(617)
+    async with race_of(server, ["Ann", "Bob"], deal=617) as race:
+        await race.start()
+        await race.play(1, ["8a"])
+        await race.play(0, line[:2])
+        # The racers' thinking, which the replay must keep.
+        await asyncio.sleep(0.4)
+        await race.play(0, line[2:])
+        await race.play(1, ["resign"])
+    recorded = await room_on(server, race.room)
+    resumed = recorded["seats"][0]["times"][2] - recorded["starts_at"]
+
+    page = await visit(color_scheme="dark")
+    await page.clock.install()
+    await page.goto(f"/replay/{race.room}?seat=1")
+    await expect(frame(page, 1)).to_contain_class("enlarged")
+    assert await faults_of(page) == []
+    await hold_clock(page)
+    await page.keyboard.press("Space")
+    await page.clock.run_for(resumed - 50)
+    await expect(frame(page, 0)).to_contain_text("2 moves")
+    await expect(frame(page, 1).locator("[data-place=a] [data-card=TC]")).to_be_attached()
+
+    await button(page, "Pause").click()
+    await page.clock.run_for(10_000)
+    await expect(scrubber(page)).to_have_value("3")
+    await expect(frame(page, 0)).not_to_contain_text("Place")
+    await page.get_by_label("Speed").select_option("8")
+    await button(page, "Play").click()
+    await page.clock.run_for((recorded["seats"][1]["times"][-1] - recorded["starts_at"]) // 8 + 10)
+    await expect(frame(page, 0)).to_contain_text("Place 152/52")
+    await expect(frame(page, 1)).to_contain_text("Place 2")
+    await expect(button(page, "Play")).to_be_visible()
+
+
+async def test_todays_game_shows_no_cards_but_can_be_raced_as_a_ghost(visit, server):
+    room = await ended_game(server, "daily", ["resign"], name="Early bird")
+    page = await visit(f"/replay/{room}", viewport=PHONE)
+    await expect(page.get_by_role("heading", name="This is today’s deal")).to_be_visible()
+    await expect(page.locator("[data-card]")).to_have_count(0)
+    assert await faults_of(page) == []
+    await page.get_by_role("link", name="Race this ghost").click()
+    await expect(page).to_have_url(re.compile("/room/"))
+    await expect(page.locator(".player", has_text="Early bird").first).to_contain_text("ghost")
+
+
+async def test_a_variant_replays_and_offers_its_deal(visit, server):
+    line = winning_line(5, "seahaven")[:6]
+    room = await ended_game(server, 5, [*line, "resign"], variant="seahaven")
+    page = await visit(f"/replay/{room}")
+    await button(page, "To the end").click()
+    assert await piles_on(page) == piles_after(line, 5, "seahaven")
+    await page.get_by_role("link", name="Play this deal").click()
+    await dealt(page)
+    await expect(stat(page, "deal")).to_have_text("5")
+    assert await piles_on(page) == piles_of(Game(5, "seahaven"))
+
+
+async def test_a_running_or_unknown_game_has_no_replay(visit, server):
+    async with race_of(server, ["Ann"]) as race:
+        page = await visit(f"/replay/{race.room}")
+        await expect(page.get_by_role("heading")).to_have_text("This game has not ended yet")
+    await page.goto("/replay/nowhere")
+    await loaded(page)
+    await expect(page.get_by_role("heading")).to_contain_text("There is no such game")
