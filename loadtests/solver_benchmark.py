@@ -2,7 +2,7 @@
 
     python -m loadtests.solver_benchmark [PART ...] [--cpu-clock]
 
-All parts together take about six minutes. fc-solve is in Debian's freecell-solver-bin.
+All parts together take about four minutes. fc-solve is in Debian's freecell-solver-bin.
 """
 
 import argparse
@@ -181,7 +181,7 @@ def main() -> int:
     parser.add_argument(
         "--unwinnable", type=Path, metavar="FILE", help="the deals that three cells cannot win"
     )
-    options = parser.parse_args()
+    options: argparse.Namespace = parser.parse_args()
     if unknown := [name for name in options.parts if name not in parts]:
         parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(parts)}")
     if not shutil.which("fc-solve"):

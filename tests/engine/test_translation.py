@@ -151,19 +151,10 @@ def test_the_longest_game_fits_in_a_text():
 SCRAPS = st.sampled_from(
     [
         *WORDS[:12],
-        "83v4",
-        "10h",
-        "undo",
-        "finish",
-        "resign",
-        "#4",
-        "cellrace",
-        "seahaven",
-        "1.",
-        "1",
+        *("83v4", "10h", "undo", "finish", "resign", "#4", "cellrace", "seahaven", "1.", "1"),
+        *("\n", "\r\n", ",", "(", ")", "Move: ", "Move 99 cards from stack 9 to freecell 3"),
+        *(BANNER, '{"commands": [', "]", "Game", "٣", "²", "\ud800", "9" * 5000),
     ]
-    + ["\n", "\r\n", ",", "(", ")", BANNER, "Move: ", "Move 99 cards from stack 9 to freecell 3"]
-    + ['{"commands": [', "]", "Game", "٣", "²", "\ud800", "9" * 5000]
 )
 EDITS = st.dictionaries(st.integers(0, len(WORDS) - 1), SCRAPS | st.text(max_size=3), max_size=3)
 TEXTS = st.one_of(

@@ -23,10 +23,12 @@ def wins(game, line):
 
 
 def shortest_by_the_engine(game, most_positions):
-    """A breadth-first search with no code of the solver's: moves to win, inf, or None if too big."""
+    """Moves to win by a plain breadth-first search: inf if lost, None if it grows too big."""
     seen = set()
     layer = [game]
-    for depth in count(1):
+    depth = 0
+    while layer:
+        depth += 1
         children = []
         for parent in layer:
             for move in parent.legal_moves():
@@ -40,9 +42,8 @@ def shortest_by_the_engine(game, most_positions):
                     children.append(child)
             if len(seen) > most_positions:
                 return None
-        if not children:
-            return math.inf
         layer = children
+    return math.inf
 
 
 @pytest.fixture

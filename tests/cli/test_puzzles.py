@@ -1,0 +1,148 @@
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+from cellrace_engine import replay
+from tests.engine.vectors import cases
+
+SOLUTION = cases("imports")[0]["text"]
+
+
+@pytest.fixture
+def cellrace(monkeypatch, capsys):
+    """Run the command in this process, which spares loading the solver for each call."""
+    from cellrace.main import main
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["cellrace", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        try:
+            status = main()
+        except SystemExit as stop:
+            status = stop.code
+        return (status or 0, *capsys.readouterr())
+
+    return run
+
+
+def test_deal_prints_a_column_to_a_line_before_any_automove(cellrace):
+    status, out, _ = cellrace("deal", 4)
+    assert status == 0
+    assert len(out.split()) == 52
+    assert out.splitlines()[3] == "JS 8C 4D 8H 3H 2D AD"
+
+
+def test_deal_prints_the_cells_of_seahaven(cellrace):
+    dealt = next(case for case in cases("deals") if case["variant"] == "seahaven")
+    cells, *columns = cellrace("deal", dealt["deal"], "--variant", "seahaven")[1].splitlines()
+    assert cells == "Freecells: - {} {} -".format(*dealt["dealt"]["cells"][1:3])
+    assert [column.split() for column in columns] == dealt["dealt"]["columns"]
+
+
+def test_solve_gives_a_line_of_json_for_each_deal(cellrace):
+    status, out, err = cellrace("solve", "1-2,617", 11982, "--first", "--budget", 60, "--json")
+    *wins, loss = map(json.loads, out.splitlines())
+    assert (status, err) == (0, "")
+    assert [(win["deal"], win["verdict"]) for win in wins] == [(n, "winnable") for n in (1, 2, 617)]
+    assert all(replay(win["deal"], "freecell", win["commands"]).status == "won" for win in wins)
+    assert loss == {"deal": 11982, "verdict": "lost", "commands": None}
+
+
+def test_solve_says_unknown_when_the_budget_is_too_small(cellrace):
+    assert cellrace("solve", 11982, "--budget", 1e-6) == (0, "#11982 freecell unknown\n", "")
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+@pytest.mark.parametrize("variant", ["freecell", "seahaven"])
+def test_what_solve_prints_can_be_replayed(cellrace, variant, form):
+    _, out, _ = cellrace("solve", "1-4", "--first", "--budget", 60, "--variant", variant, *form)
+    _, out, _ = cellrace("replay", 3, "-", "--variant", variant, "--json", stdin=out.encode())
+    assert json.loads(out)["tally"]["status"] == "won"
+
+
+def test_a_long_range_shows_its_progress_on_the_terminal_and_not_in_the_results():
+    ours, theirs = pty.openpty()
+    code = "from cellrace.main import main; main()"
+    with subprocess.Popen(
+        [sys.executable, "-c", code, "solve", "1-20", "--first", "--budget", "60", "--json"],
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        env=os.environ | {"TERM": "xterm"},
+    ) as process:
+        os.close(theirs)
+        shown = b""
+        # A terminal that has been closed raises an error instead of ending.
+        with open(ours, "rb", buffering=0) as terminal, suppress(OSError):
+            while chunk := terminal.read(4096):
+                shown += chunk
+        assert [json.loads(line)["deal"] for line in process.stdout] == list(range(1, 21))
+    assert b"20/20" in shown
+
+
+def test_replay_gives_the_commands_and_the_tally(cellrace, tmp_path):
+    file = tmp_path / "решение 4.txt"
+    file.write_text(SOLUTION, "utf-16")
+    status, out, _ = cellrace("replay", 4, file, "--json")
+    answer = json.loads(out)
+    moves = len(answer["commands"])
+    assert status == 0
+    assert answer["tally"] == {
+        "status": "won",
+        "home": 52,
+        "moves": moves,
+        "undos": 0,
+        "hints": 0,
+        "score": 520 + 700 - 2 * moves,
+    }
+
+
+def test_what_replay_prints_can_be_replayed(cellrace):
+    first = cellrace("replay", 4, "-", stdin=SOLUTION.encode())
+    assert "(won: home 52" in first[1]
+    assert cellrace("replay", 4, "-", stdin=first[1].encode()) == first
+
+
+def test_a_legal_text_that_stops_short_is_no_failure(cellrace):
+    status, out, _ = cellrace("replay", 1, "-", "--json", stdin=b"6a 6b")
+    assert (status, json.loads(out)["tally"]["status"]) == (0, "playing")
+
+
+def test_a_move_that_cannot_be_played_is_named(cellrace):
+    message = "cellrace: move 2, '2a', cannot be played: cell a holds 6S\n"
+    assert cellrace("replay", 1, "-", stdin=b"1a 2a") == (1, "", message)
+
+
+def test_an_endless_file_is_not_read_to_its_end(cellrace):
+    assert cellrace("replay", 1, "/dev/zero") == (
+        1,
+        "",
+        "cellrace: the text is longer than 64 KiB\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ("deal 0", "1 to 1,000,000, not 0"),
+        ("deal one", "one"),
+        ("deal 1 --variant spider", "no variant 'spider'"),
+        ("solve", "name a deal"),
+        ("solve 1 1000001", "not 1000001"),
+        ("solve 9-3", "runs backwards"),
+        ("solve 1x", "'1x' is neither a deal"),
+        ("solve 1 --budget 0", "--budget"),
+        ("solve 1 --budget nan", "--budget"),
+        ("replay 1 no-such-file", "cannot read 'no-such-file': No such file"),
+        ("replay 1 .", "Is a directory"),
+    ],
+)
+def test_a_wrong_call_prints_one_line_with_the_cause_and_exits_2(cellrace, call, cause):
+    status, out, err = cellrace(*call.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
