@@ -2,6 +2,7 @@
 
 import json as json_format
 import math
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -73,7 +74,12 @@ def solve(
             line = f"#{number} {variant} {solution.verdict}"
             if solution.commands is not None:
                 line += f" in {len(solution.commands)} moves: {' '.join(solution.commands)}"
-        print(line, flush=True)
+        try:
+            print(line, flush=True)
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would flush again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            break
     return 0
 
 

@@ -12,6 +12,7 @@ from cellrace_engine import replay
 from tests.engine.vectors import cases
 
 SOLUTION = cases("imports")[0]["text"]
+COMMAND = [sys.executable, "-c", "from cellrace.main import main; main()"]
 
 
 @pytest.fixture
@@ -68,9 +69,8 @@ def test_what_solve_prints_can_be_replayed(cellrace, variant, form):
 
 def test_a_long_range_shows_its_progress_on_the_terminal_and_not_in_the_results():
     ours, theirs = pty.openpty()
-    code = "from cellrace.main import main; main()"
     with subprocess.Popen(
-        [sys.executable, "-c", code, "solve", "1-20", "--first", "--budget", "60", "--json"],
+        [*COMMAND, "solve", "1-20", "--first", "--budget", "60", "--json"],
         stdout=subprocess.PIPE,
         stderr=theirs,
         env=os.environ | {"TERM": "xterm"},
@@ -83,6 +83,15 @@ def test_a_long_range_shows_its_progress_on_the_terminal_and_not_in_the_results(
                 shown += chunk
         assert [json.loads(line)["deal"] for line in process.stdout] == list(range(1, 21))
     assert b"20/20" in shown
+
+
+def test_solve_stops_quietly_when_its_reader_does():
+    with subprocess.Popen(
+        [*COMMAND, "solve", "1-1000000", "--first"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        assert process.stdout.readline().startswith(b"#1 freecell ")
+        process.stdout.close()
+        assert process.stderr.read() == b""
 
 
 def test_replay_gives_the_commands_and_the_tally(cellrace, tmp_path):
