@@ -30,39 +30,34 @@ def test_par_is_a_win_no_longer_than_the_first():
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_following_hints_wins_and_each_is_one_move_nearer(variant):
+def test_advice_is_a_win_that_visits_no_position_twice(variant):
     deal = WINNABLE_DEALS[variant]
-    advice = tasks.advise(variant, deal, [])
-    commands = []
-    for left in range(len(advice.line), 0, -1):
-        advice = tasks.advise(variant, deal, commands, advice)
-        assert len(advice.line) == left
-        commands.append(advice.line[0])
-    assert replay(deal, variant, commands).status == "won"
+    opening = winning_line(deal, variant)[:2]
+    game = replay(deal, variant, opening)
+    boards = [game.board]
+    for move in tasks.advise(variant, deal, opening).line:
+        game.play(move)
+        assert game.board not in boards
+        boards.append(game.board)
+    assert game.status == "won"
 
 
-def test_hints_rescue_a_player_who_strays_and_takes_the_undos_advised():
+def test_advice_rescues_a_player_who_strays_and_takes_the_undos_advised():
     random = Random(1)
     game = Game(WINNABLE_DEALS["freecell-2"], "freecell-2")
-    commands, advice, rescues = [], None, 0
+    commands, rescues = [], 0
     while game.status == "playing":
-        advice = tasks.advise(game.variant, game.deal, commands, advice)
+        advice = tasks.advise(game.variant, game.deal, commands)
         if advice.verdict == "lost":
             rescues += 1
             moves = ["undo"] * advice.undos
         else:
-            moves = [random.choice(game.legal_moves()) if rescues < 3 else advice.line[0]]
+            moves = [random.choice(game.legal_moves())] if rescues < 3 else advice.line
         for move in moves:
             game.play(move)
         commands += moves
         assert len(commands) < 1000
     assert (game.status, rescues) == ("won", 3)
-
-
-def test_a_player_who_comes_back_to_the_line_is_kept_on_it():
-    line = winning_line(1)
-    earlier = tasks.Advice("winnable", line, None, 0)
-    assert tasks.advise("freecell", 1, [*line[:3], "undo"], earlier).line == line[2:]
 
 
 def test_a_lost_position_names_the_fewest_undos_that_help():

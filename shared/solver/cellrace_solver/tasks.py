@@ -20,8 +20,6 @@ class Advice:
     line: list[str] | None
     # In a lost position, how many undos lead to one that is proved winnable, if any do.
     undos: int | None
-    # How many commands had been played.
-    seq: int = 0
 
 
 def prove(variant: str, deals: list[int], budget_each: float) -> list[tuple[int, list[str]]]:
@@ -34,24 +32,18 @@ def shortest(variant: str, deal: int, budget: float) -> Solution:
     return solve(Game(deal, variant), budget)
 
 
-def advise(variant: str, deal: int, commands: list[str], earlier: Advice | None = None) -> Advice:
+def advise(variant: str, deal: int, commands: list[str]) -> Advice:
     """What a hint needs to know about the position after these commands.
 
-    Pass the game's last advice as `earlier`. A position on its line gets the rest of that line,
-    with no search: two fresh searches could each send the player to the other's position.
+    Keep to the line for as long as the player does: two fresh searches could each send the player
+    to the other's position.
     """
-    game = _position_after(variant, deal, commands)
-    if earlier and earlier.line:
-        on_line = _position_after(variant, deal, commands[: earlier.seq])
-        for index, move in enumerate(earlier.line):
-            if on_line.board == game.board:
-                return Advice("winnable", earlier.line[index:], None, len(commands))
-            on_line.play(move)
+    game = replay(deal, variant, [command for command in commands if command != "resign"])
     warm_up()
     deadline = time.monotonic() + HARD_HINT_BUDGET
     solution = _solve_patiently(game, HINT_BUDGET, HARD_HINT_BUDGET)
     undos = _undos_to_winnable(game, deadline) if solution.verdict == "lost" else None
-    return Advice(solution.verdict, solution.commands, undos, len(commands))
+    return Advice(solution.verdict, solution.commands, undos)
 
 
 def review_positions(
@@ -73,10 +65,6 @@ def review_positions(
                 known[position] = _solve_patiently(game, REVIEW_BUDGET, HARD_REVIEW_BUDGET)
             solutions.append(known[position])
     return solutions
-
-
-def _position_after(variant: str, deal: int, commands: list[str]) -> Game:
-    return replay(deal, variant, [command for command in commands if command != "resign"])
 
 
 def _solve_patiently(game: Game, usual: float, longest: float) -> Solution:
