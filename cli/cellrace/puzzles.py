@@ -2,7 +2,6 @@
 
 import json as json_format
 import math
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -74,12 +73,7 @@ def solve(
             line = f"#{number} {variant} {solution.verdict}"
             if solution.commands is not None:
                 line += f" in {len(solution.commands)} moves: {' '.join(solution.commands)}"
-        try:
-            print(line, flush=True)
-        except BrokenPipeError:
-            # The reader, such as `head`, has had enough. Python would flush again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            break
+        print(line, flush=True)
     return 0
 
 

@@ -8,26 +8,27 @@ from contextlib import suppress
 
 import pytest
 
+from cellrace.main import main
 from cellrace_engine import replay
 from tests.engine.vectors import cases
 
 SOLUTION = cases("imports")[0]["text"]
-COMMAND = [sys.executable, "-c", "from cellrace.main import main; main()"]
+COMMAND = [sys.executable, "-m", "cellrace"]
+
+# These tests do mean the command to read sys.argv.
+pytestmark = pytest.mark.filterwarnings("ignore:Cyclopts application invoked without tokens")
 
 
 @pytest.fixture
 def cellrace(monkeypatch, capsys):
     """Run the command in this process, which spares loading the solver for each call."""
-    from cellrace.main import main
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "argv", ["cellrace", *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        try:
-            status = main()
-        except SystemExit as stop:
-            status = stop.code
-        return (status or 0, *capsys.readouterr())
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code, *capsys.readouterr())
 
     return run
 
