@@ -1,0 +1,1 @@
+"""The `cellrace` command. It has no public Python interface."""

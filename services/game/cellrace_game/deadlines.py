@@ -1,4 +1,4 @@
-"""A partition's deadlines. One that is due becomes a `Tick` in the stream, behind earlier commands."""
+"""A partition's deadlines. One that is due becomes a `Tick`, behind all earlier commands."""
 
 import asyncio
 import heapq

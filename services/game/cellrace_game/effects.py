@@ -36,7 +36,7 @@ class Effects:
     def __len__(self) -> int:
         return len(self._pending)
 
-    def __contains__(self, effect_id: str) -> bool:
+    def __contains__(self, effect_id: object) -> bool:
         return effect_id in self._pending
 
     def new_id(self) -> str:

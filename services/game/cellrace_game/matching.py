@@ -1,5 +1,6 @@
 """The queue for quick match. It lives in memory: seekers repeat themselves while they wait."""
 
+import math
 from dataclasses import dataclass
 from itertools import islice
 
@@ -23,7 +24,7 @@ class _Seeker:
 
     def window(self, now: int) -> float:
         """The widest gap in rating that will do. It doubles with each second of waiting."""
-        return FIRST_WINDOW * 2.0 ** min((now - self.since) / 1000, 20)
+        return FIRST_WINDOW * math.exp2(min((now - self.since) / 1000, 20))
 
 
 class MatchQueue:

@@ -1,4 +1,4 @@
-"""What rooms hand back from a batch of commands. Nothing in it has happened until it is committed."""
+"""What rooms hand back from a batch of commands. None of it has happened until the commit."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""One WebSocket's requests: decoded, limited, and handled in the order that the protocol promises."""
+"""One WebSocket's requests: decoded, limited, and handled in the promised order."""
 
 import asyncio
 import logging

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -12,6 +12,7 @@ from cellrace_protocol.shapes import Ref
 
 # Text that is not Unicode and very deep nesting get past msgspec's own error classes.
 UNREADABLE = (msgspec.MsgspecError, UnicodeError, RecursionError)
+_TYPES = {message.__struct_config__.tag for message in get_args(Message)}
 
 
 class BadMessage(Exception):
@@ -34,6 +35,7 @@ class Codec:
     _request: Callable[[bytes], Request]
     _ref: Callable[[bytes], _JustRef]
     _messages: Callable[[bytes], Message | list[Message]]
+    _plain: Callable[[bytes], Any]
 
     def decode_request(self, data: bytes, binary: bool) -> Request:
         if binary != self.binary:
@@ -45,7 +47,13 @@ class Codec:
             raise BadMessage(str(error)[:200], self._readable_ref(data)) from None
 
     def decode_messages(self, data: bytes) -> list[Message]:
-        decoded = self._messages(data)
+        """The messages of a frame, without those of a type that a later version has added."""
+        try:
+            decoded = self._messages(data)
+        except msgspec.ValidationError:
+            plain = self._plain(data)
+            listed = plain if isinstance(plain, list) else [plain]
+            return msgspec.convert([each for each in listed if each["t"] in _TYPES], list[Message])
         return decoded if isinstance(decoded, list) else [decoded]
 
     def join(self, encoded: list[bytes]) -> bytes:
@@ -71,6 +79,7 @@ def _codec(name: str, binary: bool, module: Any) -> Codec:
         module.Decoder(Request).decode,
         module.Decoder(_JustRef).decode,
         module.Decoder(Message | list[Message]).decode,
+        module.decode,
     )
 
 

@@ -52,7 +52,7 @@ class Connection:
             if urlsplit(url).scheme not in ("redis", "rediss", "unix"):
                 raise ValueError("it must start with redis://, rediss:// or unix://")
             pool = BlockingConnectionPool.from_url(url, **options)
-            pool.make_connection()
+            pool.connection_class(**pool.connection_kwargs)  # Refuses an unknown option.
         except (ValueError, TypeError, exceptions.RedisError) as error:
             raise StoreUnusable(f"the Redis URL cannot be used: {error}") from None
         connection = cls(url, Redis.from_pool(pool), is_cluster=False)

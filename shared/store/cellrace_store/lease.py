@@ -105,10 +105,15 @@ class Lease:
         keys, began = self.keys, time.monotonic()
         own = (keys.state, keys.lease, keys.commands, keys.deadlines, keys.effects, keys.results)
         declared = (*own, *batch.appended_keys, *batch.written_keys)
-        call = (
-            *("EVALSHA", script("commit").sha, len(declared), *declared),
-            *(self.epoch, self._committed, self._read_to, self._worker, LEASE_MS),
-            *(len(batch.appended), len(batch.operations)),
+        fence: Call = (self.epoch, self._committed, self._read_to, self._worker, LEASE_MS)
+        call: Call = (
+            "EVALSHA",
+            script("commit").sha,
+            len(declared),
+            *declared,
+            *fence,
+            len(batch.appended),
+            len(batch.operations),
             *batch.appended,
             *batch.operations,
             *batch.publications(),

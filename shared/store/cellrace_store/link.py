@@ -20,6 +20,7 @@ CHECK_INTERVAL = 0.5
 SILENT_CHECKS = 4
 # After these errors, only a new link (to the right node, with its scripts loaded) can succeed.
 _FATAL = ("NOSCRIPT", "MOVED", "ASK", "READONLY")
+_pack = cast(Callable[[Call], bytes], hiredis.pack_command)
 
 
 class Link(asyncio.Protocol):
@@ -42,7 +43,7 @@ class Link(asyncio.Protocol):
         if self.closed.is_set():
             raise StoreUnavailable("the link to Redis is closed")
         replies = [self._loop.create_future() for _ in calls]
-        self._transport.write(b"".join([hiredis.pack_command(call) for call in calls]))
+        self._transport.write(b"".join(map(_pack, calls)))
         self._awaited += replies
         return replies
 

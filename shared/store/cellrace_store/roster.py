@@ -10,7 +10,7 @@ class Roster:
         self._connection = connection
 
     async def workers(self, heartbeat_of: str | None = None) -> list[str]:
-        """Sorted, so that all workers agree: partition p belongs to the one at p mod their count."""
+        """Sorted, so that all workers agree: partition p belongs to number p mod their count."""
         arguments = (heartbeat_of, LEASE_MS) if heartbeat_of else ()
         live = await self._connection.run("roster", [keys.WORKERS], *arguments)
         return sorted(worker.decode() for worker in live)

@@ -20,6 +20,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import BODY_BYTES
 from cellrace_store.commands import Person
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.store import Store
 
 BODY_SECONDS = 20.0
 PAGE = ("offset", "limit")
@@ -43,7 +44,7 @@ Handler = TypeVar("Handler", bound=Callable[["Call"], Awaitable[Any]])
 class Call:
     def __init__(self, request: Request, data: bytes, person: Person | None) -> None:
         self.gateway: Gateway = request.app.state.gateway
-        self.store = self.gateway.store
+        self.store: Store = self.gateway.store
         self.path: dict[str, str] = request.path_params
         self.query = request.query_params
         self.data = data

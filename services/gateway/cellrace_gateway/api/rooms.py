@@ -59,7 +59,7 @@ async def get_exhibition(call: Call) -> Room:
         proved = await call.store.deals.take_with_line("freecell")
         if proved is None:
             raise unproved_error()
-        return exhibition(*proved, now=call.store.clock.now())
+        return exhibition(*proved, call.store.clock.now())
 
     return await call.gateway.recent.get("exhibition", EXHIBITION_SECONDS, stage)
 

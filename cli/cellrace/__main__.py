@@ -1,0 +1,3 @@
+from cellrace.main import main
+
+main()

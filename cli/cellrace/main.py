@@ -1,0 +1,49 @@
+"""The `cellrace` command: its subcommands, and one line for each wrong call."""
+
+import os
+import sys
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError, config
+
+from cellrace.errors import UsageError
+
+# Each is imported when it is called, so that `cellrace deal` does not wait for the services.
+COMMANDS = {
+    "serve": "cellrace.serve:serve",
+    "gateway": "cellrace.services:gateway",
+    "game": "cellrace.services:game",
+    "daily": "cellrace.services:daily",
+    "deal": "cellrace.puzzles:deal",
+    "solve": "cellrace.puzzles:solve",
+    "replay": "cellrace.puzzles:replay",
+    "bot": "cellrace.bot:bot",
+}
+
+
+def make_app() -> App:
+    app = App(
+        name="cellrace",
+        help="Real-time multiplayer FreeCell. Every setting is a flag and a CELLRACE_* variable.",
+        version=lambda: version("cellrace"),
+        config=config.Env("CELLRACE_", command=False),
+        result_action="return_value",
+    )
+    for name, target in COMMANDS.items():
+        app.command(target, name=name)
+    return app
+
+
+def main() -> None:
+    try:
+        status = make_app()(print_error=False, exit_on_error=False)
+    except (CycloptsError, UsageError) as error:
+        print(f"cellrace: {' '.join(str(error).split())}", file=sys.stderr)
+        status = 2
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        # Python would complain again when it flushes the closed pipe on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    sys.exit(status or 0)

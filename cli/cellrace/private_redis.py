@@ -1,0 +1,116 @@
+"""The Redis that cellrace runs for itself, with its data in one folder."""
+
+import asyncio
+import fcntl
+import os
+import shutil
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from cellrace.children import POLL_SECONDS, Child
+from cellrace.errors import UsageError
+from cellrace_store.keys import digest
+from cellrace_store.store import DURABLE_SETTINGS
+
+SOCKET_PATH_BYTES = 100
+START_SECONDS = 600.0
+
+
+def default_folder() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Application Support" / "cellrace"
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "cellrace"
+
+
+class PrivateRedis:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.expanduser().resolve()
+        self._socket = self.folder / "redis.sock"
+        if len(os.fsencode(self._socket)) > SOCKET_PATH_BYTES:
+            name = f"cellrace-{os.getuid()}-{digest(str(self.folder))[:12]}"
+            self._socket = Path(tempfile.gettempdir()) / name / "redis.sock"
+        self.url = f"unix://{quote(str(self._socket))}"
+
+    @property
+    def is_running(self) -> bool:
+        return self._ask(b"PING") is not None
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[Child]:
+        """Lock the folder and run Redis in it. It answers by the time that this yields."""
+        program = shutil.which("redis-server") or shutil.which("valkey-server")
+        if program is None:
+            raise UsageError("redis-server is not on PATH: install Redis 7, or pass --redis URL")
+        with self._locked():
+            await self._end_leftover()
+            child = Child("redis", [program, *self._arguments()])
+            try:
+                await self._wait_for(child)
+                yield child
+            finally:
+                await child.stop()
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            for folder in (self.folder, self._socket.parent):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self._socket.parent != self.folder and folder.lstat().st_uid != os.getuid():
+                raise UsageError(f"{folder}, where Redis's socket goes, belongs to another user")
+            lock = (self.folder / "lock").open("w")
+        except OSError as error:
+            raise UsageError(
+                f"cannot use the data folder {self.folder}: {error.strerror}"
+            ) from None
+        with lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                message = f"the data folder {self.folder} is in use by another cellrace"
+                raise UsageError(message) from None
+            yield
+
+    def _arguments(self) -> list[str]:
+        settings = DURABLE_SETTINGS | {
+            "port": "0",
+            "unixsocket": str(self._socket),
+            "unixsocketperm": "600",
+            "dir": str(self.folder),
+            "save": "",
+            "logfile": "redis.log",
+            "loglevel": "warning",
+        }
+        return [part for name, value in settings.items() for part in (f"--{name}", value)]
+
+    async def _end_leftover(self) -> None:
+        """Only Linux can end a child with its parent; elsewhere a killed run leaves its Redis."""
+        deadline = time.monotonic() + START_SECONDS
+        while self.is_running and time.monotonic() < deadline:
+            self._ask(b"SHUTDOWN")
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _wait_for(self, child: Child) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while self._ask(b"PING") != b"+PONG\r\n":
+            if not child.is_alive or time.monotonic() > deadline:
+                log, last = self.folder / "redis.log", ""
+                with suppress(OSError, IndexError):
+                    last = log.read_text(errors="replace").splitlines()[-1].partition(" # ")[2]
+                raise UsageError(f"Redis did not start; see {log}. {last}")
+            await asyncio.sleep(POLL_SECONDS)
+
+    def _ask(self, command: bytes) -> bytes | None:
+        with socket.socket(socket.AF_UNIX) as link:
+            link.settimeout(5)
+            try:
+                link.connect(str(self._socket))
+                link.sendall(command + b"\r\n")
+                return link.recv(256)
+            except OSError:
+                return None

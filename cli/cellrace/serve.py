@@ -1,0 +1,121 @@
+"""`cellrace serve`: all the services, and a private Redis, as child processes."""
+
+import asyncio
+import os
+import socket
+import sys
+from contextlib import AsyncExitStack, ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import httpx
+
+from cellrace.children import Child
+from cellrace.logs import start_logging
+from cellrace.private_redis import PrivateRedis, default_folder
+from cellrace.running import listen, open_store, run_until_stopped, url_of
+from cellrace.services import prepare
+from cellrace.settings import (
+    COMMON,
+    FRONT,
+    SOLVING,
+    Common,
+    Front,
+    Solving,
+    as_environment,
+    check_range,
+)
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.store import Store
+
+POLL_SECONDS = 0.1
+
+
+def serve(
+    *,
+    front: Front = FRONT,
+    data: Path | None = None,
+    redis: str | None = None,
+    gateways: int = 1,
+    workers: int = 1,
+    solving: Solving = SOLVING,
+    common: Common = COMMON,
+) -> int:
+    """Run all the services, and restart one that dies.
+
+    Parameters
+    ----------
+    data
+        The folder of the private Redis. By default, cellrace in your data folder.
+    redis
+        The URL of a Redis to use instead of a private one.
+    gateways
+        How many gateways share the port.
+    workers
+        How many game workers share the partitions.
+    """
+    for group in (front, solving, common):
+        group.check()
+    check_range("gateways", gateways, 1, 256)
+    check_range("workers", workers, 1, 256)
+    start_logging("serve", common)
+    settings = as_environment(front, solving, replace(common, parent=os.getpid()))
+
+    async def run(listeners: list[socket.socket]) -> None:
+        async with AsyncExitStack() as stack:
+            url, kept = redis, []
+            if url is None:
+                private = PrivateRedis(data or default_folder())
+                kept.append(await stack.enter_async_context(private.running()))
+                url = private.url
+            store = await open_store(url, common)
+            stack.push_async_callback(store.close)
+            await prepare(store, common)
+
+            # The URL goes by the environment, where other users cannot read its password.
+            environment = os.environ | settings | {"CELLRACE_REDIS": url}
+            backs = [_service(name, environment) for name in ["daily"] + ["game"] * workers]
+            stack.push_async_callback(_stop, backs)
+            fronts = [_service("gateway", environment, listener) for listener in listeners]
+            stack.push_async_callback(_stop, fronts)
+            async with asyncio.TaskGroup() as tasks:
+                for child in kept + backs + fronts:
+                    tasks.create_task(child.keep())
+                await _until_ready(store, url_of(listeners[0]), workers)
+                print(f"cellrace is ready at {url_of(listeners[0])}", flush=True)
+
+    with ExitStack() as sockets:
+        # They stay open here, so connections wait in the backlog while a gateway restarts.
+        listeners = [
+            sockets.enter_context(each) for each in listen(front.host, front.port, gateways)
+        ]
+        return run_until_stopped(run(listeners))
+
+
+def _service(
+    name: str, environment: dict[str, str], listener: socket.socket | None = None
+) -> Child:
+    command = [sys.executable, "-P", "-m", "cellrace", name]
+    if listener is None:
+        return Child(name, command, environment)
+    descriptor = listener.fileno()
+    return Child(name, [*command, "--listener", str(descriptor)], environment, [descriptor])
+
+
+async def _stop(children: list[Child]) -> None:
+    await asyncio.gather(*(child.stop() for child in children))
+
+
+async def _until_ready(store: Store, url: str, workers: int) -> None:
+    """Wait until any game can be created and played."""
+    async with httpx.AsyncClient(trust_env=False) as http:
+        while True:
+            with suppress(StoreUnavailable, httpx.HTTPError):
+                if (
+                    await store.deals.of_day(store.clock.today())
+                    and all((await store.deals.pool_sizes()).values())
+                    and len(await store.roster.workers()) >= workers
+                    and (await http.get(f"{url}/readyz")).is_success
+                ):
+                    return
+            await asyncio.sleep(POLL_SECONDS)

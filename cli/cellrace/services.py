@@ -1,0 +1,112 @@
+"""The commands that each run one service: gateway, game and daily."""
+
+import gc
+import logging
+import socket
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from cellrace.errors import UsageError
+from cellrace.logs import start_logging
+from cellrace.running import allow_many_sockets, listen, open_store, run_until_stopped, url_of
+from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.store import Store
+
+# Services make few cycles, and a full collection over thousands of connections stalls moves.
+GC_THRESHOLDS = (20_000, 20, 100)
+
+logger = logging.getLogger(__name__)
+
+
+def gateway(
+    *,
+    redis: str,
+    front: Front = FRONT,
+    common: Common = COMMON,
+    listener: Annotated[int | None, Parameter(show=False)] = None,
+) -> int:
+    """Run a gateway, which serves the pages, HTTP and the WebSocket. Any number may run.
+
+    Parameters
+    ----------
+    redis
+        The URL of Redis, or of any node of a Redis Cluster.
+    """
+    from cellrace_gateway.server import serve
+
+    front.check()
+    allow_many_sockets()
+    bound = (
+        listen(front.host, front.port)[0] if listener is None else socket.socket(fileno=listener)
+    )
+
+    async def run(store: Store) -> None:
+        if listener is None:
+            logger.info("Serving %s", url_of(bound))
+        await serve(store, bound, front.rate_limits == "on", front.proxy_list)
+
+    with bound:
+        return _run("gateway", redis, common, run)
+
+
+def game(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> int:
+    """Run a game worker, which decides and stores moves. Any number may run.
+
+    Parameters
+    ----------
+    redis
+        The URL of Redis, or of any node of a Redis Cluster.
+    """
+    from cellrace_game.worker import Worker
+
+    solving.check()
+    return _run("game", redis, common, lambda store: Worker(store, solving.solvers).run())
+
+
+def daily(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> int:
+    """Run the daily service, which proves deals and ranks results. Any number may run.
+
+    Parameters
+    ----------
+    redis
+        The URL of Redis, or of any node of a Redis Cluster.
+    """
+    from cellrace_daily.service import DailyService
+
+    solving.check()
+    return _run(
+        "daily", redis, common, lambda store: DailyService(store, solving.par_seconds).run()
+    )
+
+
+async def prepare(store: Store, common: Common) -> None:
+    """Stamp the store, and warn of what would break the promise."""
+    try:
+        await store.prepare(common.partitions)
+        risks = [] if common.parent else await store.risks()
+    except StoreUnavailable as error:
+        raise UsageError(f"Redis refused to set the store up: {error}") from None
+    if risks:
+        logger.warning("Redis is not durable, so a move can be lost: %s", "; ".join(risks))
+    if common.partitions and common.partitions < store.partitions:
+        logger.warning("The store keeps its %d partitions: they only grow", store.partitions)
+
+
+def _run(name: str, url: str, common: Common, service: Callable[[Store], Awaitable[None]]) -> int:
+    common.check()
+    start_logging(name, common)
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
+
+    async def run() -> None:
+        store = await open_store(url, common)
+        try:
+            await prepare(store, common)
+            await service(store)
+        finally:
+            await store.close()
+
+    return run_until_stopped(run(), common.parent)

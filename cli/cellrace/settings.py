@@ -1,0 +1,129 @@
+"""The settings that several commands share."""
+
+import ipaddress
+import math
+from dataclasses import dataclass, fields
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from cellrace.errors import UsageError
+from cellrace_store.clock import DAY, Clock
+from cellrace_store.keys import MAX_PARTITIONS
+from cellrace_store.lifetimes import Lifetimes
+
+
+def check_range(flag: str, value: float, least: float, most: float) -> None:
+    if not (math.isfinite(value) and least <= value <= most):
+        raise UsageError(f"--{flag} must be from {least:g} to {most:g}, not {value:g}")
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Common:
+    """
+    Parameters
+    ----------
+    partitions
+        Command streams to spread rooms over. A new store has 4, and the count only grows.
+    game_days
+        How long an unranked game is kept after its last command.
+    idle_days
+        How long an empty lobby, or a guest with no game, is kept.
+    log_format
+        Log lines as text or as JSON.
+    log_level
+        The least serious log lines to show.
+    """
+
+    partitions: int | None = None
+    game_days: float = 90
+    idle_days: float = 7
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    # Seconds added to the clock, by which the fault harness reaches midnight.
+    clock_offset: Annotated[float, Parameter(show=False)] = 0
+    # The supervisor's process id: a service ends when that is no longer its parent.
+    parent: Annotated[int | None, Parameter(show=False)] = None
+
+    def check(self) -> None:
+        if self.partitions is not None:
+            check_range("partitions", self.partitions, 1, MAX_PARTITIONS)
+        check_range("game-days", self.game_days, 0.00001, 36_500)
+        check_range("idle-days", self.idle_days, 0.00001, 36_500)
+        check_range("clock-offset", self.clock_offset, -1e9, 1e9)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(round(1000 * self.clock_offset))
+
+    @property
+    def lifetimes(self) -> Lifetimes:
+        return Lifetimes(round(self.game_days * DAY), round(self.idle_days * DAY))
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Front:
+    """
+    Parameters
+    ----------
+    host
+        The address to listen on.
+    port
+        The port to listen on; 0 takes a free one.
+    rate_limits
+        off lifts the limits on rates and connections, for load tests.
+    proxies
+        Addresses or networks, with commas between, whose X-Forwarded-For is believed.
+    """
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    rate_limits: Literal["on", "off"] = "on"
+    proxies: str = ""
+
+    def check(self) -> None:
+        check_range("port", self.port, 0, 65_535)
+        for proxy in self.proxy_list:
+            try:
+                ipaddress.ip_network(proxy)
+            except ValueError as error:
+                raise UsageError(f"--proxies: {error}") from None
+
+    @property
+    def proxy_list(self) -> list[str]:
+        return self.proxies.replace(",", " ").split()
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Solving:
+    """
+    Parameters
+    ----------
+    solvers
+        A game worker's processes for hints and bots.
+    par_seconds
+        How long the par of each day's deal is searched for.
+    """
+
+    solvers: int = 1
+    par_seconds: float = 20
+
+    def check(self) -> None:
+        check_range("solvers", self.solvers, 1, 64)
+        check_range("par-seconds", self.par_seconds, 0.01, 600)
+
+
+COMMON, FRONT, SOLVING = Common(), Front(), Solving()
+
+
+def as_environment(*groups: Common | Front | Solving) -> dict[str, str]:
+    """The variables that give a child process these settings."""
+    values = {field.name: getattr(group, field.name) for group in groups for field in fields(group)}
+    return {
+        f"CELLRACE_{name.upper()}": str(value)
+        for name, value in values.items()
+        if value is not None
+    }

@@ -1,0 +1,195 @@
+"""A player's or a spectator's connection to a server."""
+
+import asyncio
+import secrets
+import ssl
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import cache
+from typing import Any, Literal, Self
+
+import httpx
+import msgspec
+
+from cellrace_client.channel import RETRY_PAUSE, Channel
+from cellrace_client.room import Room
+from cellrace_protocol import messages, requests
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.messages import Message
+from cellrace_protocol.shapes import Mode, Player
+
+
+class Client:
+    """Use it as `async with Client(url) as client`.
+
+    With no `token` it makes a new player, unless it is `anonymous`, which may only watch. A request
+    is sent again for up to `patience` seconds. `on_message` is called with each message received.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        token: str | None = None,
+        name: str | None = None,
+        bot: bool = False,
+        anonymous: bool = False,
+        patience: float = 30.0,
+        on_message: Callable[[Message], None] | None = None,
+    ) -> None:
+        if not url.startswith(("http://", "https://")):
+            raise RequestError(
+                "bad_message", f"a server's URL starts with http:// or https://: {url}"
+            )
+        self.url = url.rstrip("/")
+        self.token = token
+        self.player: Player | None = None
+        self._new_player = None if token or anonymous else {"name": name, "bot": bot}
+        self._patience = patience
+        self._on_message = on_message
+        self._rooms: dict[str, Room] = {}
+        self._match: tuple[requests.Match, asyncio.Future[Room]] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def __aenter__(self) -> Self:
+        self._http = httpx.AsyncClient(verify=_tls(), timeout=self._patience)
+        try:
+            if self._new_player is not None and self.token is None:
+                self.token = (await self.http("POST", "/api/players", self._new_player))["token"]
+            socket_url = f"ws{self.url.removeprefix('http')}/ws"
+            self._channel = Channel(
+                socket_url, self.token, self._patience, self._take, self._resume
+            )
+            running = self._spawn(self._channel.run())
+            awaited: list[asyncio.Future[Any]] = [running, self._channel.welcome]
+            await asyncio.wait(awaited, timeout=self._patience, return_when=asyncio.FIRST_COMPLETED)
+            if running.done():
+                running.result()
+            if not self._channel.welcome.done():
+                raise RequestError("unavailable", f"cannot connect to {socket_url}")
+        except BaseException:
+            await self.__aexit__()
+            raise
+        self.player = self._channel.welcome.result().player
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._http.aclose()
+
+    async def create(self, mode: Mode = "solo", **options: Any) -> Room:
+        """Make a room and sit down. The options are the fields of the `create` request."""
+        try:
+            fields = {"t": "create", "mode": mode, "key": secrets.token_hex(12), **options}
+            request = msgspec.convert(fields, requests.Create)
+        except msgspec.ValidationError as error:
+            raise RequestError("bad_message", str(error)) from None
+        if unknown := options.keys() - set(request.__struct_fields__):
+            raise RequestError("bad_message", f"`create` has no option {min(unknown)!r}")
+        return await self._enter(request)
+
+    async def join(self, room: str) -> Room:
+        return await self._enter(requests.Join(room))
+
+    async def watch(self, room: str, *, reveal: bool = False) -> Room:
+        return await self._enter(requests.Watch(room, reveal))
+
+    async def match(self, deal: Literal["daily"] | None = None) -> Room:
+        """Wait for a quick match, and return its lobby. Cancelling it withdraws."""
+        paired: asyncio.Future[Room] = asyncio.Future()
+        self._match = (requests.Match(deal), paired)
+        try:
+            await self._channel.ask(requests.Match(deal))
+            return await paired
+        except asyncio.CancelledError:
+            await self._channel.send(requests.Unmatch())
+            raise
+        finally:
+            self._match = None
+
+    async def http(self, method: str, path: str, body: object = None) -> Any:
+        """Call an HTTP route as this player, and return its JSON."""
+        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        try:
+            response = await self._http.request(method, self.url + path, json=body, headers=headers)
+            answer: Any = response.json() if response.content else None
+            if response.is_error:
+                raise RequestError(answer["code"], answer["message"])
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError, KeyError) as error:
+            cause = f"no cellrace server answers at {self.url}: {error or type(error).__name__}"
+            raise RequestError("unavailable", cause) from None
+        return answer
+
+    async def _enter(self, request: requests.Request) -> Room:
+        state = await self._channel.ask(request)
+        assert isinstance(state, messages.Room)
+        return self._rooms[state.room]
+
+    def _take(self, message: Message) -> None:
+        if self._on_message is not None:
+            self._on_message(message)
+        is_unasked = message.ref is msgspec.UNSET
+        paired = self._match[1] if self._match and not self._match[1].done() else None
+        if isinstance(message, messages.Room) and message.room not in self._rooms:
+            is_pairing = is_unasked and paired and message.you is not None and message.host is None
+            if not is_unasked or (is_pairing and message.phase == "lobby"):
+                room = Room(message, self.url, self._channel, self._enter, self._forget)
+                self._rooms[room.id] = room
+                if is_unasked and paired:
+                    paired.set_result(room)
+        elif isinstance(message, messages.Room | messages.Played | messages.Progress):
+            if message.room in self._rooms:
+                self._rooms[message.room]._take(message)
+        elif isinstance(message, messages.Error) and is_unasked and paired:
+            paired.set_exception(RequestError(message.code, message.message))
+
+    def _forget(self, room: str) -> None:
+        self._rooms.pop(room, None)
+
+    def _resume(self) -> None:
+        for room in self._rooms.values():
+            self._spawn(self._follow_again(room))
+        if self._match is not None:
+            self._spawn(self._match_again())
+
+    async def _follow_again(self, room: Room) -> None:
+        while self._rooms.get(room.id) is room:
+            try:
+                # For a player with a seat, `watch` is `join`, except that it never takes one.
+                await self._channel.ask(requests.Watch(room.id))
+                return
+            except RequestError as error:
+                if error.code not in ("unavailable", "rate_limited"):
+                    room._fail(error)
+                    return
+            await asyncio.sleep(RETRY_PAUSE)
+
+    async def _match_again(self) -> None:
+        if self._match is not None:
+            request, paired = self._match
+            try:
+                await self._channel.ask(request)
+            except RequestError as error:
+                with suppress(asyncio.InvalidStateError):
+                    paired.set_exception(error)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._end_task)
+        return task
+
+    def _end_task(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            failure = error if isinstance(error, RequestError) else None
+            for room in self._rooms.values():
+                room._fail(failure or RequestError("unavailable", f"the client failed: {error!r}"))
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Loading the certificates takes long enough to matter to a program with many clients."""
+    return ssl.create_default_context()

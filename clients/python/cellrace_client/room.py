@@ -1,0 +1,109 @@
+"""A room that a client follows: its state as last told, and what a seat can do in it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from cellrace_client.channel import Channel
+from cellrace_client.steps import apply_steps
+from cellrace_protocol import messages, requests
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.shapes import Seat, Tally
+
+
+class Room:
+    """Get one from `Client.create`, `join`, `watch` or `match`.
+
+    `state` is the server's `room` message, kept up to date with every move since.
+    """
+
+    def __init__(
+        self,
+        state: messages.Room,
+        server: str,
+        channel: Channel,
+        enter: Callable[[requests.Request], Awaitable["Room"]],
+        forget: Callable[[str], None],
+    ) -> None:
+        self.id = state.room
+        self.link = f"{server}/room/{state.room}"
+        self.state = state
+        self._channel = channel
+        self._enter = enter
+        self._forget = forget
+        self._changed = asyncio.Event()
+        self._playing = asyncio.Lock()
+        self._failure: RequestError | None = None
+
+    @property
+    def seat(self) -> Seat:
+        """Your own seat."""
+        if self.state.you is None:
+            raise RequestError("not_seated", "you have no seat in this room")
+        return self.state.seats[self.state.you]
+
+    async def until(self, condition: Callable[[messages.Room], object]) -> None:
+        """Wait until `condition(state)` holds. To bound the wait, use `asyncio.timeout`."""
+        while not condition(self.state):
+            if self._failure is not None:
+                raise self._failure
+            await self._changed.wait()
+
+    async def started(self) -> None:
+        """Wait until the cards are dealt."""
+        await self.until(lambda state: state.phase in ("playing", "ended"))
+
+    async def ended(self) -> None:
+        """Wait until every game in the room has ended."""
+        await self.until(lambda state: state.phase == "ended")
+
+    async def ready(self) -> None:
+        await self._channel.ask(requests.Ready(self.id))
+
+    async def play(self, move: str) -> Tally:
+        """Play a command, and return once it is stored. A refusal raises `RequestError`."""
+        async with self._playing:
+            seq = self.seat.seq + 1
+            try:
+                await self._channel.ask(requests.Play(self.id, seq, move))
+            except RequestError as error:
+                if error.code == "out_of_order":
+                    await self._channel.ask(requests.Join(self.id))
+                if error.code != "duplicate":
+                    raise
+            if self.seat.seq < seq:
+                await self._channel.ask(requests.Join(self.id))
+            assert self.seat.tally is not None
+            return self.seat.tally
+
+    async def hint(self) -> messages.Hint:
+        hint = await self._channel.ask(requests.Hint(self.id))
+        assert isinstance(hint, messages.Hint)
+        return hint
+
+    async def rematch(self) -> "Room":
+        """The next room of the series, with you seated and not yet ready."""
+        return await self._enter(requests.Rematch(self.id))
+
+    async def leave(self) -> None:
+        """Stop following. A connection may follow 16 rooms."""
+        self._forget(self.id)
+        await self._channel.send(requests.Leave(self.id))
+
+    def _take(self, message: messages.Room | messages.Played | messages.Progress) -> None:
+        state = self.state
+        if isinstance(message, messages.Room):
+            self.state = message
+        elif message.v == state.v + 1:
+            seat = state.seats[message.seat]
+            state.v, seat.tally, seat.seq = message.v, message.tally, seat.seq + 1
+            if isinstance(message, messages.Played) and seat.board is not None:
+                apply_steps(seat.board, message.steps)
+        self._wake()
+
+    def _fail(self, failure: RequestError) -> None:
+        self._failure = failure
+        self._wake()
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()

@@ -1,0 +1,38 @@
+"""`cellrace serve` as a user runs it, on a free port."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from cellrace.private_redis import PrivateRedis
+from loadtests.processes import CELLRACE, Process, environment, wait_for
+
+READY = "cellrace is ready at "
+
+
+@dataclass
+class Server:
+    url: str
+    data: Path
+    process: Process
+    log: Path
+
+    @property
+    def redis_url(self):
+        return PrivateRedis(self.data).url
+
+
+@contextmanager
+def serve(folder, *flags, command=CELLRACE, **settings):
+    """Run a server with its data under `folder`. `settings` become CELLRACE_* variables."""
+    data, log = Path(folder) / "data", Path(folder) / f"serve-{time.monotonic_ns()}.log"
+    defaults = {"port": 0, "data": data, "rate_limits": "off", "par_seconds": 0.2}
+    with Process([*command, "serve", *flags], log, environment(**defaults | settings)) as process:
+
+        def is_ready():
+            assert process.popen.poll() is None, log.read_text()
+            return READY in log.read_text()
+
+        wait_for(is_ready, "cellrace serve to be ready", 150)
+        yield Server(log.read_text().partition(READY)[2].split()[0], data, process, log)
