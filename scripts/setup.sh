@@ -1,0 +1,45 @@
+# What scripts/run and scripts/test share. They source it from the root of the checkout.
+
+say() { echo "cellrace: $*" >&2; }
+fail() { say "$*"; exit 2; }
+have() { command -v "$1" >/dev/null 2>&1; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"
+  elif have sudo; then sudo "$@"
+  else fail "this needs root, and there is no sudo: $*"
+  fi
+}
+
+apt_install() {
+  as_root apt-get update -qq >&2 || say "apt-get update failed; trying the lists that are there"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+find_python() {
+  for python in python3 python3.14 python3.13 python3.12 python3.11; do
+    if have "$python" && "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+      echo "$python"
+      return
+    fi
+  done
+  fail "Python 3.11 or later is needed, and none is on PATH"
+}
+
+# Installs the project into .venv, unless that was done for these very requirements.
+# With the argument "dev", the tools for testing too.
+install_project() {
+  local extra="${1:-}" wanted python
+  wanted="$(pwd) $(cat pyproject.toml constraints.txt | cksum)"
+  for stamp in ".venv/installed-$extra" .venv/installed-dev; do
+    if [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then return; fi
+  done
+  if [ ! -x .venv/bin/pip ]; then
+    python="$(find_python)"
+    "$python" -m venv .venv || fail "cannot make a venv: on Debian, install python3-venv"
+  fi
+  say "installing the project into .venv"
+  .venv/bin/python -m pip install -q --disable-pip-version-check -c constraints.txt \
+    -e ".${extra:+[$extra]}" >&2 || fail "pip could not install the project"
+  echo "$wanted" >".venv/installed-$extra"
+}
