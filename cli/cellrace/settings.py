@@ -109,7 +109,7 @@ class Solving:
     """
 
     solvers: int = 1
-    par_seconds: float = 20
+    par_seconds: float = 10
 
     def check(self) -> None:
         check_range("solvers", self.solvers, 1, 64)

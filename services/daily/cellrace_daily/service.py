@@ -18,13 +18,12 @@ from cellrace_store.store import Store
 
 IDLE_SECONDS = 0.25
 AFTER_FAULT_SECONDS = 5.0
-DAILY_PAR_BUDGET = 20.0
 
 logger = logging.getLogger(__name__)
 
 
 class DailyService:
-    def __init__(self, store: Store, daily_par_budget: float = DAILY_PAR_BUDGET) -> None:
+    def __init__(self, store: Store, daily_par_budget: float) -> None:
         self.id = new_process_id()
         self._store = store
         self._daily_par_budget = daily_par_budget

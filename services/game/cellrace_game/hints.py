@@ -33,7 +33,8 @@ def ask(room: Room, command: AskHint, now: int, out: Output) -> None:
 
 def advised(room: Room, command: Advised, now: int, out: Output) -> None:
     seat, advice = room.seats[command.seat], command.advice
-    if advice is not None and seat.is_playing:
+    # A search that failed on a busy machine may succeed when it is asked for again.
+    if advice is not None and advice.verdict != "unknown" and seat.is_playing:
         seat.record.advice, room.must_rewrite = advice, True
     for asker in room.awaiting_hints.pop(command.seat, []):
         origin, asked_at, asked_seq = asker

@@ -12,6 +12,8 @@ from cellrace_store.lifetimes import Lifetimes
 
 QUEUED = 256
 TAKEN_MS = 20_000
+# A search that failed on a busy machine may succeed later.
+UNSETTLED_MS = 60_000
 REVIEWED_COMMANDS = 1000
 
 Found = TypeVar("Found", Par, Review)
@@ -50,7 +52,9 @@ class Searches(Generic[Found]):
     async def put(self, subject: str, found: Found) -> None:
         """Store progress, which keeps the search taken, or the result, which ends it."""
         key, data = keys.search_result(self._kind, subject), msgspec.msgpack.encode(found)
-        await self._connection.call("SET", key, data, "PX", self._lifetimes.game)
+        is_unsettled = isinstance(found, Par) and found.verdict == "unknown"
+        lifetime = UNSETTLED_MS if is_unsettled else self._lifetimes.game
+        await self._connection.call("SET", key, data, "PX", lifetime)
         if found.state == "done":
             await self.drop(subject)
         else:
