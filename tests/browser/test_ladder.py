@@ -1,9 +1,9 @@
-import httpx
 from playwright.async_api import expect
 
 from tests.browser.games import frame, quick_match, rating_changes
 from tests.browser.pages import PHONE, faults_of, new_player, sign_in
 from tests.support.lines import winning_line
+from tests.support.sockets import call
 
 NAME = "<i>Ladder</i>  climber"
 
@@ -17,7 +17,7 @@ async def test_a_quick_match_reaches_the_ladder_the_profile_and_its_chart(visit,
         await race.start()
         await race.play(0, winning_line(race.deal))
         await race.play(1, ["resign"])
-    winner = race.identities[0]
+    winner = {"id": race.clients[0].player.id, "name": NAME, "token": race.clients[0].token}
     change = (await rating_changes(server, race.room))[winner["id"]]
 
     page = await visit()
@@ -46,7 +46,6 @@ async def test_a_new_player_is_unrated_and_a_deleted_one_is_gone(visit, server):
     await expect(page.get_by_text("Гонок на рейтинг пока не было.")).to_be_visible()
     await expect(figure(page, "Доля побед")).to_have_text("—")
     assert await faults_of(page) == []
-    async with httpx.AsyncClient(base_url=server.url) as http:
-        await http.delete("/api/me", headers={"Authorization": f"Bearer {player['token']}"})
+    await call(server.url, "DELETE", "/api/me", player["token"])
     await page.reload()
     await expect(page.get_by_role("heading")).to_have_text("Такого игрока нет")

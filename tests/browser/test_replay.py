@@ -25,9 +25,9 @@ async def test_a_game_is_stepped_scrubbed_and_copied_and_shows_its_par(visit, se
 
     await button(page, "Next move").click()
     assert await piles_on(page) == piles_after(["8a"])
-    spoken = f"Move 1 of {len(commands)}: ten of clubs to cell a"
+    spoken = f"Move 1 of {len(commands)}: queen of hearts to cell a"
     await expect(page.get_by_role("status").filter(has_text=spoken)).to_be_attached()
-    await expect(page.get_by_role("listitem").filter(has_text="cell a: ten of")).to_be_attached()
+    await expect(page.get_by_role("listitem").filter(has_text="cell a: queen")).to_be_attached()
     for key in "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft":
         await page.keyboard.press(key)
     assert await piles_on(page) == piles_after(commands[:3])
@@ -74,7 +74,7 @@ async def test_a_race_replays_in_step_and_in_its_own_timing(visit, server):
     await page.keyboard.press("Space")
     await page.clock.run_for(resumed - 50)
     await expect(frame(page, 0)).to_contain_text("2 moves")
-    await expect(frame(page, 1).locator("[data-place=a] [data-card=TC]")).to_be_attached()
+    await expect(frame(page, 1).locator("[data-place=a] [data-card=QH]")).to_be_attached()
 
     await button(page, "Pause").click()
     await page.clock.run_for(10_000)

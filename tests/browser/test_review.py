@@ -41,13 +41,17 @@ async def test_the_losing_move_is_marked_and_its_better_line_wins(visit, server)
     await expect(scrubber(page)).to_have_value("0")
 
 
-async def test_a_visitor_plays_on_from_a_position_while_progress_is_shown(visit, server):
-    # Each distinct position takes the solver a moment, so the review is still running.
+async def test_a_visitor_sees_the_progress_and_plays_on_from_a_position(visit, server):
     commands = ["1a", "2b", "3c", "4d", "undo", "5d", "undo", "6d", "undo", "7d", "resign"]
     room = await ended_game(server, 1, commands)
     page = await visit(viewport=PHONE, locale="ru-RU", color_scheme="dark")
+    # The progress may be gone again before a test could look, so the page notes it.
+    await page.add_init_script("""new MutationObserver(() => {
+        window.counted ??= document.querySelector("progress[max]")?.parentNode.textContent;
+    }).observe(document, { subtree: true, childList: true })""")
     await page.goto(f"/review/{room}/0")
-    await expect(page.get_by_role("progressbar")).to_be_visible()
+    await expect(page.locator(".chart .line").first).to_be_attached()
+    assert re.fullmatch(r"Разобрано \d+ из \d+ позиций", await page.evaluate("window.counted"))
     await scrubber(page).fill("3")
     assert await faults_of(page) == []
     await button(page, "Доиграть отсюда").click()
