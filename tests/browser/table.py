@@ -91,7 +91,7 @@ async def line_for(page):
 
 async def win(page):
     await page.keyboard.type(keys_for(*await line_for(page)))
-    await expect(page.get_by_role("heading", name="You won!")).to_be_visible()
+    await expect(page.locator(".result")).to_contain_text("52 cards home")
 
 
 async def resign(page):

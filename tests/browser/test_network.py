@@ -1,4 +1,5 @@
 from playwright.async_api import expect
+from redis.asyncio import Redis
 
 from cellrace_engine import replay
 from tests.browser.pages import sign_in
@@ -110,3 +111,17 @@ async def test_two_tabs_stay_in_step_and_the_slower_rolls_back(visit, server, ne
     assert await piles_on(slow) == piles_of(replay(1, "freecell", ["1a", "8b"]))
     await slow.keyboard.type("u")
     await expect_at(quick, "TC", "8")
+
+
+async def test_the_page_says_when_the_server_is_unavailable_and_loses_no_move(visit, server):
+    page = await dealt(await visit("/deal/1"))
+    async with Redis.from_url(server.redis_url) as redis:
+        await redis.client_pause(30_000, all=False)
+        try:
+            await page.keyboard.type("6a6b")
+            await expect(connection(page)).to_have_text("The server is unavailable. Retrying…")
+        finally:
+            await redis.client_unpause()
+    await stored(page)
+    await expect(connection(page)).to_have_attribute("data-connection", "online")
+    assert await commands_on_server(server, page) == ["6a", "6b"]

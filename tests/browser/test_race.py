@@ -1,5 +1,7 @@
 import re
+from functools import partial
 
+import pytest
 from playwright.async_api import expect
 
 from cellrace_engine import replay
@@ -7,6 +9,12 @@ from tests.browser.pages import faults_of, visit_as
 from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, win
 
 MARKUP = "<b>x</b>"
+
+
+@pytest.fixture
+def visit(visit):
+    """Several pages of flying cards are slow to draw with no GPU."""
+    return partial(visit, reduced_motion="reduce")
 
 
 def seat(page, index):
@@ -59,6 +67,7 @@ async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it
     await expect(seat(watcher, 0).locator("[data-place=h] [data-card]")).to_have_count(52)
     await expect(seat(host, 1).locator("[data-card]")).to_have_count(52)
     await win(guest)
+    await expect(guest.locator(".result h2")).to_have_text("Place 2")
     for page in host, guest, watcher:
         await expect(step(page, 1)).to_contain_text(MARKUP)
 

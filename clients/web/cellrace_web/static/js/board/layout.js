@@ -41,9 +41,15 @@ export function layOut(board, width, height, { labels, leftHanded, flanks }) {
   const margin = (width - cardWidth - pitch * (slots - 1)) / 2;
   const left = (/** @type {number} */ slot) => Math.round(margin + slot * pitch);
 
+  // The cells and the homes each close up, which leaves a gap between the two.
+  const topPitch = cardWidth + (pitch - cardWidth) * 0.55;
+
   /** The four spots of the cells or the homes. @param {boolean} atStart @param {number} index */
   const spot = (atStart, index) => {
-    if (!sideways) return { x: left(atStart ? index : slots - 4 + index), y: label };
+    if (!sideways) {
+      const x = atStart ? left(0) + index * topPitch : left(slots - 1) - (3 - index) * topPitch;
+      return { x: Math.round(x), y: label };
+    }
     const rowPitch = Math.min((height - label - cardHeight) / 3, cardHeight * 1.1);
     return { x: left(atStart ? 0 : slots - 1), y: Math.round(label + index * rowPitch) };
   };
@@ -86,7 +92,7 @@ export function spotsOf(board, { cardWidth, cardHeight, large, places, homes }) 
     // Where there is height to spare, a finger gets a wider strip of each card.
     const roomy = Math.min(
       Math.max(index * 1.06, (height - cardHeight) / 13),
-      cardWidth * (large ? 0.44 : 0.78),
+      cardWidth * (large ? 0.44 : 0.62),
     );
     const step = Math.min(roomy, (height - cardHeight) / Math.max(1, pile.length - 1));
     pile.forEach((card, layer) => {

@@ -5,7 +5,6 @@ import { icon } from "../icons.js";
 import { retentionNote } from "../me/games.js";
 import { setTitle } from "../router.js";
 import { SUITS } from "../rules/cards.js";
-import { VARIANT_NAMES } from "../rules/variants.js";
 
 /** @param {...string} cards */
 const pile = (...cards) =>
@@ -52,10 +51,11 @@ export default async function rulesPage({ main, signal }) {
     [t("rules.scoreUndo"), "−10"],
     [t("rules.scoreWin"), t("rules.scoreBonus")],
   ]);
-  const variants = terms(
-    "variant-rules",
-    VARIANT_NAMES.slice(1).map((name) => [t(`variant.${name}`), t(`rules.${name}`)]),
-  );
+  const variants = terms("variant-rules", [
+    [t("rules.fewerCells"), t("rules.fewerCellsText")],
+    [t("variant.bakers"), t("rules.bakers")],
+    [t("variant.seahaven"), t("rules.seahaven")],
+  ]);
   fill(
     main,
     h(

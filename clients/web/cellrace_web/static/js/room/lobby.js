@@ -3,12 +3,12 @@
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
+import { renameButton } from "../me/name.js";
 import { actionButton, playerName, shareText, toast } from "../parts.js";
 import { navigate } from "../router.js";
 import { socket } from "../socket.js";
 import { poll } from "../timers.js";
 import { countdown } from "./clock.js";
-import { renameButton } from "../me/name.js";
 import { asPlayer } from "./start.js";
 import { roomTitle, seriesScore, termBadges } from "./terms.js";
 

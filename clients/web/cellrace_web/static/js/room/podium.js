@@ -6,9 +6,7 @@ import { fill, h } from "../dom.js";
 import { formatClock, t } from "../i18n.js";
 import { playerName } from "../parts.js";
 import { Game } from "../rules/game.js";
-import { poll } from "../timers.js";
-
-const ASK_AGAIN_MILLISECONDS = 1000;
+import { askUntilDone } from "../timers.js";
 
 /** @param {Room} room @param {Seat} seat @returns {[number, number][]} */
 function homeOverTime({ deal, variant, starts_at }, { commands, times = [] }) {
@@ -65,7 +63,7 @@ export function podium(room, signal) {
   });
   const chart = h("div", { hidden: true });
 
-  void poll(ASK_AGAIN_MILLISECONDS, signal, async () => {
+  void askUntilDone(signal, async () => {
     /** @type {Room} */
     const whole = await api(`/rooms/${room.room}`, { signal });
     const series = whole.seats.map((seat, index) => {
@@ -91,7 +89,7 @@ export function podium(room, signal) {
     return true;
   });
   if (room.rated) {
-    void poll(ASK_AGAIN_MILLISECONDS, signal, async () => {
+    void askUntilDone(signal, async () => {
       /** @type {{changes: RatingChange[]}} */
       const { changes } = await api(`/rooms/${room.room}/ratings`, { signal });
       for (const change of changes) {

@@ -9,10 +9,9 @@ import { actionButton, copyText, shareText } from "../parts.js";
 import { SUITS } from "../rules/cards.js";
 import { CARD_POINTS, gameText, winBonus } from "../rules/game.js";
 import { reducedMotion } from "../settings.js";
-import { poll } from "../timers.js";
+import { askUntilDone } from "../timers.js";
 import { startGame } from "./start.js";
 
-const ASK_AGAIN_MILLISECONDS = 1000;
 const CONFETTI = 36;
 
 /** No card and no move: only the number, cards home, moves and undos. @param {Room} room @param {Tally} tally */
@@ -50,7 +49,7 @@ function scoreParts({ status, home, moves, undos, hints, score }, marked) {
 /** @param {string} id @param {AbortSignal} signal */
 function parLine(id, signal) {
   const line = h("p", { class: "par muted small" }, t("result.parWorking"));
-  void poll(ASK_AGAIN_MILLISECONDS, signal, async () => {
+  void askUntilDone(signal, async () => {
     /** @type {Par} */
     const { state, verdict, commands, score } = await api(`/rooms/${id}/par`, { signal });
     if (state === "working") return false;
@@ -66,7 +65,7 @@ function parLine(id, signal) {
 /** @param {string} day @param {AbortSignal} signal */
 function rankLine(day, signal) {
   const line = h("span", { class: "badge gold", hidden: true });
-  void poll(ASK_AGAIN_MILLISECONDS, signal, async () => {
+  void askUntilDone(signal, async () => {
     /** @type {Leaderboard} */
     const { you, total } = await api(`/daily/${day}/leaderboard?limit=1`, { signal });
     if (!you) return false;
@@ -105,8 +104,9 @@ export function soloActions({ day, deal, variant }) {
 
 /** @param {Room} room @param {number} index the viewer's seat @param {AbortSignal} signal @param {Child} [actions] */
 export function resultCard(room, index, signal, actions) {
-  const { ranked } = room.seats[index];
+  const { ranked, place } = room.seats[index];
   const tally = /** @type {Tally} */ (room.seats[index].tally);
+  const runnerUp = tally.status === "won" && Number(place) > 1;
   const small = { class: "button small" };
   // A seat that was resigned for an attempt begun elsewhere has seen nothing of the deal.
   const seen = room.deal !== null;
@@ -116,7 +116,11 @@ export function resultCard(room, index, signal, actions) {
     h(
       "div",
       { class: "spread" },
-      h("h2", null, t(`result.${tally.status}`)),
+      h(
+        "h2",
+        null,
+        runnerUp ? t("seat.place", { place: Number(place) }) : t(`result.${tally.status}`),
+      ),
       room.day &&
         (ranked ? rankLine(room.day, signal) : h("span", { class: "badge" }, t("game.unranked"))),
     ),

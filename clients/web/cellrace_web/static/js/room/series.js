@@ -7,11 +7,10 @@ import { icon } from "../icons.js";
 import { actionButton } from "../parts.js";
 import { navigate } from "../router.js";
 import { socket } from "../socket.js";
-import { poll } from "../timers.js";
+import { askUntilDone } from "../timers.js";
 import { RoomFeed } from "./feed.js";
 
 const LONGEST_CHAIN = 200;
-const ASK_AGAIN_MILLISECONDS = 2000;
 
 /** Whether this viewer's place is in the rematch rather than in the room before it. @param {Room} room @param {Room} next */
 function hasMovedOn(room, next) {
@@ -44,7 +43,7 @@ function followRematch(feed, signal, listener) {
     const id = feed.room.rematch;
     if (!id || id === followed) return;
     followed = id;
-    void poll(ASK_AGAIN_MILLISECONDS, signal, async () => {
+    void askUntilDone(signal, async () => {
       try {
         const next = await RoomFeed.open(id, signal);
         next.on("room", () => listener(next.room), signal);

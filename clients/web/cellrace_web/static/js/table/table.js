@@ -5,8 +5,9 @@ import { fill, h } from "../dom.js";
 import { openSettings } from "../header.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { confirmed, iconButton, whileBusy } from "../parts.js";
+import { actionButton, confirmed, iconButton, whileBusy } from "../parts.js";
 import { timeLeft } from "../room/clock.js";
+import { startGame } from "../room/start.js";
 import { HOME, sameBoard } from "../rules/board.js";
 import { winBonus } from "../rules/game.js";
 import { hasLegalMove, runLimit } from "../rules/moves.js";
@@ -111,19 +112,37 @@ export class Table {
       h("span", { class: "unseen" }, t("table.emptyLimit")),
       this.#figures["limit-empty"],
     );
-    const standing = day && h("span", { class: "badge" }, t(feed.seat?.ranked ? "game.ranked" : "game.unranked"));
+    const standing =
+      day && h("span", { class: "badge" }, t(feed.seat?.ranked ? "game.ranked" : "game.unranked"));
     const home = { class: "icon-button", href: "/", "aria-label": t("nav.home") };
     const keys = iconButton("help", t("keys.title"), showKeys);
     keys.classList.add("keys-button");
-    this.controls.append(keys);
+    // The game that is left stays among those to resume.
+    const fresh = actionButton(
+      { "data-action": "fresh" },
+      () => startGame({ mode: "solo", variant }),
+      icon("cards"),
+      h("span", null, t("result.newDeal")),
+    );
+    this.controls.append(...(mode === "solo" && !day ? [fresh, keys] : [keys]));
     return h(
       "div",
       { class: "card-table" },
       h(
         "div",
         { class: "table-info" },
-        h("div", { class: "table-title" }, h("h1", null, t(day ? "dailyGame" : `variant.${variant}`)), standing),
-        h("div", { class: "table-exits" }, h("a", home, icon("home")), iconButton("settings", t("settings"), openSettings)),
+        h(
+          "div",
+          { class: "table-title" },
+          h("h1", null, t(day ? "dailyGame" : `variant.${variant}`)),
+          standing,
+        ),
+        h(
+          "div",
+          { class: "table-exits" },
+          h("a", home, icon("home")),
+          iconButton("settings", t("settings"), openSettings),
+        ),
         h(
           "dl",
           { class: "stats" },
@@ -162,7 +181,9 @@ export class Table {
     this.#figures.score.textContent = String(tally.score);
     this.#figures.moves.textContent = String(tally.moves);
     this.#figures.limit.textContent = String(runLimit(variant, board, false));
-    this.#figures["limit-empty"].textContent = hasEmpty ? String(runLimit(variant, board, true)) : "";
+    this.#figures["limit-empty"].textContent = hasEmpty
+      ? String(runLimit(variant, board, true))
+      : "";
     this.#emptyLimit.hidden = !hasEmpty;
 
     const finishMoves = game.finishMoves();

@@ -366,7 +366,7 @@ export default {
   "me.played": "games",
   "me.winRate": "won",
   "me.bestStreak": "best streak",
-  "me.rating": "Rating",
+  "me.rating": "rating",
   "me.ratingHistory": "Rating, race by race",
   "me.best": "Best scores",
   "me.games": "Past games",
@@ -424,9 +424,8 @@ export default {
   "rules.racesText":
     "Two to eight players get the same deal and see each other’s progress. Winners are placed in the order of finishing, and the rest by cards home, then score. If your connection drops, your seat waits. Quick matches are rated.",
   "rules.variants": "Variants",
-  "rules.freecell-3": "One cell fewer.",
-  "rules.freecell-2": "Two cells fewer.",
-  "rules.freecell-1": "Three cells fewer.",
+  "rules.fewerCells": "Fewer cells",
+  "rules.fewerCellsText": "The same game with three cells, two or one.",
   "rules.bakers": "Columns are built in one suit.",
   "rules.seahaven":
     "Ten columns, built in one suit. Only a king fills an empty column, which does not lengthen runs.",
