@@ -1,0 +1,73 @@
+"""The services inside the test's own process, on a real Redis, with a clock that it can move."""
+
+import asyncio
+import socket
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from cellrace_daily.service import DailyService
+from cellrace_game.worker import Worker
+from cellrace_gateway.server import serve
+from cellrace_store.clock import Clock
+from cellrace_store.store import Store
+from tests.support.sockets import call
+
+
+async def eventually(probe, seconds=30):
+    """Call the async `probe` until it gives something true, and return that."""
+    async with asyncio.timeout(seconds):
+        while not (found := await probe()):
+            await asyncio.sleep(0.03)
+    return found
+
+
+@dataclass
+class Services:
+    urls: list[str]
+    store: Store
+    clock: Clock
+
+    @property
+    def url(self):
+        return self.urls[0]
+
+    def set_time(self, moment):
+        self.clock.offset += moment - self.clock.now()
+
+
+@asynccontextmanager
+async def running(work):
+    task = asyncio.create_task(work)
+    try:
+        yield task
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+        assert task.cancelled(), task.exception()
+
+
+@asynccontextmanager
+async def services(redis_url, gateways=1, workers=1, start_at=None):
+    clock = Clock()
+    clock.offset = start_at - clock.now() if start_at else 0
+    store = await Store.open(redis_url, clock)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(store.close)
+        await store.prepare()
+        listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(gateways)]
+        urls = [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners]
+        for work in [
+            DailyService(store, daily_par_budget=0.05).run(),
+            *(Worker(store).run() for _ in range(workers)),
+            *(serve(store, listener, rate_limits=False) for listener in listeners),
+        ]:
+            await stack.enter_async_context(running(work))
+
+        async def is_ready():
+            if not await store.deals.of_day(clock.today()):
+                return False
+            ready = [(await call(url, "GET", "/readyz")).is_success for url in urls]
+            return all(ready) and (await store.deals.pool_sizes())["freecell"]
+
+        await eventually(is_ready, 120)
+        yield Services(urls, store, clock)
