@@ -1,0 +1,44 @@
+"""Runs one benchmark, prints its figures, and exits 1 if one misses its target."""
+
+import gc
+import sys
+
+import uvloop
+from cyclopts import App
+
+from cellrace.running import allow_many_sockets
+from loadtests.bench import crowds, growth, memory, moves
+
+BENCHMARKS = (
+    moves.peers,
+    moves.lone,
+    moves.wire,
+    crowds.soak,
+    crowds.spectators,
+    crowds.rush,
+    memory.memory,
+    growth.growth,
+)
+
+
+def main() -> int:
+    app = App(
+        name="python -m loadtests.bench",
+        help="Each benchmark starts its own servers on loopback.",
+        version_flags=[],
+    )
+    for benchmark in BENCHMARKS:
+        app.command(benchmark, name=benchmark.__name__)
+    command, arguments, _ = app.parse_args(exit_on_error=True, print_error=True)
+    if command not in BENCHMARKS:
+        command(*arguments.args, **arguments.kwargs)
+        return 0
+    allow_many_sockets()
+    # A pause of the generator would count as the server's latency.
+    gc.disable()
+    figures = uvloop.run(command(*arguments.args, **arguments.kwargs))
+    print(*figures, sep="\n")
+    return int(any(figure.is_missed for figure in figures))
+
+
+sys.exit(main())

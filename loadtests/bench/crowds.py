@@ -1,0 +1,172 @@
+"""Many people at once: a long evening of races, a watched race, and the rush at midnight."""
+
+import asyncio
+from random import Random
+from time import perf_counter
+
+from loadtests.bench import traffic
+from loadtests.bench.figures import Figure, median_of
+from loadtests.bench.peers import CELLRACE, COLYSEUS, Peer, node
+from loadtests.bench.player import Ledger, Player, until
+from loadtests.bench.sockets import fetch_json
+from loadtests.bench.traffic import Window, measure, quantile
+from loadtests.lines import winning_line
+from loadtests.stack import Stack, cellrace
+
+SECONDS_A_MOVE = 3
+SAMPLES = 10
+MIB = 1 << 20
+# Moves a second of both racers together: fast people, and bots.
+RACE_PACES = (4, 40)
+
+
+async def soak(*, players: int = 10_000, seconds: float = 600) -> list[Figure]:
+    """Connected pairs race to the win and race again, each player moving every 3 s."""
+    ledger, random = Ledger(), Random("soak")
+    with cellrace() as stack:
+        crowd = [Player(stack.url, ledger) for _ in range(players)]
+        async with traffic.connected(crowd), asyncio.TaskGroup() as tasks:
+            races = traffic.pairs_of(crowd)
+            await traffic.for_each(races, lambda race: traffic.open_race(*race))
+            ended: list[str] = []
+            racing = []
+            for pair, deal in races:
+                # First races are resigned part of the way, so that races end at an even rate.
+                line = winning_line(deal)
+                first = (*line[: random.randrange(len(line))], "resign")
+                racing.append(tasks.create_task(_keep_racing(pair, deal, first, ended)))
+                await pair[1].reach("playing")
+            sampling = tasks.create_task(_sample_memory(stack, seconds))
+            turns = random.sample(crowd, players)
+            moving = traffic.in_turn(turns, players / SECONDS_A_MOVE, seconds)
+            window, samples = await measure(stack, ledger, moving), await sampling
+            for task in racing:
+                task.cancel()
+    figures = [
+        Figure("moves, all answered rightly", len(window.latencies)),
+        Figure("moves a second", window.rate),
+        Figure("races ended", len(ended)),
+        Figure("median", window.milliseconds(0.5), "ms"),
+        Figure("p99", window.milliseconds(0.99), "ms", 50),
+        Figure("slowest", window.milliseconds(1), "ms"),
+        *(Figure(f"cores: {part}", cpu / window.seconds) for part, cpu in window.cpu.items()),
+    ]
+    for part, sizes in samples.items():
+        print(f"{part}, MiB after each tenth:", *(round(size / MIB) for size in sizes))
+        # The first races take a quarter of the run to end. Redis keeps them all, so it grows.
+        growth, most = sizes[-1] / sizes[SAMPLES // 3], None if part == "redis" else 1.05
+        figures.append(Figure(f"memory of {part}: at the end / after 40%", growth, "×", most))
+    return figures
+
+
+async def _keep_racing(
+    pair: tuple[Player, Player], deal: int, line: tuple[str, ...], ended: list[str]
+) -> None:
+    while True:
+        for player in pair:
+            await player.reach("playing")
+            player.line = iter(line)
+        for player in pair:
+            await player.reach("ended")
+        ended.append(pair[0].room.room)
+        await traffic.open_race(pair, deal)
+        line = winning_line(deal)
+
+
+async def _sample_memory(stack: Stack, seconds: float) -> dict[str, list[int]]:
+    processes = {part: stack.processes()[part][0] for part in ("gateway", "game", "redis")}
+    samples: dict[str, list[int]] = {part: [] for part in processes}
+    for _ in range(SAMPLES):
+        await asyncio.sleep(seconds / SAMPLES)
+        for part, process in processes.items():
+            samples[part].append(process.memory_info().rss)
+    return samples
+
+
+async def spectators(*, watchers: int = 5000, seconds: float = 8, rounds: int = 3) -> list[Figure]:
+    """A crowd watches the boards of one race, on cellrace and on Colyseus."""
+    node()
+    runs: dict[tuple[int, Peer], list[Window]] = {}
+    for _ in range(rounds):
+        for peer in (CELLRACE, COLYSEUS):
+            for pace, window in (await _watched_race(peer, watchers, seconds)).items():
+                runs.setdefault((pace, peer), []).append(window)
+    figures = []
+    for pace in RACE_PACES:
+        costs = {}
+        for peer in (CELLRACE, COLYSEUS):
+            name, windows = f"{pace} moves/s, {peer.name}", runs[pace, peer]
+            each_cost = (1e6 * sum(each.cpu.values()) / each.relayed for each in windows)
+            costs[peer] = median_of(f"{name}: CPU a delivered move", each_cost, "µs")
+            p99 = 1000 * quantile([wait for each in windows for wait in each.latencies], 0.99)
+            most = 50 if peer is CELLRACE else None
+            figures += [costs[peer], Figure(f"{name}: the racers' p99", p99, "ms", most)]
+        ratio = costs[CELLRACE].value / costs[COLYSEUS].value
+        figures.append(Figure(f"{pace} moves/s: cellrace / Colyseus", ratio, "×", 1))
+    return figures
+
+
+async def _watched_race(peer: Peer, watchers: int, seconds: float) -> dict[int, Window]:
+    ledger = Ledger()
+    with peer.start() as stack:
+        racers = [peer.player(stack.url, ledger) for _ in range(2)]
+        crowd = [peer.player(stack.url, ledger) for _ in range(watchers)]
+
+        async def race(pace: int, seconds: float) -> None:
+            await traffic.open_loop(racers, pace, seconds)
+            await ledger.settle()
+            await until(lambda: ledger.relayed == len(ledger.latencies) * (watchers + 1))
+
+        async with traffic.connected(racers), traffic.connected(crowd, sign_up=False):
+            await traffic.start_endless_races(racers)
+            room = racers[0].room.room
+            await traffic.for_each(crowd, lambda watcher: watcher.enter(t="watch", room=room))
+            await race(RACE_PACES[0], seconds / 4)
+            return {pace: await measure(stack, ledger, race(pace, seconds)) for pace in RACE_PACES}
+
+
+async def rush(*, players: int = 5000, seconds: float = 10) -> list[Figure]:
+    """Known players connect and start the daily, evenly within the time."""
+    ledger, waits = Ledger(), []
+    with cellrace() as stack:
+        crowd = [Player(stack.url, ledger) for _ in range(players)]
+        await traffic.for_each(crowd, Player.sign_up)
+        stack.wait_until_quiet()
+
+        async def start(player: Player, due: float) -> None:
+            await player.connect()
+            await player.enter(t="create", mode="solo", deal="daily")
+            await player.reach("playing")
+            waits.append(perf_counter() - due)
+
+        async def arrive() -> None:
+            async with asyncio.timeout(10 * seconds), asyncio.TaskGroup() as tasks:
+                began = perf_counter()
+                for index, player in enumerate(crowd):
+                    due = began + seconds * index / players
+                    if due > perf_counter():
+                        await asyncio.sleep(due - perf_counter())
+                    tasks.create_task(start(player, due))
+
+        window = await measure(stack, ledger, arrive())
+        rooms = [player.room.room for player in crowd]
+        await traffic.for_each(
+            crowd, lambda each: each.enter(t="create", mode="solo", deal="daily")
+        )
+        attempts = (await fetch_json(stack.url, "/api/daily"))["players"]
+        for player in crowd:
+            player.socket.close()
+    undealt = sum(not (player.room.deal and player.room.seats[0].ranked) for player in crowd)
+    moved = sum(player.room.room != room for player, room in zip(crowd, rooms, strict=True))
+    return [
+        Figure("players with no ranked deal", undealt, most=0),
+        Figure("players in another room on asking again", moved, most=0),
+        Figure("attempts more or fewer than players", abs(attempts - players), most=0),
+        Figure("until the last was dealt", window.seconds, "s"),
+        Figure("from connecting to the cards: median", 1000 * quantile(waits, 0.5), "ms"),
+        Figure("from connecting to the cards: p99", 1000 * quantile(waits, 0.99), "ms"),
+        *(
+            Figure(f"CPU a start: {part}", 1e6 * s / players, "µs")
+            for part, s in window.cpu.items()
+        ),
+    ]

@@ -1,0 +1,99 @@
+"""A server under load: its address, and what its processes use."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from cellrace.private_redis import PrivateRedis
+from loadtests.processes import CELLRACE, Process, environment, wait_for
+
+READY = "is ready at "
+SERVICES = ("gateway", "game", "daily")
+QUIET_SECONDS = 0.5
+QUIET_CORES = 0.1
+
+
+@dataclass(frozen=True)
+class Stack:
+    """`root` is the process from which all the server's others descend."""
+
+    url: str
+    root: Process
+
+    @property
+    def folder(self) -> Path:
+        return self.root.log.parent
+
+    @property
+    def redis_url(self) -> str:
+        return PrivateRedis(self.folder / "data").url
+
+    def processes(self) -> dict[str, list[psutil.Process]]:
+        """By their part: a service's name, `redis`, or `other`."""
+        root, parts = psutil.Process(self.root.popen.pid), defaultdict(list)
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                parts[_part_of(process)].append(process)
+        return parts
+
+    def cpu_seconds(self) -> dict[str, float]:
+        """User and system time so far of each part, with that of children who have ended."""
+        used: dict[str, float] = defaultdict(float)
+        for part, processes in self.processes().items():
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    used[part] += sum(process.cpu_times()[:4])
+        return used
+
+    def resident_bytes(self, part: str) -> int:
+        return sum(process.memory_info().rss for process in self.processes()[part])
+
+    def wait_until_quiet(self) -> None:
+        """A new store proves deals for some seconds, which is no cost of a move."""
+
+        def is_quiet() -> bool:
+            before = sum(self.cpu_seconds().values())
+            time.sleep(QUIET_SECONDS)
+            return sum(self.cpu_seconds().values()) - before < QUIET_CORES * QUIET_SECONDS
+
+        wait_for(is_quiet, "the server to fall quiet")
+
+
+def _part_of(process: psutil.Process) -> str:
+    if process.name() in ("redis-server", "valkey-server"):
+        return "redis"
+    return next((word for word in process.cmdline() if word in SERVICES), "other")
+
+
+@contextmanager
+def running(*command: str, **settings: object) -> Iterator[Stack]:
+    """Run a server that prints where it is ready, in a folder that is removed afterwards."""
+    with TemporaryDirectory(prefix="cellrace-load-") as folder:
+        log = Path(folder) / "server.log"
+        variables = environment(data=Path(folder) / "data", **settings)
+        variables["PYTHONPATH"] = str(Path(__file__).parents[1])
+        with Process(command, log, variables) as root:
+
+            def is_ready() -> bool:
+                if root.popen.poll() is not None:
+                    raise RuntimeError(f"{' '.join(command)} did not start:\n{log.read_text()}")
+                return READY in log.read_text()
+
+            wait_for(is_ready, "the server to be ready")
+            yield Stack(log.read_text().partition(READY)[2].split()[0], root)
+            if "Traceback" in log.read_text():
+                raise RuntimeError(f"the server logged a fault:\n{log.read_text()[-8000:]}")
+
+
+@contextmanager
+def cellrace(*command: str, **settings: object) -> Iterator[Stack]:
+    """`cellrace serve` with its own Redis, no rate limits, and a short search for the par."""
+    defaults = {"port": 0, "rate_limits": "off", "par_seconds": 0.2}
+    with running(*(command or CELLRACE), "serve", **defaults | settings) as stack:
+        yield stack
