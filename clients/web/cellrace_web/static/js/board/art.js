@@ -98,10 +98,10 @@ function picture(card, large) {
   if (rank in COURTS) {
     const shapes = COURTS[rank].map(([colour, d]) => svg("path", { class: colour, d }));
     const panel = svg("rect", { class: "tint", x: 8, y: 46, width: 84, height: 86, rx: 6 });
-    const transform = large ? null : "translate(5 15) scale(.9)";
+    const transform = large ? null : "translate(12 35) scale(.76)";
     return svg("g", { transform }, panel, shapes, pip(suit, 50, 123.5, 0.55, "paper"));
   }
-  if (!large) return pip(suit, 50, 95, 3.1);
+  if (!large) return pip(suit, 50, 102, 2.8);
   if (rank === "A")
     return [svg("circle", { class: "tint", cx: 50, cy: 87, r: 38 }), pip(suit, 50, 87, 2.4)];
   const [outer, middle] = PIP_ROWS[rankOf(card) - 2];

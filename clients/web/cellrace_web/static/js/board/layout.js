@@ -92,7 +92,7 @@ export function spotsOf(board, { cardWidth, cardHeight, large, places, homes }) 
     // Where there is height to spare, a finger gets a wider strip of each card.
     const roomy = Math.min(
       Math.max(index * 1.06, (height - cardHeight) / 13),
-      cardWidth * (large ? 0.44 : 0.62),
+      cardWidth * (large ? 0.44 : 0.72),
     );
     const step = Math.min(roomy, (height - cardHeight) / Math.max(1, pile.length - 1));
     pile.forEach((card, layer) => {

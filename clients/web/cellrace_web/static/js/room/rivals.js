@@ -39,7 +39,7 @@ export function rivals(feed, signal) {
         figures,
         h("b", null, `${home}/52`),
         standingBadge(seat, feed.isConnected(seat)) ||
-          h("span", null, t("moves", { count: moves })),
+          h("span", { "data-moves": moves }, t("moves", { count: moves })),
       );
       bar.style.setProperty("--share", String(home / 52));
       bar.setAttribute("aria-label", t("cardsHome", { count: home }));
@@ -50,7 +50,11 @@ export function rivals(feed, signal) {
 
   feed.on("change", show, signal);
   show();
-  const list = { class: "rivals", "aria-label": t("race.racers"), "data-count": rows.length };
+  const list = {
+    class: rows.length > 4 ? "rivals crowded" : "rivals",
+    "aria-label": t("race.racers"),
+    "data-count": rows.length,
+  };
   return [
     h(
       "ul",

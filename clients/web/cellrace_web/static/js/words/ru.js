@@ -246,7 +246,7 @@ export default {
   "result.share": "Поделиться",
   "result.review": "Разбор",
   "result.replay": "Повтор",
-  "result.copy": "Копировать ходы",
+  "result.copy": "Ходы текстом",
 
   // Races
   "race.title": "Гонка",
@@ -291,7 +291,7 @@ export default {
     "Один соперник с близким рейтингом, один расклад. Побеждает тот, кто первым соберёт все карты в дом.",
   "match.find": "Найти соперника",
   "match.findDaily": "Найти соперника на расклад дня",
-  "match.another": "Другой соперник",
+  "match.another": "Новая гонка",
   "match.looking": "Ищем соперника…",
   "match.lookingDaily": "Ищем соперника на расклад дня…",
   "match.offer": "Пока никого. Можно начать сразу, без рейтинга:",
