@@ -1,5 +1,7 @@
 import pytest
 
+from cellrace_store.store import Store
+from loadtests.processes import RedisServer
 from tests.support.stack import serve
 
 
@@ -9,3 +11,18 @@ def server(tmp_path_factory):
     with serve(tmp_path_factory.mktemp("server"), gateways=2, workers=2) as running:
         yield running
         assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    """An empty, durable Redis."""
+    with RedisServer(tmp_path / "redis") as running:
+        yield running.url
+
+
+@pytest.fixture
+async def store(redis_url):
+    opened = await Store.open(redis_url)
+    await opened.prepare()
+    yield opened
+    await opened.close()

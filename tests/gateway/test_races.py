@@ -1,6 +1,7 @@
 """Races by link, across two gateways and two workers."""
 
 import asyncio
+import itertools
 
 from tests.support.lines import winning_line
 from tests.support.services import eventually
@@ -12,7 +13,7 @@ def versions(socket, room):
 
 def assert_no_version_is_missed(socket, room):
     messages = [each for each in socket.seen if each.get("room") == room and "v" in each]
-    for last, message in zip(messages, messages[1:], strict=False):
+    for last, message in itertools.pairwise(messages):
         assert message["v"] - last["v"] in ((0, 1) if message["t"] == "room" else (1,))
 
 

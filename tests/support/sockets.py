@@ -49,13 +49,15 @@ class Socket:
 
     async def _find(self, start, wanted):
         async with asyncio.timeout(PATIENCE):
-            for index in itertools.count(start):
+            index = start
+            while True:
                 if index == len(self.seen):
                     frame = await self.socket.recv()
                     decoded = json.loads(frame) if self.codec == "json" else msgpack.unpackb(frame)
                     self.seen += decoded if isinstance(decoded, list) else [decoded]
                 if all(self.seen[index].get(name) == value for name, value in wanted.items()):
                     return index
+                index += 1
 
 
 async def call(url, method, path, token=None, **options):

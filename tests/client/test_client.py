@@ -1,0 +1,104 @@
+"""The Python client."""
+
+import asyncio
+import random
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from cellrace_client import Client, RequestError
+from cellrace_engine import Game
+from loadtests.processes import free_port
+from tests.support.lines import winning_line
+
+
+@pytest.mark.parametrize("variant", ["freecell", "seahaven"])
+async def test_the_board_follows_moves_automoves_and_undos(server, variant):
+    async with Client(server.url) as client:
+        room, game, chance = (
+            await client.create(deal=7, variant=variant),
+            Game(7, variant),
+            random.Random(1),
+        )
+        for move in winning_line(7, variant)[:-1]:
+            for command in [move, "undo", move] if chance.random() < 0.5 else [move]:
+                game.play(command)
+                assert (await room.play(command)).score == game.score
+                assert room.seat.board.columns == [list(each) for each in game.board.columns]
+                assert room.seat.board.cells == list(game.board.cells)
+                assert room.seat.board.homes == dict(game.board.homes)
+
+
+async def test_a_refusal_raises_and_play_goes_on(server):
+    async with Client(server.url, name="Ann") as client:
+        room = await client.create(deal=1)
+        with pytest.raises(RequestError) as caught:
+            await room.play("ah")
+        assert caught.value.code == "source_empty"
+        assert (await room.play("6a")).moves == 1
+        assert room.seat.player.name == "Ann"
+
+
+async def test_it_reconnects_and_resends_by_itself(server):
+    async with Client(server.url) as player, Client(server.url, anonymous=True) as spectator:
+        room = await player.create(deal=1)
+        watched = await spectator.watch(room.id)
+        line = winning_line(1)
+        for index, move in enumerate(line):
+            playing = asyncio.create_task(room.play(move))
+            if index % 7 == 3:
+                for _ in range(index // 7):
+                    await asyncio.sleep(0)
+                for client in (player, spectator):
+                    if socket := client._channel._socket:
+                        socket.transport.abort()
+            await playing
+        await watched.ended()
+        assert watched.state.seats[0].tally == room.seat.tally
+        assert (await player.http("GET", f"/api/rooms/{room.id}"))["seats"][0]["commands"] == line
+
+
+async def test_wrong_calls_name_their_cause(server):
+    for url, options, code in [
+        (server.url, {"token": "wrong"}, "unauthorized"),
+        (server.url, {"name": "x" * 25}, "bad_message"),
+        (f"http://127.0.0.1:{free_port()}", {}, "unavailable"),
+        ("127.0.0.1", {}, "bad_message"),
+    ]:
+        with pytest.raises(RequestError, match=code):
+            async with Client(url, **options):
+                pass
+    async with Client(server.url) as client:
+        with pytest.raises(RequestError, match="no option 'seat'"):
+            await client.create("race", seat=3)
+
+
+async def run_example(number, *arguments):
+    page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
+    code = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[number]
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", code, *arguments, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        output, _ = await process.communicate()
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+    assert process.returncode == 0
+    return output.decode()
+
+
+async def test_the_first_example_in_the_docs_plays_a_move(server):
+    assert "score=30" in await run_example(0, server.url)
+
+
+async def test_the_bot_in_the_docs_wins_a_race(server):
+    async with Client(server.url) as host:
+        room = await host.create("race")
+        await room.ready()
+        assert "won" in await run_example(1, room.link)
+        await room.until(lambda state: state.seats[1].place == 1)
+        assert room.state.seats[1].kind == "bot"
