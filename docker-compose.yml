@@ -1,0 +1,86 @@
+# docker compose up --detach [--scale gateway=2 --scale game=3]; see docs/hosting.md.
+name: cellrace
+
+x-service: &service
+  build: .
+  init: true
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    CELLRACE_REDIS: redis://redis:6379
+    CELLRACE_HOST: 0.0.0.0
+    CELLRACE_PORT: "8000"
+    # No gateway is published, so only Caddy reaches one, from whichever network Docker chose.
+    CELLRACE_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    CELLRACE_LOG_FORMAT: ${CELLRACE_LOG_FORMAT:-json}
+  depends_on:
+    redis:
+      condition: service_healthy
+  logging: &logging
+    driver: local
+
+x-timing: &timing
+  interval: 15s
+  timeout: 10s
+  retries: 3
+  start_period: 60s
+
+services:
+  redis:
+    image: redis:7.4-alpine
+    command: >-
+      redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction --save ""
+    restart: unless-stopped
+    volumes:
+      - redis:/data
+    logging: *logging
+    healthcheck:
+      # With -e, a Redis that is still loading its data fails the check.
+      test: [CMD, redis-cli, -e, ping]
+      interval: 2s
+      timeout: 2s
+      retries: 3
+      start_period: 10m
+
+  gateway:
+    <<: *service
+    command: [gateway]
+    healthcheck:
+      <<: *timing
+      test: [CMD, cellrace, health, gateway]
+
+  game:
+    <<: *service
+    command: [game]
+    healthcheck:
+      <<: *timing
+      test: [CMD, cellrace, health, game]
+
+  daily:
+    <<: *service
+    command: [daily]
+    healthcheck:
+      <<: *timing
+      test: [CMD, cellrace, health, daily]
+
+  caddy:
+    image: caddy:2-alpine
+    restart: unless-stopped
+    environment:
+      CELLRACE_SITE: ${CELLRACE_SITE:-:80}
+    ports:
+      - ${CELLRACE_HTTP_PORT:-80}:80
+      - ${CELLRACE_HTTPS_PORT:-443}:443
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - caddy:/data
+    depends_on: [gateway]
+    logging: *logging
+
+volumes:
+  redis:
+  caddy:
