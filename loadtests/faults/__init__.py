@@ -1,0 +1,1 @@
+"""The fault harness: `python -m loadtests.faults --help`; see docs/reliability.md."""

@@ -1,0 +1,204 @@
+"""Checks the store against the ledger: all the time, after each fault, and at the end.
+
+It reads Redis directly. Asking a gateway for a room would wake the room and hide a missed deadline.
+"""
+
+import asyncio
+import re
+import time
+from collections.abc import Awaitable, Callable, Iterable
+
+import httpx
+
+from cellrace_store import keys
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.logs import RoomRecord, UnreadableLog, decode_log
+from cellrace_store.store import Store
+from loadtests.faults.deployment import Deployment
+from loadtests.faults.ledger import Ledger, Told
+from loadtests.faults.result_checks import Results
+from loadtests.faults.room_checks import Violation, check_room, ended_by, overdue
+
+AUDIT_SECONDS = 0.1
+POLL_SECONDS = 0.1
+START_SECONDS = 120.0
+RECOVERY_SECONDS = 30.0
+
+
+class Stuck(Exception):
+    """The deployment did not recover, so the run cannot go on."""
+
+
+class Checker:
+    def __init__(
+        self, deployment: Deployment, ledger: Ledger, store: Store, http: httpx.AsyncClient
+    ) -> None:
+        self._deployment = deployment
+        self._ledger = ledger
+        self._store = store
+        self._http = http
+
+    async def keep_auditing(self) -> None:
+        """What a client has been told must be in the log now, not just in the end."""
+        ledger = self._ledger
+        while True:
+            await asyncio.sleep(AUDIT_SECONDS)
+            told, ledger.unaudited = ledger.unaudited, {}
+            try:
+                records = await self._records(room for room, _ in told)
+            except StoreUnavailable:
+                ledger.unaudited = told | ledger.unaudited
+                continue
+            for (room, seat), seq in told.items():
+                seats = records[room].seats if room in records else []
+                if seat >= len(seats) or len(seats[seat].commands) < seq:
+                    ledger.accuse("unstored", f"{room}: command {seq} of seat {seat} was told")
+
+    async def until_ready(self) -> None:
+        """Wait until every process is up, and the partitions are shared out."""
+        await self._until(self._unready, START_SECONDS)
+
+    async def until_recovered(self) -> None:
+        """Wait until play goes on, followers have caught up, and due deadlines have fired."""
+        ledger = self._ledger
+        await self.until_ready()
+        began, now = time.monotonic(), self._deployment.clock.now()
+        followers = list(ledger.following)
+        stored: dict[str, RoomRecord] = {}
+
+        async def behind() -> Violation | None:
+            if not stored:
+                stored.update(await self._records(room.id for room in followers))
+            for room, sent_at in ledger.unanswered.items():
+                if sent_at < began:
+                    return "stuck", f"a command in {room.id} has no answer"
+            for room in ledger.following.intersection(followers):
+                if room.id in stored and room.state.v < stored[room.id].v:
+                    return "behind", f"a follower of {room.id} stays at v {room.state.v}"
+            if await self._connections() < ledger.clients:
+                return "stuck", "a client has not connected again"
+            return await self._overdue({*stored, *ledger.deserted}, now)
+
+        await self._until(behind, RECOVERY_SECONDS)
+        for room in ledger.following:
+            ledger.note_view(room.state)
+
+    async def check_rooms(self) -> dict[str, RoomRecord]:
+        """Check every log in the store, also those of which no client has heard."""
+        ledger = self._ledger
+        stored = await self._store.connection.call("KEYS", keys.PATTERN + ":room:*")
+        rooms = {key.decode().rpartition(":")[2] for key in stored}
+        for room in ledger.rooms.keys() - rooms:
+            ledger.accuse("lost", f"{room} has no log")
+        records = await self._records(rooms)
+        for room, record in records.items():
+            for kind, text in check_room(record, ledger.rooms.get(room) or Told()):
+                ledger.accuse(kind, f"{room}: {text}")
+            ledger.counts["rooms"] += 1
+            ledger.counts["countdowns fired"] += record.mode == "race" and record.phase == "ended"
+            for seat in record.seats:
+                if cause := ended_by(record, seat):
+                    ledger.counts[f"games ended by the {cause}"] += 1
+            await asyncio.sleep(0)
+        ledger.counts["commands acknowledged"] = sum(
+            len(told.acknowledged) for told in ledger.rooms.values()
+        )
+        return records
+
+    async def until_quiet(self) -> None:
+        """With the players gone: wait for the deadlines that are near, the effects and results."""
+        connection = self._store.connection
+
+        async def busy() -> Violation | None:
+            soon = self._deployment.clock.now() + 5000
+            if violation := await self._overdue(self._ledger.deserted, soon):
+                return violation
+            for own in map(keys.PartitionKeys, range(self._store.partitions)):
+                if any(await connection.many([("HLEN", own.effects), ("XLEN", own.results)])):
+                    return "stuck", f"{own.effects} or {own.results} is not emptied"
+            return None
+
+        await self._until(busy, RECOVERY_SECONDS)
+
+    async def check_results(self, records: dict[str, RoomRecord]) -> None:
+        ledger, results = self._ledger, Results(records)
+        async for kind, text in results.check(self._http, ledger.tokens):
+            ledger.accuse(kind, text)
+        for day, attempts in results.attempts.items():
+            (begun,) = await self._store.days.begun([day])
+            if begun != len(attempts):
+                ledger.accuse(
+                    "attempt", f"{day} counts {begun} attempts, for {len(attempts)} played"
+                )
+        ledger.counts["days"] = len(results.attempts)
+        ledger.counts["ranked results"] = sum(map(len, results.boards.values()))
+        ledger.counts["rated races"] = len(set().union(*results.rated.values()))
+
+    def check_logs(self) -> None:
+        secrets = {token.partition(".")[2] for token in self._ledger.tokens.values()}
+        for log in self._deployment.folder.glob("*.log"):
+            text = log.read_text()
+            if "Traceback" in text:
+                self._ledger.accuse("crash", f"{log.name} has a traceback")
+            if any(secret in text for secret in secrets):
+                self._ledger.accuse("token", f"{log.name} has a token")
+
+    async def _until(
+        self, obstacle: Callable[[], Awaitable[Violation | None]], seconds: float
+    ) -> None:
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                violation = await obstacle()
+            except (StoreUnavailable, httpx.HTTPError) as error:
+                violation = "stuck", repr(error)
+            if violation is None:
+                return
+            if time.monotonic() > deadline:
+                self._ledger.accuse(violation[0], f"{violation[1]} after {seconds:g} s")
+                raise Stuck
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _unready(self) -> Violation | None:
+        deployment, store = self._deployment, self._store
+        await deployment.revive()
+        await store.refresh()
+        workers = await store.roster.workers()
+        pids = {service.popen.pid for service in deployment.of_kind("game")}
+        if {int(worker.split("-")[-2]) for worker in workers} != pids:
+            return "stuck", f"the roster is {workers}"
+        for partition in range(store.partitions):
+            owner = await store.connection.call("GET", keys.PartitionKeys(partition).lease)
+            if owner != workers[partition % len(workers)].encode():
+                return "stuck", f"partition {partition} belongs to {owner}"
+        for url in deployment.urls:
+            (await self._http.get(f"{url}/readyz")).raise_for_status()
+        return None
+
+    async def _connections(self) -> int:
+        count = 0
+        for url in self._deployment.urls:
+            # A gateway's page has every process's metrics, and its own come first.
+            page = (await self._http.get(f"{url}/metrics")).text
+            count += int(re.findall(r"^cellrace_connections\S* (\d+)", page, re.MULTILINE)[0])
+        return count
+
+    async def _overdue(self, rooms: set[str], now: int) -> Violation | None:
+        for room, record in (await self._records(rooms)).items():
+            if record.phase == "ended":
+                self._ledger.deserted.discard(room)
+            elif deadline := overdue(record, now):
+                return "deadline", f"the {deadline} of {room} has not fired"
+        return None
+
+    async def _records(self, rooms: Iterable[str]) -> dict[str, RoomRecord]:
+        unique, records = list(set(rooms)), {}
+        call = self._store.connection.call
+        logs = await call("MGET", *map(keys.room_log, unique)) if unique else []
+        for room, log in zip(unique, logs, strict=True):
+            try:
+                if log is not None:
+                    records[room] = decode_log(log)
+            except UnreadableLog as error:
+                self._ledger.accuse("lost", f"{room} cannot be read: {error}")
+        return records

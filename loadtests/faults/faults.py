@@ -1,0 +1,212 @@
+"""The faults. Each method returns once its fault is over, and what it ended is started again."""
+
+import asyncio
+import random
+import signal
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from cellrace_store.events import Event, Snapshot
+from cellrace_store.lease import LEASE_MS
+from loadtests.faults.deployment import Deployment, Service
+from loadtests.faults.ledger import Ledger
+from loadtests.faults.proxy import Commit
+
+FEWEST_WORKERS, MOST_WORKERS = 2, 4
+COMMIT_SECONDS = 30
+REFUSED = b"$-1\r\n"
+# How often each fault comes in a round. Those that have a figure to reach come more often.
+WEIGHTS = {
+    "kill-worker": 3,
+    "freeze-worker": 3,
+    "stop-worker": 3,
+    "add-worker": 1,
+    "remove-worker": 1,
+    "kill-gateway": 1,
+    "kill-daily": 1,
+    "kill-redis": 1,
+    "cut-links": 1,
+    "stall-links": 1,
+    "half-close-links": 1,
+    "lose-events": 1,
+    "drop-reply": 1,
+    "late-commit": 1,
+    "overtaken-commit": 1,
+    "restart-in-turn": 1,
+    "two-at-once": 2,
+}
+
+
+def schedule(chance: random.Random, count: int, kinds: list[str]) -> list[str]:
+    """Shuffled rounds. The first has each kind once, so that a short run leaves none out."""
+    faults = chance.sample(kinds, len(kinds))
+    round_ = [kind for kind in kinds for _ in range(WEIGHTS[kind])]
+    while len(faults) < count:
+        faults += chance.sample(round_, len(round_))
+    return faults[:count]
+
+
+class Faults:
+    def __init__(
+        self,
+        deployment: Deployment,
+        ledger: Ledger,
+        chance: random.Random,
+        until_ready: Callable[[], Awaitable[None]],
+    ) -> None:
+        self._deployment = deployment
+        self._proxy = deployment.proxy
+        self._ledger = ledger
+        self._random = chance
+        self._until_ready = until_ready
+
+    async def inject(self, kind: str) -> None:
+        await getattr(self, kind.replace("-", "_"))()
+
+    async def kill_worker(self) -> None:
+        await self._kill(self._any("game"))
+
+    async def kill_gateway(self) -> None:
+        await self._kill(self._any("gateway"))
+
+    async def kill_daily(self) -> None:
+        await self._kill(self._any("daily"))
+
+    async def kill_redis(self) -> None:
+        await asyncio.to_thread(self._deployment.redis.kill)
+        await self._pause(0, 2)
+        await asyncio.to_thread(self._deployment.redis.start)
+
+    async def freeze_worker(self) -> None:
+        worker = self._any("game")
+        worker.popen.send_signal(signal.SIGSTOP)
+        await self._pause(LEASE_MS / 1000 + 0.2, LEASE_MS / 1000 + 2.2)
+        worker.popen.send_signal(signal.SIGCONT)
+
+    async def stop_worker(self) -> None:
+        worker = self._any("game")
+        await self._deployment.stop(worker)
+        await self._deployment.start(worker)
+
+    async def add_worker(self) -> None:
+        if len(self._deployment.of_kind("game")) == MOST_WORKERS:
+            await self.remove_worker()
+        await self._deployment.start(self._deployment.add("game"))
+
+    async def remove_worker(self) -> None:
+        if len(self._deployment.of_kind("game")) == FEWEST_WORKERS:
+            await self.add_worker()
+            await self._until_ready()
+        worker = self._any("game")
+        await self._deployment.stop(worker)
+        self._deployment.services.remove(worker)
+
+    async def restart_in_turn(self) -> None:
+        services = self._deployment.services
+        for service in self._random.sample(services, len(services)):
+            await self._deployment.stop(service)
+            await self._deployment.start(service)
+            await self._until_ready()
+        await asyncio.to_thread(self._deployment.redis.stop)
+        await asyncio.to_thread(self._deployment.redis.start)
+
+    async def cut_links(self) -> None:
+        for tunnel in self._proxy.tunnels(self._any().name):
+            tunnel.cut()
+
+    async def stall_links(self) -> None:
+        await self._proxy.stall(self._any().name, self._random.uniform(0.5, 4))
+
+    async def half_close_links(self) -> None:
+        """One direction of each link ends, and neither end hears of the other's close."""
+        tunnels = self._proxy.tunnels(self._any().name)
+        towards_redis = self._random.random() < 0.5
+        for tunnel in tunnels:
+            ended, other = (tunnel.up, tunnel.down) if towards_redis else (tunnel.down, tunnel.up)
+            ended.half_close()
+            other.flowing.clear()
+        await self._pause(0.5, 3)
+        for tunnel in tunnels:
+            tunnel.up.flowing.set()
+            tunnel.down.flowing.set()
+
+    async def lose_events(self) -> None:
+        """A gateway's link stays up, and loses what is published until a room's last has gone."""
+        name, lost_a_last = self._any("gateway").name, asyncio.Event()
+
+        def swallow(message: bytes) -> None:
+            for event in msgspec.msgpack.decode(message, type=list[Event]):
+                if isinstance(event, Snapshot) and event.phase == "ended":
+                    self._ledger.counts["last messages lost"] += 1
+                    lost_a_last.set()
+
+        self._proxy.swallowers[name] = swallow
+        waiting = asyncio.create_task(lost_a_last.wait())
+        await asyncio.wait([waiting], timeout=5)
+        waiting.cancel()
+        del self._proxy.swallowers[name]
+
+    async def drop_reply(self) -> None:
+        """A commit lands, and its worker never learns that."""
+        commit = await self._catch(lambda each: each.appends > 0)
+        await commit.tunnel.deliver_unanswered()
+        await self._pause(0, 3)
+        commit.tunnel.cut()
+
+    async def late_commit(self) -> None:
+        """A commit is held until its worker gives it up, and arrives just before the next epoch's.
+
+        The cursor has not moved by then, so only the epoch tells that it is stale.
+        """
+        stale = await self._catch(lambda each: each.appends > 0)
+        fresh = await self._catch_successor(stale)
+        await self._deliver_stale(stale)
+        fresh.tunnel.up.flowing.set()
+
+    async def overtaken_commit(self) -> None:
+        """A commit's link is cut, and the commit arrives after some of the next epoch's."""
+        stale = await self._catch(lambda each: each.appends > 0)
+        stale.tunnel.down.half_close()
+        fresh = await self._catch_successor(stale)
+        fresh.tunnel.up.flowing.set()
+        await self._pause(0.1, 1)
+        await self._deliver_stale(stale)
+
+    async def two_at_once(self) -> None:
+        """A process fails while links are in trouble."""
+        links = self._random.choice(("cut-links", "stall-links", "half-close-links", "lose-events"))
+        process = self._random.choice(
+            ("kill-worker", "freeze-worker", "stop-worker", "kill-gateway", "kill-redis")
+        )
+        await asyncio.gather(self.inject(links), self.inject(process))
+
+    async def _kill(self, service: Service) -> None:
+        await self._deployment.kill(service)
+        await self._pause(0, 2)
+        await self._deployment.start(service)
+
+    async def _catch(self, wanted: Callable[[Commit], bool]) -> Commit:
+        async with asyncio.timeout(COMMIT_SECONDS):
+            return await self._proxy.catch(wanted)
+
+    async def _catch_successor(self, stale: Commit) -> Commit:
+        return await self._catch(
+            lambda each: each.partition == stale.partition and each.epoch > stale.epoch
+        )
+
+    async def _deliver_stale(self, stale: Commit) -> None:
+        reply = await stale.tunnel.deliver_unanswered()
+        stale.tunnel.cut()
+        if reply.startswith(REFUSED):
+            self._ledger.counts["stale commits refused"] += 1
+        else:
+            where = f"{stale.partition.decode()} after epoch {stale.epoch} had passed"
+            self._ledger.accuse("fence", f"a commit to {where} was answered {reply[:20]!r}")
+
+    def _any(self, kind: str | None = None) -> Service:
+        deployment = self._deployment
+        return self._random.choice(deployment.of_kind(kind) if kind else deployment.services)
+
+    async def _pause(self, least: float, most: float) -> None:
+        await asyncio.sleep(self._random.uniform(least, most))

@@ -1,0 +1,110 @@
+"""Works leaderboards, streaks and ratings out from the logs, and compares what the API says."""
+
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Iterable, Mapping
+from datetime import date
+from itertools import groupby, pairwise
+
+import httpx
+import msgspec
+
+from cellrace_protocol.bodies import Entry, Leaderboard, Me
+from cellrace_protocol.shapes import Tally
+from cellrace_store.logs import RoomRecord
+from loadtests.faults.room_checks import Violation, final_tally
+
+PAGE = 200
+
+
+class Results:
+    """What the logs say, for each player or each day."""
+
+    def __init__(self, records: Mapping[str, RoomRecord]) -> None:
+        self.attempts: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+        self.boards: defaultdict[str, dict[str, tuple[str, Tally]]] = defaultdict(dict)
+        self.rated: defaultdict[str, list[str]] = defaultdict(list)
+        self.ended: defaultdict[str, dict[str, Tally]] = defaultdict(dict)
+        for room, record in records.items():
+            for seat in record.seats:
+                if (tally := final_tally(record, seat)) is None:
+                    continue
+                if record.matched and record.phase == "ended":
+                    self.rated[seat.player].append(room)
+                if record.day:
+                    ranked = self.attempts[record.day].setdefault(seat.player, [])
+                    ranked += [room] * seat.ranked
+                if tally.status != "playing" and not seat.barred:
+                    self.ended[seat.player][room] = tally
+                    if seat.ranked and record.day:
+                        self.boards[record.day][seat.player] = (room, tally)
+
+    async def check(
+        self, http: httpx.AsyncClient, tokens: Mapping[str, str]
+    ) -> AsyncIterator[Violation]:
+        for day, attempts in self.attempts.items():
+            for player, rooms in attempts.items():
+                if len(rooms) != 1:
+                    yield "attempt", f"{player} played on {day}, and is ranked in {rooms}"
+            for violation in self._check_board(day, await _entries(http, day)):
+                yield violation
+        for player, token in tokens.items():
+            answer = await http.get("/api/me", headers={"Authorization": f"Bearer {token}"})
+            me = msgspec.json.decode(answer.raise_for_status().content, type=Me)
+            for kind, text in self._check_player(player, me):
+                yield kind, f"{player} {text}"
+
+    def _check_board(self, day: str, entries: list[Entry]) -> Iterable[Violation]:
+        board = self.boards[day]
+        merits = [(tally.home, tally.score) for _, tally in board.values()]
+        expected = Counter(
+            (player, room, tally, 1 + sum(merit > (tally.home, tally.score) for merit in merits))
+            for player, (room, tally) in board.items()
+        )
+        shown = Counter((each.player.id, each.room, each.tally, each.rank) for each in entries)
+        for entry in expected - shown:
+            yield "leaderboard", f"{day} lacks {entry}"
+        for entry in shown - expected:
+            yield "leaderboard", f"{day} has too many of {entry}"
+
+    def _check_player(self, player: str, me: Me) -> Iterable[Violation]:
+        profile, ended = me.profile, self.ended[player]
+        days = {
+            day: board[player][1].status == "won"
+            for day, board in self.boards.items()
+            if player in board
+        }
+        streaks = _streaks(days, me.today.day)
+        if (me.days, (profile.streak, profile.best_streak)) != (days, streaks):
+            shown = (me.days, profile.streak, profile.best_streak)
+            yield "streak", f"has days and streaks {shown}, not {(days, *streaks)}"
+        history = profile.history
+        if sorted(change.room for change in history) != sorted(self.rated[player]):
+            yield "rating", f"was rated {len(history)} times for {len(self.rated[player])} races"
+        if any(earlier.after != later.before for earlier, later in pairwise(history)) or (
+            profile.rating != (history[-1].after if history else None)
+        ):
+            yield "rating", "has a rating that does not follow from its changes"
+        counts = (len(ended), sum(tally.status == "won" for tally in ended.values()))
+        if (profile.played, profile.won) != counts:
+            yield "games", f"has played and won {(profile.played, profile.won)}, not {counts}"
+        for game in me.running:
+            if game.room in ended:
+                yield "games", f"has the ended game {game.room} among the running ones"
+
+
+def _streaks(days: Mapping[str, bool], today: str) -> tuple[int, int]:
+    won = sorted(date.fromisoformat(day).toordinal() for day, is_won in days.items() if is_won)
+    rows = [[day for _, day in row] for _, row in groupby(enumerate(won), lambda n: n[1] - n[0])]
+    last = date.fromisoformat(today).toordinal() - (today not in days)
+    return sum(len(row) for row in rows if row[-1] == last), max(map(len, rows), default=0)
+
+
+async def _entries(http: httpx.AsyncClient, day: str) -> list[Entry]:
+    entries: list[Entry] = []
+    while True:
+        query = {"offset": len(entries), "limit": PAGE}
+        answer = await http.get(f"/api/daily/{day}/leaderboard", params=query)
+        page = msgspec.json.decode(answer.raise_for_status().content, type=Leaderboard).entries
+        entries += page
+        if len(page) < PAGE:
+            return entries

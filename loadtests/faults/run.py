@@ -1,0 +1,173 @@
+"""One run: players play through a few acts, while faults come one after another."""
+
+import asyncio
+import os
+import random
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import httpx
+
+from cellrace_store.clock import CLOSING_DELAY, DAY, Clock, day_end
+from cellrace_store.store import Store
+from loadtests.faults.checker import RECOVERY_SECONDS, START_SECONDS, Checker, Stuck
+from loadtests.faults.deployment import Deployment
+from loadtests.faults.faults import Faults, schedule
+from loadtests.faults.ledger import Ledger
+from loadtests.faults.players import Table, line_for
+
+LEFT_ATTEMPTS = 2
+# An act that leads up to a moment starts this long before it, for each of its faults.
+LEAD_MS_A_FAULT = 1500
+
+
+@dataclass(frozen=True)
+class Plan:
+    faults: int
+    games: int
+    days: int
+    seed: int
+    pause: float
+    kinds: list[str]
+    mutant: str | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One fault. `stall` is the longest that a command waited for its answer, until recovery.
+
+    `own_lag` is the longest that the harness's own loop, which carries the proxy, was held up.
+    """
+
+    kind: str
+    at: float
+    stall: float
+    games: int
+    own_lag: float
+    load: float
+
+
+@dataclass
+class Report:
+    plan: Plan
+    seconds: float = 0
+    trials: list[Trial] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    violations: dict[str, int] = field(default_factory=dict)
+    examples: list[str] = field(default_factory=list)
+
+
+def acts(days: int, lead: int) -> list[tuple[int, int]]:
+    """For each act, the services' time at its start, and the time that it must pass.
+
+    All services stop between acts. Each midnight passes in play, and so does each close but the
+    last, which falls due while they are stopped.
+    """
+    first = day_end(Clock().today()) + DAY
+    moments = [first + day * DAY + delay for day in range(days) for delay in (0, CLOSING_DELAY)]
+    live = [(moment - lead, moment) for moment in moments[:-1]]
+    return [(first - DAY // 2, 0), *live, *((close + 1000, 0) for close in moments[-1:])]
+
+
+class Run:
+    def __init__(self, plan: Plan, folder: Path, on_trial: Callable[[Trial], None]) -> None:
+        self._plan = plan
+        self._on_trial = on_trial
+        self._report = Report(plan)
+        self._ledger = Ledger()
+        self._deployment = Deployment(folder, self._ledger, plan.mutant)
+        self._closing = asyncio.Event()
+        self._tables: list[asyncio.Task[None]] = []
+        self._own_lag = 0.0
+
+    async def perform(self) -> Report:
+        began, deployment, ledger = time.monotonic(), self._deployment, self._ledger
+        line_for(1)
+        async with AsyncExitStack() as stack:
+            stack.enter_context(deployment.redis)
+            stack.push_async_callback(deployment.close)
+            store = await Store.open(deployment.redis.url)
+            stack.push_async_callback(store.close)
+            http = httpx.AsyncClient(base_url=deployment.urls[0], trust_env=False, timeout=10)
+            checker = Checker(deployment, ledger, store, await stack.enter_async_context(http))
+            async with asyncio.TaskGroup() as tasks:
+                watching = [*map(tasks.create_task, (checker.keep_auditing(), self._time_loop()))]
+                is_complete = False
+                with suppress(Stuck):
+                    is_complete = await self._play_acts(checker, tasks)
+                for task in self._tables + watching:
+                    task.cancel()
+            records = await checker.check_rooms()
+            if is_complete:
+                await checker.check_results(records)
+            checker.check_logs()
+        report = self._report
+        report.seconds, report.counts = time.monotonic() - began, dict(ledger.counts)
+        report.violations, report.examples = dict(ledger.violations), ledger.examples
+        return report
+
+    async def _play_acts(self, checker: Checker, tasks: asyncio.TaskGroup) -> bool:
+        """Return whether the run came to its end. It stops at the first violation."""
+        plan, deployment = self._plan, self._deployment
+        chance = random.Random(plan.seed)
+        kinds = schedule(chance, plan.faults, plan.kinds)
+        faults = Faults(deployment, self._ledger, chance, checker.until_ready)
+        count = 2 * plan.days + 1
+        for act, (start, end) in enumerate(acts(plan.days, LEAD_MS_A_FAULT * plan.faults // count)):
+            await deployment.start_all_at(start)
+            await checker.until_recovered()
+            async with asyncio.timeout(START_SECONDS):
+                for number in range(LEFT_ATTEMPTS):
+                    await self._table(f"left-{act}-{number}").leave_attempt()
+                if not self._tables:
+                    await self._seat_players(tasks)
+            for kind in kinds[act * len(kinds) // count : (act + 1) * len(kinds) // count]:
+                await self._try(kind, faults, checker)
+                if self._ledger.violations:
+                    return False
+            await asyncio.sleep(max(0, end - deployment.clock.now()) / 1000)
+        self._closing.set()
+        await checker.until_recovered()
+        if (await asyncio.wait(self._tables, timeout=2 * RECOVERY_SECONDS))[1]:
+            rooms = [(room.id, room.state.phase) for room in self._ledger.following]
+            self._ledger.accuse("stuck", f"some players never finished, in {rooms[:5]}")
+            return False
+        await checker.until_quiet()
+        return True
+
+    async def _seat_players(self, tasks: asyncio.TaskGroup) -> None:
+        for number in range(self._plan.games):
+            self._tables.append(tasks.create_task(self._table(str(number)).run(number)))
+            await asyncio.sleep(0.03)
+        while self._games() < self._plan.games // 3:
+            await asyncio.sleep(0.1)
+
+    async def _try(self, kind: str, faults: Faults, checker: Checker) -> None:
+        at, games = time.time(), self._games()
+        self._ledger.longest_wait = self._own_lag = 0
+        try:
+            await faults.inject(kind)
+        except TimeoutError:
+            self._ledger.accuse("stuck", f"no commit came for {kind} to hold")
+        if not self._ledger.violations:
+            await checker.until_recovered()
+        trial = Trial(kind, at, self._ledger.longest_wait, games, self._own_lag, os.getloadavg()[0])
+        self._report.trials.append(trial)
+        self._on_trial(trial)
+
+    def _table(self, name: str) -> Table:
+        plan, urls = self._plan, self._deployment.urls
+        return Table(urls, self._ledger, f"{plan.seed}-{name}", plan.pause, self._closing)
+
+    def _games(self) -> int:
+        """Rooms that are followed and in play."""
+        return len({room.id for room in self._ledger.following if room.state.phase == "playing"})
+
+    async def _time_loop(self) -> None:
+        while True:
+            due = time.monotonic() + 0.02
+            await asyncio.sleep(0.02)
+            self._own_lag = max(self._own_lag, time.monotonic() - due)
