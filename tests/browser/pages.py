@@ -35,7 +35,7 @@ async def sign_in(page, identity):
 
 async def choose_setting(page, option):
     await page.get_by_role("button", name="Settings").click()
-    await page.get_by_role("radio", name=option).check()
+    await page.get_by_role("radio", name=option, exact=True).check()
     await page.get_by_role("button", name="Close").click()
 
 

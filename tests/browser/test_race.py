@@ -75,8 +75,8 @@ async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it
     own = host.locator(".leaderboard .you")
     await expect(own).to_contain_text(MARKUP)
     await expect(own).to_contain_text(str(replay(deal, "freecell", line).tally.score))
-    name = await step(guest, 2).locator("bdi").text_content()
-    await expect(host.locator(".leaderboard")).to_contain_text(name)
+    await guest.get_by_role("link", name="Leaderboard").click()
+    await expect(guest.locator(".leaderboard .you .rank")).to_be_visible()
 
 
 async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(visit, server):

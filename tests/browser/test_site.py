@@ -39,12 +39,21 @@ async def test_practice_deals_the_chosen_variant_and_settings_outlive_a_reload(v
 
     await choose_setting(page, "Four colours")
     await choose_setting(page, "Reduced")
+    await choose_setting(page, "On")
     await page.reload()
     colours = {
         await card(page, f"K{suit}").locator("svg").evaluate("face => getComputedStyle(face).color")
         for suit in "CDHS"
     }
     assert len(colours) == 4
+    await page.evaluate("""() => {
+        const { start } = OscillatorNode.prototype;
+        OscillatorNode.prototype.start = function (at) {
+            window.sounded = true;
+            start.call(this, at);
+        };
+    }""")
     await page.keyboard.type("1a")
+    assert await page.evaluate("window.sounded")
     assert await page.evaluate("document.getAnimations().length") == 0
     await expect(stat(page, "moves")).to_have_text("1")

@@ -34,7 +34,10 @@ export function rivals(feed, signal) {
       const { element, name, figures, bar } = rows[index];
       const { home = 0, moves = 0 } = seat.tally ?? {};
       element.classList.toggle("leading", index === leader);
-      fill(name, playerName(seat.player, seat.kind));
+      fill(
+        name,
+        index === feed.room.you ? h("b", null, t("race.you")) : playerName(seat.player, seat.kind),
+      );
       fill(
         figures,
         h("b", null, `${home}/52`),

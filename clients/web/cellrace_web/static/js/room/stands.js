@@ -41,6 +41,18 @@ function dailyGuard(feed, signal) {
   );
 }
 
+/** What a visitor can do with an ended game. A ghost gives away nothing of today's deal. @param {Room} room */
+function afterLinks({ room, hidden, seats }) {
+  const winner = seats.findIndex(({ kind, place }) => kind === "human" && place === 1);
+  /** @param {string} href @param {...Child} words */
+  const link = (href, ...words) =>
+    h("a", { class: "button small", href, "data-focus": href }, words);
+  return [
+    !hidden && link(`/replay/${room}`, icon("play"), t("result.replay")),
+    winner >= 0 && link(`/race?ghost=${room}&seat=${winner}`, icon("ghost"), t("race.ghost")),
+  ];
+}
+
 /** @param {RoomFeed} feed @param {AbortSignal} signal */
 function ownResult(feed, signal) {
   const { room } = feed;
@@ -87,7 +99,9 @@ export function standsScene(feed, overlay, signal) {
   function showBoards(moved) {
     const { seats, you, phase } = feed.room;
     // A finisher's own board would only take room from the others'.
-    const shown = seats.map((seat, index) => (seated && index === you ? null : seat));
+    const shown = seats.map((seat, index) =>
+      seated && index === you ? null : { ...seat, place: racing ? seat.place : null },
+    );
     const connected = seats.map((seat) => phase === "ended" || feed.isConnected(seat));
     gallery.show(shown, { moved, connected });
   }
@@ -111,16 +125,7 @@ export function standsScene(feed, overlay, signal) {
       room.hidden === "race" && h("span", { class: "badge" }, t("race.progressOnly")),
       watchers > 0 &&
         h("span", { class: "badge watchers" }, icon("eye"), t("watchers", { count: watchers })),
-      room.phase === "ended" &&
-        !room.hidden &&
-        !seated &&
-        !overlay &&
-        h(
-          "a",
-          { class: "button small", href: `/replay/${room.room}`, "data-focus": "replay" },
-          icon("play"),
-          t("result.replay"),
-        ),
+      room.phase === "ended" && !seated && !overlay && afterLinks(room),
     );
     fill(series, seriesScore(room));
     if (guard) guard.hidden = room.hidden !== "daily" || seated;

@@ -259,6 +259,8 @@ export default {
   "race.racers": "Racers",
   "race.minutes": "{count} min",
   "race.hours": "{count} h",
+  "race.you": "You",
+  "race.ghost": "Race the ghost",
   "race.youLead": "You take the lead",
   "race.leads": "{name} takes the lead",
   "race.finished": "{name} has finished",

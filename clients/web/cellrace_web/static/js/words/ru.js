@@ -274,6 +274,8 @@ export default {
   "race.racers": "Участники",
   "race.minutes": "{count} мин",
   "race.hours": "{count} ч",
+  "race.you": "Вы",
+  "race.ghost": "Гонка с призраком",
   "race.youLead": "Вы впереди",
   "race.leads": "{name} выходит вперёд",
   "race.finished": "{name} на финише",
