@@ -44,9 +44,11 @@ def run_until_stopped(work: Coroutine[Any, Any, None], parent: int | None = None
 
     try:
         uvloop.run(run())
-    except StoreUnusable as error:
-        raise UsageError(str(error)) from None
-    return 0
+    except* StoreUnusable as errors:
+        cause = errors.exceptions[0]
+    else:
+        return 0
+    raise UsageError(str(cause))
 
 
 async def open_store(url: str, common: Common = COMMON) -> Store:

@@ -2,7 +2,7 @@
 
 from cellrace_game import lobby, play, series
 from cellrace_game.output import Denied, Output
-from cellrace_game.room import Room, bot_player
+from cellrace_game.room import BOTS, Room
 from cellrace_protocol.shapes import Pace
 from cellrace_store.commands import Create, Origin, Rematch
 from cellrace_store.events import Elsewhere
@@ -61,7 +61,7 @@ def rematch(room: Room, command: Rematch, now: int, out: Output) -> None:
 
 
 def _seat_bot(room: Room, pace: Pace) -> None:
-    player = bot_player(pace)
+    player = BOTS[pace]
     room.add_seat(SeatRecord(player.id, "bot", ready=True, pace=pace), player)
 
 

@@ -108,7 +108,7 @@ class Partition:
             if room.deadline != self._deadlines.get(room.id):
                 deadlines[room.id] = room.deadline
             if room.record.phase == "ended":
-                del self._shelf.rooms[room.id]
+                self._shelf.put_away(room)
         for room_id, at in deadlines.items():
             out.set_deadline(room_id, at)
         effects = {self._effects.new_id(): effect for effect in out.effects}

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Mapping
-from typing import Self
+from typing import Self, get_args
 
 from cellrace_engine import replay
 from cellrace_game.output import Denied, Output
 from cellrace_game.presence import Presence
 from cellrace_game.seat import Seat
-from cellrace_protocol.shapes import Player
+from cellrace_protocol.shapes import Pace, Player
 from cellrace_store.batch import FOREVER
 from cellrace_store.clock import day_of
 from cellrace_store.commands import Origin
@@ -17,8 +17,8 @@ from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.logs import RoomRecord, SeatRecord, encode_record
 
 
-def bot_player(pace: str) -> Player:
-    return Player(f"bot-{pace}", f"{pace.capitalize()} bot")
+BOTS = {pace: Player(f"bot-{pace}", f"{pace.capitalize()} bot") for pace in get_args(Pace)}
+_BOTS_BY_ID = {bot.id: bot for bot in BOTS.values()}
 
 
 class Room:
@@ -59,7 +59,7 @@ class Room:
             game = None
             if record.deal is not None and room.has_started:
                 game = replay(record.deal, record.variant, seat.commands)
-            player = bot_player(seat.pace) if seat.pace else players[seat.player]
+            player = _BOTS_BY_ID.get(seat.player) or players[seat.player]
             room.seats.append(Seat(seat, player, game))
         return room
 

@@ -14,6 +14,7 @@ from cellrace_store.store import Store
 ROOMS = 50_000
 IDLE_MS = 60_000
 LOADS_AT_ONCE = 100
+LONG_LOG_COMMANDS = 1000
 UNREADABLE_ROOMS = 1000
 
 
@@ -30,6 +31,11 @@ class Shelf:
             self.unreadable.clear()
         for start in range(0, len(room_ids), LOADS_AT_ONCE):
             await self._load(room_ids[start : start + LOADS_AT_ONCE])
+
+    def put_away(self, ended: Room) -> None:
+        """Free an ended room, unless replaying it for each look would hold up the partition."""
+        if sum(seat.seq for seat in ended.seats) < LONG_LOG_COMMANDS:
+            del self.rooms[ended.id]
 
     def evict(self, now: int) -> None:
         self.rooms = {key: room for key, room in self.rooms.items() if now - room.used_at < IDLE_MS}
@@ -59,7 +65,7 @@ class Shelf:
                 await self._set_aside(room_id, log, error)
             else:
                 self.rooms[room_id] = room
-            if len(log) > 2000:
+            if sum(len(seat.commands) for seat in record.seats) >= LONG_LOG_COMMANDS:
                 await asyncio.sleep(0)
 
     async def _set_aside(self, room_id: str, log: bytes, cause: Exception) -> None:

@@ -1,5 +1,6 @@
 """Proved deals: one for each day, and a pool for each variant."""
 
+import time
 from typing import get_args
 
 from cellrace_protocol.shapes import Variant
@@ -9,25 +10,24 @@ from cellrace_store.connection import Connection
 DAYS_AHEAD = 3
 POOL_SIZE = 256
 POOL_FLOOR = 32
-REMEMBERED_DAYS = 64
+REMEMBERED_SECONDS = 1.0
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
 
 
 class Deals:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        # A day's deal never changes once it is set.
+        # A day's deal changes only where a Redis that is not durable has come back empty.
         self._known: dict[str, int] = {}
+        self._known_since = 0.0
 
     async def of_day(self, day: str) -> int | None:
-        if day not in self._known:
-            (deal,) = await self.of_days([day])
-            if deal is None:
-                return None
-            if len(self._known) >= REMEMBERED_DAYS:
-                self._known.clear()
+        if time.monotonic() - self._known_since > REMEMBERED_SECONDS:
+            self._known, self._known_since = {}, time.monotonic()
+        deal = self._known.get(day) or (await self.of_days([day]))[0]
+        if deal is not None:
             self._known[day] = deal
-        return self._known[day]
+        return deal
 
     async def of_days(self, days: list[str]) -> list[int | None]:
         stored = await self._connection.call("HMGET", keys.DAILY_DEALS, *days) if days else []

@@ -80,6 +80,9 @@ class Store:
             self.partitions = max(self.partitions, int(partitions or 0))
         except ValueError:
             raise StoreUnusable(f"the key {keys.META} is damaged") from None
+        if found is None and self.partitions:
+            # A Redis that is not durable has come back empty.
+            await self.connection.run("meta", [keys.META], FORMAT, self.partitions)
 
     async def record(self, room: str) -> RoomRecord | None:
         """A room's log as it is stored now."""
