@@ -18,7 +18,7 @@ async def test_the_losing_move_is_marked_and_its_better_line_wins(visit, server)
     await expect(page.locator(".chart .mark.danger")).to_have_count(1)
     await expect(page.locator(".chart .mark.warning")).to_have_count(1)
     await expect(page.locator("[data-mark=costly]")).to_contain_text(re.compile(r"Move 1.*cost \d"))
-    await expect(page.get_by_role("progressbar")).to_have_count(0)
+    await expect(page.locator(".legend")).to_have_text("Cannot be won")
 
     await page.get_by_role("button", name="Move 2 king of clubs to cell c lost the game").click()
     assert await piles_on(page) == piles_of(replay(617, "freecell", BLUNDER[:1]))

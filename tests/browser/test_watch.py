@@ -30,7 +30,7 @@ def tv(page):
 
 async def test_the_watch_page_and_the_tv_follow_a_race_from_lobby_to_replay(visit, server):
     listing = await visit("/watch", locale="ru", viewport=PHONE, color_scheme="dark")
-    await expect(tv(listing)).to_contain_text("Показательная гонка")
+    await expect(tv(listing)).to_contain_text("Гонка ботов")
     await button(listing, "Пауза").click()
     screen = await visit()
     await screen.clock.install()
@@ -79,6 +79,7 @@ async def test_an_overlay_has_no_chrome_and_follows_its_room_into_the_rematch(vi
         line = winning_line(617)[:-1]
         await race.play(0, line)
         await expect(frame(page, 0)).to_contain_text(f"{len(line)} moves")
+        await expect(tv(page)).to_contain_text("cards hidden")
         await expect(page.locator("[data-card]")).to_have_count(0)
         await expect(page.locator(":is(a, button, .site-header):visible")).to_have_count(0)
         await expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")

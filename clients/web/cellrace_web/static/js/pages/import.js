@@ -96,13 +96,15 @@ function importForm({ signal }) {
       if (!signal.aborted) fill(problem, explainImport(error));
     }
   };
-  const start = () => whileBusy(submit, send);
 
   /** @param {File | undefined} chosen */
   const open = (chosen) => {
     if (!chosen) return;
-    setFile(chosen);
-    void start();
+    void whileBusy(submit, async () => {
+      // A browser refuses to send a file that has been edited since, so its bytes are kept.
+      setFile(new File([await chosen.slice(0, MAX_BYTES + 1).arrayBuffer()], chosen.name));
+      await send();
+    });
   };
   chooser.addEventListener("change", () => {
     open(chooser.files?.[0]);
@@ -150,7 +152,7 @@ function importForm({ signal }) {
   );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    void start();
+    void whileBusy(submit, send);
   });
   form.addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();

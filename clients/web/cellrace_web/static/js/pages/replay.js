@@ -8,6 +8,7 @@ import { icon } from "../icons.js";
 import { notice, playerName, shareText } from "../parts.js";
 import { standingBadge } from "../room/gallery.js";
 import { setTitle } from "../router.js";
+import { bookmark } from "../study/bookmark.js";
 import { showLine } from "../study/line.js";
 import { moveList } from "../study/moves.js";
 import { fetchPar, parLine } from "../study/par.js";
@@ -23,9 +24,6 @@ import {
   showStage,
 } from "../study/stage.js";
 import { skipWaitsSwitch, transport } from "../study/transport.js";
-
-/** Where the last replay was left, for a change of language or a return from the review. */
-let left = { room: "", length: 0, index: 0 };
 
 /** @param {Seat | undefined} seat */
 const hasEnded = (seat) => Boolean(seat?.tally) && seat?.tally?.status !== "playing";
@@ -132,11 +130,7 @@ export default async function replayPage(context) {
   if (query.has("par")) return showPar(context, room, room.deal);
 
   const playback = new Playback(recording, signal);
-  const { length } = playback;
-  if (left.room === room.room && left.length === length) playback.seek(left.index);
-  signal.addEventListener("abort", () => {
-    left = { room: room.room, length, index: playback.index };
-  });
+  playback.seek(bookmark("replay", `${room.room}/${room.v}`, signal, () => playback.index));
 
   const share = () => shareText(`${location.origin}/replay/${room.room}`);
   const summary = h(
@@ -157,9 +151,10 @@ export default async function replayPage(context) {
   const gallery = playbackGallery(playback, signal);
   const several = recording.size > 1;
   if (several && query.has("seat")) gallery.frames.get(Number(query.get("seat")))?.button.click();
+  const date = formatTime(room.starts_at ?? 0, { dateStyle: "short" });
   showStage(main, {
     title: t("replay.title"),
-    subtitle: room.day ? dealLine(room) : `${dealLine(room)} · ${formatTime(room.starts_at ?? 0)}`,
+    subtitle: room.day ? dealLine(room) : `${dealLine(room)} · ${date}`,
     gallery,
     controls: transport(playback, signal, { timed: true }),
     notes: [summary, several ? raceChart(playback, signal) : moveList(playback, signal)],

@@ -4,6 +4,7 @@ import { api, RequestError } from "../api.js";
 import { fill, h, stylesheet } from "../dom.js";
 import { explain, t } from "../i18n.js";
 import { setTitle } from "../router.js";
+import { bookmark } from "../study/bookmark.js";
 import { markList, neededChart, positionPanel } from "../study/findings.js";
 import { Reviewer } from "../study/reviewer.js";
 import { searched } from "../study/search.js";
@@ -63,7 +64,9 @@ export default async function reviewPage({ main, params, signal }) {
   const { seat, deal, tally } = endedGame(room, index);
   const reviewer = new Reviewer(deal, room.variant, seat, signal);
   const { playback } = reviewer;
+  playback.seek(bookmark("review", `${room.room}/${index}`, signal, () => reviewer.seq));
   const gallery = playbackGallery(playback, signal);
+  const controls = transport(playback, signal);
   const position = positionPanel(reviewer, { room: room.room, seat: index });
 
   const showPosition = () => {
@@ -81,7 +84,7 @@ export default async function reviewPage({ main, params, signal }) {
     title: t("review.title"),
     subtitle: dealLine(room),
     gallery,
-    controls: transport(playback, signal),
+    controls,
     notes: [
       position.element,
       h("section", { class: "panel" }, h("h2", null, t("review.chart")), findings),
@@ -92,6 +95,11 @@ export default async function reviewPage({ main, params, signal }) {
         replay,
       ),
     ],
+  });
+  // On a phone the mistakes lie below the board that they change.
+  main.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.closest("[data-mark], .assessment button"))) return;
+    for (const part of [controls, gallery.element]) part.scrollIntoView({ block: "nearest" });
   });
   showPosition();
   const path = `/rooms/${room.room}/seats/${index}/review`;

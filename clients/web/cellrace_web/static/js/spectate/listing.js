@@ -25,9 +25,11 @@ function standing(room) {
 }
 
 /** @param {ListedRoom} room */
-function addressOf(room) {
-  if (room.phase === "ended") return `/replay/${room.room}`;
-  return isLive(room) ? `/room/${room.room}?watch` : `/room/${room.room}`;
+function wayIn(room) {
+  if (room.phase === "ended") return [`/replay/${room.room}`, t("replay.title")];
+  return room.phase === "lobby" && room.players.length < room.seats
+    ? [`/room/${room.room}`, t("watch.join")]
+    : [`/room/${room.room}?watch`, t("watch.title")];
 }
 
 /** @param {ListedRoom} room */
@@ -42,9 +44,10 @@ export function roomCard(room) {
       started && [h("b", { "aria-hidden": true }, home), homeBar(home, seat)],
     );
   });
+  const [href, action] = wayIn(room);
   const link = {
     class: "panel room-card",
-    href: addressOf(room),
+    href,
     "data-focus": `room-${room.room}`,
   };
   return h(
@@ -56,7 +59,7 @@ export function roomCard(room) {
       "p",
       { class: "spread small" },
       h("span", { class: "muted" }, standing(room)),
-      h("b", null, t(`watch.open.${isLive(room) ? "live" : room.phase}`), icon("next")),
+      h("b", null, action, icon("next")),
     ),
   );
 }

@@ -23,7 +23,9 @@ function headline(room) {
     return t("tv.winner", { name: `\u2068${winners[0].player.name}\u2069` });
   }
   if (room.phase === "ended") return t("tv.ended");
-  return room.deal ? `${raceName(room)} · ${t("dealNumber", { deal: room.deal })}` : raceName(room);
+  const hidden = room.phase === "playing" && !room.seats.some(({ board }) => board);
+  const deal = room.deal && t("dealNumber", { deal: room.deal });
+  return [deal, raceName(room), hidden && t("tv.progressOnly")].filter(Boolean).join(" · ");
 }
 
 /** @param {Room} room */

@@ -19,20 +19,38 @@ const label = (move) => move && moveLabel(move);
 const price = ({ kind, cost }) =>
   kind === "losing" ? t("review.losing") : t("review.cost", { count: cost ?? 0 });
 
+/** Each band begins with the move that led into a lost position. @param {Review["positions"]} positions @param {number} top @returns {[number, number | null][]} */
+function lostBands(positions, top) {
+  return positions.map(({ seq, verdict }) => {
+    return [seq, verdict === "lost" || positions[seq + 1]?.verdict === "lost" ? top : null];
+  });
+}
+
 /** A mark stands on the position before its move, where the choice was made. @param {Reviewer} reviewer @param {Review} review @param {AbortSignal} signal */
 export function neededChart(reviewer, { positions, marks }, signal) {
   const last = positions.length - 1;
   const most = Math.max(...positions.map(({ needed }) => needed ?? 0));
+  const top = Math.ceil((most + 1) / 10) * 10;
+  /** @type {import("../chart.js").Series[]} */
+  const series = [{ points: positions.map(({ seq, needed }) => [seq, needed]), filled: true }];
+  if (positions.some(({ verdict }) => verdict === "lost")) {
+    series.push({
+      points: lostBands(positions, top),
+      colour: 3,
+      filled: true,
+      label: t("review.lostKey"),
+    });
+  }
   const chart = new LineChart({
     label: t("review.chartLabel", { start: positions[0].needed ?? "?", most, last }),
-    series: [{ points: positions.map(({ seq, needed }) => [seq, needed]), filled: true }],
+    series,
     marks: marks.map(({ seq, kind }) => ({
       x: seq - 1,
       y: positions[seq - 1].needed ?? 0,
       kind: kind === "losing" ? "danger" : "warning",
     })),
     xRange: [0, Math.max(1, last)],
-    yRange: [0, Math.ceil((most + 1) / 10) * 10],
+    yRange: [0, top],
     onPick: (x) => reviewer.goTo(Math.min(last, Math.round(x))),
   });
   reviewer.playback.on("move", () => chart.setCursor(reviewer.seq), signal);

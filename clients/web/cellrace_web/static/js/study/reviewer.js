@@ -1,5 +1,6 @@
-/** Walks through a reviewed game, and off it along the solver's lines. No DOM here. */
+/** Walks through a reviewed game, and off it along the solver's lines. */
 
+import { t } from "../i18n.js";
 import { Game } from "../rules/game.js";
 import { Playback } from "./playback.js";
 import { evenMoments, record, Recording } from "./recording.js";
@@ -28,7 +29,7 @@ export class Reviewer {
     this.#seat = seat;
     this.#variant = variant;
     this.frames = record(Game.dealt(deal, variant), seat.commands ?? []);
-    this.game = this.#recordingOf(this.frames);
+    this.game = this.#recordingOf(this.frames, seat);
     this.playback = new Playback(this.game, signal);
   }
 
@@ -56,7 +57,9 @@ export class Reviewer {
   lineFrom(seq, commands) {
     const { board, tally } = this.frames[seq];
     const game = new Game(this.#variant, board, { ...tally, status: "playing" });
-    return this.#recordingOf(record(game, commands));
+    // Under the same id, the board on show is kept and only renamed.
+    const player = { id: this.#seat.player.id, name: t("replay.par") };
+    return this.#recordingOf(record(game, commands), { player, kind: "human" });
   }
 
   /** Leave the game where it stands, for this line. @param {string[]} commands */
@@ -72,9 +75,8 @@ export class Reviewer {
     this.playback.load(this.game, seq);
   }
 
-  /** @param {import("./recording.js").Frame[]} frames */
-  #recordingOf(frames) {
-    const { player, kind } = this.#seat;
+  /** @param {import("./recording.js").Frame[]} frames @param {Pick<Seat, "player" | "kind">} by */
+  #recordingOf(frames, { player, kind }) {
     return new Recording([{ player, kind, place: null, frames }], evenMoments(frames.length - 1));
   }
 }

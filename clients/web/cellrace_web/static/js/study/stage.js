@@ -38,7 +38,7 @@ export function resultLine({ status, home, moves, undos, hints, score }) {
     hints && t("hints", { count: hints }),
     t("points", { count: score }),
   ];
-  return parts.filter(Boolean).join(" · ");
+  return parts.flatMap((part) => (part ? part.replaceAll(" ", "\u00a0") : [])).join(" · ");
 }
 
 /** @param {import("../icons.js").IconName} name @param {string} label @param {string} href */

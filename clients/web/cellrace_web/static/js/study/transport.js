@@ -88,8 +88,8 @@ export function transport(playback, signal, { timed = false } = {}) {
     fill(
       caption,
       h("b", null, `${index}/${length}`),
-      move && recording.size > 1 && h("bdi", null, move.player.name),
       move ? moveLabel(move) : t("playback.start"),
+      move && recording.size > 1 && h("bdi", null, move.player.name),
     );
     if (!playback.playing) describe();
   };
