@@ -20,7 +20,7 @@ from loadtests.faults.ledger import Ledger
 from loadtests.faults.players import Table, line_for
 
 LEFT_ATTEMPTS = 2
-# An act that leads up to a moment starts this long before it, for each of its faults.
+# An act that leads up to a moment leaves this long for each of its faults before it.
 LEAD_MS_A_FAULT = 1500
 
 
@@ -60,16 +60,17 @@ class Report:
     examples: list[str] = field(default_factory=list)
 
 
-def acts(days: int, lead: int) -> list[tuple[int, int]]:
-    """For each act, the services' time at its start, and the time that it must pass.
+def acts(days: int) -> list[tuple[int, str | None]]:
+    """For each act, a moment, and its name if the act leads up to it rather than starts at it.
 
-    All services stop between acts. Each midnight passes in play, and so does each close but the
-    last, which falls due while they are stopped.
+    All services stop between acts, and their clocks jump. Each midnight passes in play, and so
+    does each close but the last, which falls due while they are stopped.
     """
     first = day_end(Clock().today()) + DAY
-    moments = [first + day * DAY + delay for day in range(days) for delay in (0, CLOSING_DELAY)]
-    live = [(moment - lead, moment) for moment in moments[:-1]]
-    return [(first - DAY // 2, 0), *live, *((close + 1000, 0) for close in moments[-1:])]
+    moments: list[tuple[int, str | None]] = [(first - DAY // 2, None)]
+    for midnight in range(first, first + days * DAY, DAY):
+        moments += [(midnight, "midnights"), (midnight + CLOSING_DELAY, "closes")]
+    return [*moments[:-1], (moments[-1][0] + 1000, None)]
 
 
 class Run:
@@ -115,20 +116,25 @@ class Run:
         chance = random.Random(plan.seed)
         kinds = schedule(chance, plan.faults, plan.kinds)
         faults = Faults(deployment, self._ledger, chance, checker.until_ready)
-        count = 2 * plan.days + 1
-        for act, (start, end) in enumerate(acts(plan.days, LEAD_MS_A_FAULT * plan.faults // count)):
+        count, start_ms = 2 * plan.days + 1, 0
+        for act, (moment, name) in enumerate(acts(plan.days)):
+            own = kinds[act * len(kinds) // count : (act + 1) * len(kinds) // count]
+            start = moment - (start_ms + LEAD_MS_A_FAULT * len(own) if name else 0)
             await deployment.start_all_at(start)
             await checker.until_recovered()
             async with asyncio.timeout(START_SECONDS):
                 for number in range(LEFT_ATTEMPTS):
                     await self._table(f"left-{act}-{number}").leave_attempt()
+                start_ms = deployment.clock.now() - start
                 if not self._tables:
                     await self._seat_players(tasks)
-            for kind in kinds[act * len(kinds) // count : (act + 1) * len(kinds) // count]:
+            if name and deployment.clock.now() < moment:
+                self._ledger.counts[f"{name} passed in play"] += 1
+            for kind in own:
                 await self._try(kind, faults, checker)
                 if self._ledger.violations:
                     return False
-            await asyncio.sleep(max(0, end - deployment.clock.now()) / 1000)
+            await asyncio.sleep(max(0, moment - deployment.clock.now()) / 1000)
         self._closing.set()
         await checker.until_recovered()
         if (await asyncio.wait(self._tables, timeout=2 * RECOVERY_SECONDS))[1]:
