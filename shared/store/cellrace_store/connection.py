@@ -158,8 +158,15 @@ class Connection:
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
+        task = asyncio.current_task()
+        assert task is not None
+        cancels = task.cancelling()
         try:
             async with asyncio.timeout(2 * TIMEOUT), self._turns:
                 yield
         except _FAILURES as error:
             raise StoreUnavailable(str(error) or "Redis did not answer in time") from error
+        finally:
+            # redis-py sends through `wait_for`, which before Python 3.12 can swallow a cancel.
+            if task.cancelling() > cancels:
+                raise asyncio.CancelledError

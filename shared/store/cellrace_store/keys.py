@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 PATTERN = "cr:*"
 META = "cr:meta"
+RESTORE_LOCK = "cr:restore"
 WORKERS = "cr:workers"
 PROCESSES = "cr:processes"
 DAILY_DEALS = "cr:{deals}:days"
@@ -20,6 +21,8 @@ MAX_PARTITIONS = 1024
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 _ROOM_ID = re.compile(r"(0|[1-9][0-9]{0,3})-[0-9a-z]{12}")
 _PLAYER_ID = re.compile(r"[0-9a-z]{12}")
+# What only running processes need, and one-time codes. A backup leaves them out.
+TRANSIENT = re.compile(rb"cr:(workers|processes|restore|\{\d+\}:lease|(allowance|transfer):.*)")
 
 
 def random_id(length: int = 12) -> str:

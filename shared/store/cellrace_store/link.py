@@ -20,6 +20,7 @@ CHECK_INTERVAL = 0.5
 SILENT_CHECKS = 4
 # After these errors, only a new link (to the right node, with its scripts loaded) can succeed.
 _FATAL = ("NOSCRIPT", "MOVED", "ASK", "READONLY")
+_PUSHED = (b"smessage", b"message")
 _pack = cast(Callable[[Call], bytes], hiredis.pack_command)
 
 
@@ -68,7 +69,7 @@ class Link(asyncio.Protocol):
         self._reader.feed(data)
         try:
             while (reply := self._reader.gets()) is not False:
-                if self._on_message and type(reply) is list and reply[0] == b"smessage":
+                if self._on_message and type(reply) is list and reply[0] in _PUSHED:
                     self._on_message(reply[2])
                 else:
                     self._settle(reply)

@@ -135,7 +135,7 @@ class Players:
             [own.account, own.games, own.running],
             *(game.started_at, encode(msgspec.structs.astuple(as_running))),
             *(game.ended_at or "", encode(msgspec.structs.astuple(game))),
-            *(int(counted), int(counted and won), RUNNING_GAMES, ENDED_GAMES),
+            *(int(counted), int(counted and won), RUNNING_GAMES, ENDED_GAMES, game.room),
         )
         lifetime = self._lifetimes.game + self._lifetimes.idle
         await self.keep(player, FOREVER if game.ranked else lifetime)

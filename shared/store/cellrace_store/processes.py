@@ -40,6 +40,9 @@ class Processes:
         self, service: str, process: str, metrics: Callable[[], bytes]
     ) -> None:
         try:
+            # Where nobody asks for the metrics, nothing else would delete those of dead processes.
+            with suppress(StoreUnavailable):
+                await self.live()
             while True:
                 report = msgspec.msgpack.encode(Report(service, process, time.time(), metrics()))
                 with suppress(StoreUnavailable):

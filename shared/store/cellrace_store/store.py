@@ -20,6 +20,8 @@ from cellrace_store.roster import Roster
 from cellrace_store.searches import Searches
 
 FORMAT = 1
+# Stands in place of the format until a restore has written everything.
+RESTORING = b"restoring"
 DEFAULT_PARTITIONS = 4
 DURABLE_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
@@ -75,6 +77,8 @@ class Store:
     async def refresh(self) -> None:
         """Learn of partitions that were added since."""
         found, partitions = await self.connection.call("HMGET", keys.META, "format", "partitions")
+        if found == RESTORING:
+            raise StoreUnusable("a restore into this store has not finished: wait, or run it again")
         try:
             check_format(int(found or FORMAT), "the store")
             self.partitions = max(self.partitions, int(partitions or 0))

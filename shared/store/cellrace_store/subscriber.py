@@ -62,7 +62,8 @@ class Subscriber:
         """Return once answers can reach this gateway."""
         if not self._connected.is_set():
             try:
-                await asyncio.wait_for(self._connected.wait(), CONNECT_SECONDS)
+                async with asyncio.timeout(CONNECT_SECONDS):
+                    await self._connected.wait()
             except TimeoutError:
                 raise StoreUnavailable("there is no link to Redis") from None
 
@@ -91,7 +92,8 @@ class Subscriber:
             self._on_resume(list(self._rooms))
             while True:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(link.closed.wait(), PING_SECONDS)
+                    async with asyncio.timeout(PING_SECONDS):
+                        await link.closed.wait()
                 await link.call("PING")
         finally:
             self._link = None
