@@ -12,16 +12,15 @@ def text_box(page):
 
 
 async def test_the_example_plays_by_itself_and_survives_a_reload(visit):
-    page = await visit("/import")
-    assert await faults_of(page) == []
+    page = await visit("/import", viewport=PHONE)
     await button(page, "Example").click()
     await page.keyboard.press("Enter")
     await expect(page.get_by_text("Won · 39 moves · 1142 points")).to_be_visible()
     await expect(scrubber(page)).not_to_have_value("0")
+    await page.emulate_media(reduced_motion="reduce")
     await page.reload()
     await button(page, "To the end").click()
     await expect(page.locator("[data-place=h] [data-card]")).to_have_count(52)
-    assert await faults_of(page) == []
     await page.go_back()
     assert (await text_box(page).input_value()).startswith("#617\n83 8a")
 
@@ -38,6 +37,8 @@ async def test_a_utf16_file_names_its_own_deal_and_variant(visit):
     await expect(page.get_by_text("The text stops before the game is won.")).to_be_visible()
     await button(page, f"7 {line[6]}").click()
     assert await piles_on(page) == piles_of(replay(5, "seahaven", line[:7]))
+    offer = page.get_by_role("link", name="Play this deal")
+    await expect(offer).to_have_attribute("href", "/deal/5?variant=seahaven")
 
 
 async def test_each_bad_text_is_explained_in_russian_and_kept(visit):

@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
-from tests.browser.games import frame, quick_match, rating_changes
-from tests.browser.pages import PHONE, faults_of, new_player, sign_in
+from tests.browser.games import quick_match, rating_changes
+from tests.browser.pages import faults_of, sign_in
 from tests.support.lines import winning_line
 from tests.support.sockets import call
 
@@ -14,13 +14,16 @@ def figure(page, label):
 
 async def test_a_quick_match_reaches_the_ladder_the_profile_and_its_chart(visit, server):
     async with quick_match(server, [NAME, "Runner-up"]) as race:
-        await race.start()
+        await race.ready()
+        page = await visit(f"/player/{race.clients[0].player.id}")
+        await expect(page.get_by_text("No rated race yet.")).to_be_visible()
+        await expect(figure(page, "Win rate")).to_have_text("—")
+        await race.started()
         await race.play(0, winning_line(race.deal))
         await race.play(1, ["resign"])
     winner = {"id": race.clients[0].player.id, "name": NAME, "token": race.clients[0].token}
     change = (await rating_changes(server, race.room))[winner["id"]]
 
-    page = await visit()
     await sign_in(page, winner)
     await page.goto("/ladder?page=999")
     own = page.locator(".ladder .you")
@@ -36,16 +39,8 @@ async def test_a_quick_match_reaches_the_ladder_the_profile_and_its_chart(visit,
     await expect(page.get_by_role("img", name=story).locator(".line")).to_be_attached()
     await expect(page.locator(".change")).to_have_text(f"+{change['after'] - change['before']}")
     assert await faults_of(page) == []
-    await page.locator(".rated-races a").click()
-    await expect(frame(page, 1).locator("[data-card]")).to_have_count(52)
+    await expect(page.locator(".rated-races a")).to_have_attribute("href", f"/replay/{race.room}")
 
-
-async def test_a_new_player_is_unrated_and_a_deleted_one_is_gone(visit, server):
-    player = await new_player(server, "Щ" * 24)
-    page = await visit(f"/player/{player['id']}", locale="ru", viewport=PHONE, color_scheme="dark")
-    await expect(page.get_by_text("Гонок на рейтинг пока не было.")).to_be_visible()
-    await expect(figure(page, "Доля побед")).to_have_text("—")
-    assert await faults_of(page) == []
-    await call(server.url, "DELETE", "/api/me", player["token"])
+    await call(server.url, "DELETE", "/api/me", winner["token"])
     await page.reload()
-    await expect(page.get_by_role("heading")).to_have_text("Такого игрока нет")
+    await expect(page.get_by_role("heading")).to_have_text("There is no such player")

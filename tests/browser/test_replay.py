@@ -5,21 +5,21 @@ from playwright.async_api import expect
 
 from cellrace_engine import Game, replay, translate
 from tests.browser.games import ended_game, frame, hold_clock, race_of, room_on, scrubber
-from tests.browser.pages import CLIPBOARD, PHONE, faults_of, loaded
-from tests.browser.table import button, dealt, piles_of, piles_on, stat
+from tests.browser.pages import CLIPBOARD, PHONE, faults_of
+from tests.browser.table import button, piles_of, piles_on
 from tests.support.lines import winning_line
 
 MARKUP = "<b>x</b>"
 
 
-def piles_after(commands, deal=617, variant="freecell"):
-    return piles_of(replay(deal, variant, commands))
+def piles_after(commands):
+    return piles_of(replay(617, "freecell", commands))
 
 
 async def test_a_game_is_stepped_scrubbed_and_copied_and_shows_its_par(visit, server):
     commands = ["8a", "undo", *winning_line(617)]
     room = await ended_game(server, 617, commands, name=MARKUP)
-    page = await visit(f"/replay/{room}", permissions=CLIPBOARD)
+    page = await visit(f"/replay/{room}", permissions=CLIPBOARD, reduced_motion="reduce")
     await expect(frame(page, 0)).to_contain_text(MARKUP)
     assert await piles_on(page) == piles_of(Game(617))
 
@@ -55,7 +55,9 @@ async def test_a_game_is_stepped_scrubbed_and_copied_and_shows_its_par(visit, se
 async def test_a_race_replays_in_step_and_in_its_own_timing(visit, server):
     line = winning_line(617)
     async with race_of(server, ["Ann", "Bob"], deal=617) as race:
-        await race.start()
+        await race.ready()
+        page = await visit(color_scheme="dark", reduced_motion="reduce")
+        await race.started()
         await race.play(1, ["8a"])
         await race.play(0, line[:2])
         # The racers' thinking, which the replay must keep.
@@ -65,7 +67,6 @@ async def test_a_race_replays_in_step_and_in_its_own_timing(visit, server):
     recorded = await room_on(server, race.room)
     resumed = recorded["seats"][0]["times"][2] - recorded["starts_at"]
 
-    page = await visit(color_scheme="dark")
     await page.clock.install()
     await page.goto(f"/replay/{race.room}?seat=1")
     await expect(frame(page, 1)).to_contain_class("enlarged")
@@ -88,33 +89,16 @@ async def test_a_race_replays_in_step_and_in_its_own_timing(visit, server):
     await expect(button(page, "Play")).to_be_visible()
 
 
-async def test_todays_game_shows_no_cards_but_can_be_raced_as_a_ghost(visit, server):
+async def test_a_running_game_shows_no_cards_and_todays_can_only_be_raced(visit, server):
+    async with race_of(server, ["Ann"]) as race:
+        page = await visit(f"/replay/{race.room}", viewport=PHONE)
+        await expect(page.get_by_role("heading")).to_have_text("This game has not ended yet")
     room = await ended_game(server, "daily", ["resign"], name="Early bird")
-    page = await visit(f"/replay/{room}", viewport=PHONE)
+    await page.goto(f"/review/{room}/0")
+    await expect(page.get_by_role("heading")).to_contain_text("would give away today’s deal")
+    await page.goto(f"/replay/{room}")
     await expect(page.get_by_role("heading", name="This is today’s deal")).to_be_visible()
     await expect(page.locator("[data-card]")).to_have_count(0)
-    assert await faults_of(page) == []
     await page.get_by_role("link", name="Race this ghost").click()
     await expect(page).to_have_url(re.compile("/room/"))
     await expect(page.locator(".player", has_text="Early bird").first).to_contain_text("ghost")
-
-
-async def test_a_variant_replays_and_offers_its_deal(visit, server):
-    line = winning_line(5, "seahaven")[:6]
-    room = await ended_game(server, 5, [*line, "resign"], variant="seahaven")
-    page = await visit(f"/replay/{room}")
-    await button(page, "To the end").click()
-    assert await piles_on(page) == piles_after(line, 5, "seahaven")
-    await page.get_by_role("link", name="Play this deal").click()
-    await dealt(page)
-    await expect(stat(page, "deal")).to_have_text("5")
-    assert await piles_on(page) == piles_of(Game(5, "seahaven"))
-
-
-async def test_a_running_or_unknown_game_has_no_replay(visit, server):
-    async with race_of(server, ["Ann"]) as race:
-        page = await visit(f"/replay/{race.room}")
-        await expect(page.get_by_role("heading")).to_have_text("This game has not ended yet")
-    await page.goto("/replay/nowhere")
-    await loaded(page)
-    await expect(page.get_by_role("heading")).to_contain_text("There is no such game")

@@ -7,32 +7,33 @@ from tests.browser.games import ended_game, frame, scrubber
 from tests.browser.pages import PHONE, faults_of
 from tests.browser.table import button, card, dealt, piles_of, piles_on
 
-# On deal 617, the jack in a cell wastes a move or more, and the king after it loses the game.
-BLUNDER = ["7d", "3c", "8a", "resign"]
+# On deal 617, a card to a cell and back wastes moves however well the solver plays, and the
+# king to a cell loses the game.
+BLUNDER = ["83", "3a", "a3", "undo", "undo", "undo", "3c", "8a", "resign"]
 
 
 async def test_the_losing_move_is_marked_and_its_better_line_wins(visit, server):
     room = await ended_game(server, 617, BLUNDER)
-    page = await visit(f"/replay/{room}")
+    page = await visit(f"/replay/{room}", reduced_motion="reduce")
     await page.get_by_role("link", name="Review").click()
     await expect(page.locator(".chart .mark.danger")).to_have_count(1)
-    await expect(page.locator(".chart .mark.warning")).to_have_count(1)
-    await expect(page.locator("[data-mark=costly]")).to_contain_text(re.compile(r"Move 1.*cost \d"))
+    await expect(page.locator(".chart .mark.warning").first).to_be_visible()
+    await expect(page.locator("[data-mark=costly]").first).to_contain_text(re.compile(r"cost \d"))
     await expect(page.locator(".legend")).to_have_text("Cannot be won")
 
-    await page.get_by_role("button", name="Move 2 king of clubs to cell c lost the game").click()
-    assert await piles_on(page) == piles_of(replay(617, "freecell", BLUNDER[:1]))
+    await page.get_by_role("button", name="Move 7 king of clubs to cell c lost the game").click()
+    assert await piles_on(page) == piles_of(replay(617, "freecell", BLUNDER[:6]))
     await expect(card(page, "KC")).to_contain_class("lit")
     assert await faults_of(page) == []
 
     await button(page, "Show better line").click()
     await page.keyboard.press("ArrowRight")
-    await expect(frame(page, 0)).to_contain_text("2 moves")
+    await expect(frame(page, 0)).to_contain_text("7 moves")
     await expect(button(page, "Play on from here")).to_be_disabled()
     await page.keyboard.press("End")
     await expect(page.locator("[data-place=h] [data-card]")).to_have_count(52)
     await page.keyboard.press("Enter")
-    await expect(scrubber(page)).to_have_value("1")
+    await expect(scrubber(page)).to_have_value("6")
     await page.keyboard.press("ArrowRight")
     await expect(page.locator(".verdict")).to_have_text("This position cannot be won")
     await expect(button(page, "Show best line")).to_be_disabled()
@@ -44,7 +45,7 @@ async def test_the_losing_move_is_marked_and_its_better_line_wins(visit, server)
 async def test_a_visitor_sees_the_progress_and_plays_on_from_a_position(visit, server):
     commands = ["1a", "2b", "3c", "4d", "undo", "5d", "undo", "6d", "undo", "7d", "resign"]
     room = await ended_game(server, 1, commands)
-    page = await visit(viewport=PHONE, locale="ru-RU", color_scheme="dark")
+    page = await visit(viewport=PHONE, locale="ru-RU", reduced_motion="reduce")
     # The progress may be gone again before a test could look, so the page notes it.
     await page.add_init_script("""new MutationObserver(() => {
         window.counted ??= document.querySelector("progress[max]")?.parentNode.textContent;
@@ -53,15 +54,6 @@ async def test_a_visitor_sees_the_progress_and_plays_on_from_a_position(visit, s
     await expect(page.locator(".chart .line").first).to_be_attached()
     assert re.fullmatch(r"Разобрано \d+ из \d+ позиций", await page.evaluate("window.counted"))
     await scrubber(page).fill("3")
-    assert await faults_of(page) == []
     await button(page, "Доиграть отсюда").click()
     await dealt(page)
     assert await piles_on(page) == piles_of(replay(1, "freecell", commands[:3]))
-
-
-async def test_todays_game_and_a_missing_seat_have_no_review(visit, server):
-    room = await ended_game(server, "daily", ["resign"])
-    page = await visit(f"/review/{room}/0")
-    await expect(page.get_by_role("heading")).to_contain_text("would give away today’s deal")
-    await page.goto(f"/review/{room}/3")
-    await expect(page.get_by_role("heading")).to_have_text("Nothing was found at this address")

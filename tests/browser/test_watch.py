@@ -32,11 +32,12 @@ async def test_the_watch_page_and_the_tv_follow_a_race_from_lobby_to_replay(visi
     listing = await visit("/watch", locale="ru", viewport=PHONE, color_scheme="dark")
     await expect(tv(listing)).to_contain_text("Гонка ботов")
     await button(listing, "Пауза").click()
-    screen = await visit()
+    screen = await visit(reduced_motion="reduce")
     await screen.clock.install()
     await screen.goto("/tv")
     await expect(frame(screen, 1).locator(".badge")).to_have_text("bot")
-    await expect(frame(screen, 0)).to_contain_text(re.compile(r"· [1-9]\d* move"))
+    await screen.clock.run_for(1500)
+    await expect(tv(screen)).to_contain_text(re.compile(r"· [1-9]\d* move"))
 
     line = winning_line(617)
     async with race_of(server, [MARKUP, "Bob"], deal=617, seats=4, listed=True) as race:

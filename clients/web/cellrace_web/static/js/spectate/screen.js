@@ -60,6 +60,7 @@ export class Screen {
       const connected = room.seats.map((seat) => room.phase === "ended" || feed.isConnected(seat));
       gallery.show(room.seats, { moved, connected });
       this.#say(headline(room));
+      this.#badge.hidden = room.phase === "ended";
       fill(clock, timeLeft(room));
       fill(watchers, presence && [icon("eye"), t("watchers", { count: presence.watchers })]);
     };
