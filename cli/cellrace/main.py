@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib.metadata import version
+from pkgutil import resolve_name
 
 from cyclopts import App, CycloptsError, config
 
@@ -18,25 +19,38 @@ COMMANDS = {
     "solve": "cellrace.puzzles:solve",
     "replay": "cellrace.puzzles:replay",
     "bot": "cellrace.bot:bot",
+    "status": "cellrace.status:status",
+    "health": "cellrace.health:health",
+    "backup": "cellrace.backups:backup",
+    "restore": "cellrace.backups:restore",
+    "admin": "cellrace.admin:admin",
 }
 
 
-def make_app() -> App:
+def make_app(called: str | None = None) -> App:
+    """The command, with only the subcommand `called` if there is such a one."""
     app = App(
         name="cellrace",
         help="Real-time multiplayer FreeCell. Every setting is a flag and a CELLRACE_* variable.",
-        version=lambda: version("cellrace"),
+        version=_version,
         config=config.Env("CELLRACE_", command=False),
         result_action="return_value",
     )
-    for name, target in COMMANDS.items():
-        app.command(target, name=name)
+    for name in [called] if called in COMMANDS else COMMANDS:
+        app.command(resolve_name(COMMANDS[name]), name=name)
+        # A group of commands would otherwise print the version of cyclopts.
+        for each in (app[name], *(app[name][inner] for inner in app[name])):
+            each.version = _version
     return app
+
+
+def _version() -> str:
+    return version("cellrace")
 
 
 def main() -> None:
     try:
-        status = make_app()(print_error=False, exit_on_error=False)
+        status = make_app(*sys.argv[1:2])(sys.argv[1:], print_error=False, exit_on_error=False)
     except (CycloptsError, UsageError) as error:
         print(f"cellrace: {' '.join(str(error).split())}", file=sys.stderr)
         status = 2

@@ -1,0 +1,91 @@
+"""Where the host's short commands find the store: a Redis URL, or a data folder."""
+
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import uvloop
+from cyclopts import Parameter
+
+from cellrace.errors import UsageError
+from cellrace.private_redis import PrivateRedis, default_folder
+from cellrace.running import open_store
+from cellrace.settings import Common
+from cellrace_store.connection import without_secrets
+from cellrace_store.errors import StoreUnavailable, StoreUnusable
+from cellrace_store.store import Store
+
+Outcome = TypeVar("Outcome")
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Location:
+    """
+    Parameters
+    ----------
+    redis
+        The URL of Redis, or of any node of a Redis Cluster.
+    data
+        The folder of a private Redis, running or not. By default, cellrace in your data folder.
+    """
+
+    redis: str | None = None
+    data: Path | None = None
+    clock_offset: Annotated[float, Parameter(show=False)] = 0
+
+    @property
+    def private(self) -> PrivateRedis | None:
+        """None where the URL is meant. A flag beats a variable, and else the URL wins."""
+        variable = os.environ.get("CELLRACE_DATA")
+        if self.data is None or (variable and self.data == Path(variable)):
+            is_url = self.redis is not None
+        elif self.redis in (None, os.environ.get("CELLRACE_REDIS")):
+            is_url = False
+        else:
+            raise UsageError("give --redis or --data, not both")
+        return None if is_url else PrivateRedis(self.data or default_folder())
+
+    @asynccontextmanager
+    async def url(self, may_be_new: bool = False) -> AsyncIterator[str]:
+        """The store's URL. A private Redis that is not running runs until the exit."""
+        private = self.private
+        async with AsyncExitStack() as stack:
+            if private and not private.is_running:
+                if not (may_be_new or os.path.isdir(private.folder / "appendonlydir")):
+                    raise UsageError(f"there is no store in {private.folder}")
+                await stack.enter_async_context(private.running())
+            yield private.url if private else str(self.redis)
+
+    def use(self, work: Callable[[Store], Awaitable[Outcome]]) -> Outcome:
+        """Do some work on the store, which must exist."""
+        common = Common(clock_offset=self.clock_offset)
+        common.check()
+
+        async def run() -> Outcome:
+            async with self.url() as url:
+                store = await open_store(url, common)
+                try:
+                    if not store.partitions:
+                        raise UsageError(f"there is no store in {without_secrets(url)}")
+                    return await work(store)
+                finally:
+                    await store.close()
+
+        return run_briefly(run())
+
+
+def run_briefly(work: Coroutine[Any, Any, Outcome]) -> Outcome:
+    """Run a command that ends by itself. A failure of the store becomes its one line."""
+    try:
+        return uvloop.run(work)
+    except StoreUnusable as error:
+        raise UsageError(str(error)) from None
+    except StoreUnavailable as error:
+        raise UsageError(f"Redis failed: {error}") from None
+
+
+LOCATION = Location()
