@@ -1,0 +1,123 @@
+"""Fuzzes our decoders and the solution importer with atheris (`pip install atheris`).
+
+    python -m loadtests.fuzz TARGET [-max_total_time=60] [other flags of libFuzzer]
+
+A target takes any bytes, and raises only where the server would. Tests feed the same targets.
+"""
+
+import importlib
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+import cellrace_engine as engine
+from cellrace_game import timing
+from cellrace_game.room import Room
+from cellrace_protocol import bodies, requests
+from cellrace_protocol.codecs import JSON, MSGPACK, UNREADABLE, BadMessage, Codec
+from cellrace_protocol.limits import BODY_BYTES, checked_name
+from cellrace_protocol.messages import Error
+from cellrace_protocol.shapes import Player
+from cellrace_store import logs
+
+DEFAULT_FLAGS = ("-max_total_time=60", "-timeout=10", f"-max_len={BODY_BYTES}")
+OPENING = ["6a", "6b", "undo", "7b"]
+
+
+def frame(codec: Codec, data: bytes) -> None:
+    """A frame is a request or a `bad_message`, and either can be encoded for its next hop."""
+    try:
+        request = codec.decode_request(data, codec.binary)
+    except BadMessage as error:
+        codec.encode(Error("bad_message", str(error), ref=error.ref))
+    else:
+        codec.encode(request)
+        MSGPACK.encode(msgspec.structs.replace(request, ref=None))
+
+
+def body(data: bytes) -> None:
+    for shape in (bodies.NewPlayer, bodies.NewName, bodies.TransferCode):
+        try:
+            name = getattr(msgspec.json.decode(data, type=shape), "name", None)
+        except UNREADABLE:
+            continue
+        with suppress(ValueError):
+            name = checked_name(name or "")
+        JSON.encode(name)
+
+
+def log(data: bytes) -> None:
+    """What a worker does with a log outside the guard that it has round each command."""
+    try:
+        record = logs.decode_log(data)
+        players = {seat.player: Player(seat.player, "Name") for seat in record.seats}
+        room = Room.replayed("0-fuzz", record, players, 0)
+        deadline = timing.next_deadline(room)
+    except (logs.UnreadableLog, engine.Refusal, ValueError):
+        return
+    assert deadline is None or abs(deadline) < 2**53, "Redis would round the deadline"
+    record.v += 1
+    MSGPACK.encode(room.snapshot(0, full=True))
+
+
+def solution(data: bytes) -> None:
+    """The first byte picks the variant. A translation must replay."""
+    variant = list(engine.VARIANTS)[data[0] % len(engine.VARIANTS) if data else 0]
+    engine.heading_of(data[1:])
+    try:
+        commands = engine.translate(data[1:], 1, variant)
+    except engine.TranslationError as error:
+        JSON.encode(str(error))
+        commands = error.commands
+    engine.replay(1, variant, commands)
+
+
+_REQUESTS = [
+    requests.Hello("token", ref=1),
+    requests.Create("race", 1, seats=3, listed=True, key="key", bot="swift", ref="ref"),
+    requests.Create("solo", position=requests.Position("0-room", 3)),
+    requests.Play("0-room", 1, "83v4", ref=0.5),
+    requests.React("0-room", "gg"),
+]
+_SEAT = logs.SeatRecord("player", ranked=True, commands=OPENING[:2], times=[10, 20])
+_RECORD = logs.RoomRecord(
+    *("race", "freecell", "daily", 1, "2030-01-01", logs.Rules(2, 900), 1_893_456_000_000),
+    phase="playing",
+    starts_at=1_893_456_003_000,
+    seats=[_SEAT, logs.SeatRecord("bot-swift", "bot", script=[(5, "6a")], pace="swift")],
+)
+_TEXTS = ["#1 Name (2nd try)\n6A 6B 7C 3d 8h", "6a 6b undo 7b 83v2 finish resign", "1a\t2b\r\nab"]
+
+# For each name, the target and valid inputs to start from.
+TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
+    "json": (partial(frame, JSON), list(map(JSON.encode, _REQUESTS))),
+    "msgpack": (partial(frame, MSGPACK), list(map(MSGPACK.encode, _REQUESTS))),
+    "body": (body, ['{"name":"Ада \\u0041","bot":true}'.encode(), b'{"code":"ABCDE-23456"}']),
+    "log": (log, [logs.encode_record(_RECORD) + logs.encode_move(0, "undo", 30)]),
+    "solution": (solution, [b"\0" + text.encode() for text in _TEXTS]),
+}
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+        sys.exit(f"{__doc__}\nTARGET is one of: {', '.join(TARGETS)}")
+    try:
+        atheris = importlib.import_module("atheris")
+    except ImportError:
+        sys.exit("this needs atheris: pip install atheris")
+    target, seeds = TARGETS[sys.argv[1]]
+    atheris.instrument_all()
+    with tempfile.TemporaryDirectory(prefix="cellrace-fuzz-") as corpus:
+        for number, seed in enumerate(seeds):
+            Path(corpus, str(number)).write_bytes(seed)
+        atheris.Setup([sys.argv[0], *DEFAULT_FLAGS, *sys.argv[2:], corpus], target)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
