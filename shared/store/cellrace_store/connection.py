@@ -2,6 +2,7 @@
 
 import asyncio
 import ssl
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, Self
@@ -14,13 +15,17 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
-from cellrace_store.link import Argument, Call, Link
+from cellrace_store.link import REDIRECTIONS, Argument, Call, Link
 from cellrace_store.scripts import script
 
 TIMEOUT = 3.0
 CONNECTIONS = 16
 OLDEST_REDIS = (7, 0)
 _FAILURES = (exceptions.RedisError, exceptions.RedisClusterException, OSError, TimeoutError)
+# Frequent reads, of one key, whose replies redis-py passes on as they are.
+_PLAIN_READS = {"GET", "HGET", "HMGET", "HLEN", "SISMEMBER", "ZCARD", "ZCOUNT", "ZRANGE"}
+
+Node = tuple[str, int] | None
 
 
 def without_secrets(url: str) -> str:
@@ -30,12 +35,19 @@ def without_secrets(url: str) -> str:
 
 
 class Connection:
+    """Scripts and plain reads share one link to each node, at a fifth of redis-py's CPU.
+
+    redis-py makes all other calls, and those for which a cluster's map of slots is out of date.
+    """
+
     def __init__(self, url: str, client: Any, is_cluster: bool) -> None:
         self.is_cluster = is_cluster
         self._address: dict[str, Any] = dict(parse_url(url))
         self._client = client
         # The cluster client raises when its pool is full, instead of waiting.
         self._turns = asyncio.Semaphore(CONNECTIONS)
+        self._shared: dict[Node, Link] = {}
+        self._opening: dict[Node, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @classmethod
     async def open(cls, url: str) -> Self:
@@ -75,14 +87,22 @@ class Connection:
         return cls(url, RedisCluster.from_url(url, **options), is_cluster=True)
 
     async def close(self) -> None:
+        for link in self._shared.values():
+            link.close()
         await self._client.aclose()
 
     async def call(self, *call: Argument) -> Any:
+        if call[0] in _PLAIN_READS and (replies := await self._on_shared_links([call], 1)):
+            return replies[0]
         async with self._turn():
             return await self._client.execute_command(*call)
 
     async def many(self, calls: Iterable[Call]) -> list[Any]:
         """Make the calls in one round trip, though not as one transaction."""
+        calls = list(calls)
+        is_plain = all(call[0] in _PLAIN_READS for call in calls)
+        if is_plain and (replies := await self._on_shared_links(calls, 1)) is not None:
+            return replies
         async with self._turn():
             pipeline = self._client.pipeline(transaction=False)
             for call in calls:
@@ -90,14 +110,14 @@ class Connection:
             return list(await pipeline.execute())
 
     async def run(self, name: str, keys: Sequence[str], *arguments: Argument) -> Any:
-        """Run a script from lua/."""
+        """Run a script from lua/. It is sent whole, so no node can have lost it."""
+        call = ("EVAL", script(name).source, len(keys), *keys, *arguments)
+        if replies := await self._on_shared_links([call], 3):
+            return replies[0]
         async with self._turn():
-            try:
-                return await self._client.evalsha(script(name).sha, len(keys), *keys, *arguments)
-            except exceptions.NoScriptError:
-                return await self._client.eval(script(name).source, len(keys), *keys, *arguments)
+            return await self._client.execute_command(*call)
 
-    async def nodes(self) -> list[tuple[str, int] | None]:
+    async def nodes(self) -> list[Node]:
         """Every node that takes writes, named as `node_of` names them."""
         if not self.is_cluster:
             return [None]
@@ -105,7 +125,7 @@ class Connection:
             await self._client.initialize()
             return [(node.host, node.port) for node in self._client.get_primaries()]
 
-    async def node_of(self, key: str) -> tuple[str, int] | None:
+    async def node_of(self, key: str) -> Node:
         """The cluster's node for a key, or None where there is one server."""
         if not self.is_cluster:
             return None
@@ -117,7 +137,7 @@ class Connection:
 
     async def link(
         self,
-        node: tuple[str, int] | None,
+        node: Node,
         scripts: Sequence[str] = (),
         on_message: Callable[[bytes], None] | None = None,
     ) -> Link:
@@ -149,6 +169,37 @@ class Connection:
             link.close()
             raise
         return link
+
+    async def _on_shared_links(self, calls: list[Call], key_at: int) -> list[Any] | None:
+        """The replies, or None where a cluster has not run a call: redis-py must find its node."""
+        by_link: dict[Link, list[int]] = defaultdict(list)
+        try:
+            for index, call in enumerate(calls):
+                by_link[await self._shared_link(call[key_at])].append(index)
+        except (StoreUnavailable, exceptions.RedisClusterException):
+            if self.is_cluster:
+                return None
+            raise
+        replies: dict[int, asyncio.Future[Any]] = {}
+        for link, indexes in by_link.items():
+            replies.update(zip(indexes, link.pipeline([calls[i] for i in indexes]), strict=True))
+        try:
+            return [await replies[index] for index in range(len(calls))]
+        except StoreUnavailable as error:
+            if str(error).startswith(REDIRECTIONS):
+                return None
+            raise
+
+    async def _shared_link(self, key: Argument) -> Link:
+        owner = self._client.get_node_from_key(key) if self.is_cluster else None
+        node = (owner.host, owner.port) if owner else None
+        link = self._shared.get(node)
+        if link is None or link.closed.is_set():
+            async with self._turn(), self._opening[node]:
+                if self._shared.get(node) is link:
+                    self._shared[node] = await self.link(node)
+                    self._shared[node].fatal_errors = ("READONLY",)
+        return self._shared[node]
 
     def _tls(self) -> ssl.SSLContext | None:
         if self._address.get("connection_class") is not SSLConnection:

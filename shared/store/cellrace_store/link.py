@@ -1,4 +1,4 @@
-"""A bare, pipelined connection to one Redis node, for the path of a move.
+"""A bare, pipelined connection to one Redis node, for the path of a move and for frequent calls.
 
 It never retries: a caller that loses a link knows that the outcome is unknown.
 """
@@ -18,8 +18,7 @@ Call = tuple[Argument, ...]
 # Counting checks, rather than seconds, forgives a silence that was this process's own pause.
 CHECK_INTERVAL = 0.5
 SILENT_CHECKS = 4
-# After these errors, only a new link (to the right node, with its scripts loaded) can succeed.
-_FATAL = ("NOSCRIPT", "MOVED", "ASK", "READONLY")
+REDIRECTIONS = ("MOVED ", "ASK ")
 _PUSHED = (b"smessage", b"message")
 _pack = cast(Callable[[Call], bytes], hiredis.pack_command)
 
@@ -27,6 +26,8 @@ _pack = cast(Callable[[Call], bytes], hiredis.pack_command)
 class Link(asyncio.Protocol):
     _transport: asyncio.Transport
     _watchdog: asyncio.TimerHandle
+    # After these errors, only a new link (to the right node, with its scripts loaded) can succeed.
+    fatal_errors: tuple[str, ...] = ("NOSCRIPT", "READONLY", *REDIRECTIONS)
 
     def __init__(self, on_message: Callable[[bytes], None] | None = None) -> None:
         self._on_message = on_message
@@ -83,7 +84,7 @@ class Link(asyncio.Protocol):
         awaited = self._awaited.popleft()
         if isinstance(reply, StoreUnavailable):
             _fail(awaited, reply)
-            if str(reply).startswith(_FATAL):
+            if str(reply).startswith(self.fatal_errors):
                 raise StoreUnavailable(str(reply))
         elif not awaited.done():
             awaited.set_result(reply)
