@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from cellrace_gateway.feed import Follower
 
 SPECTATOR_DELAY = 0.02
+# A crowd waits longer, so that its frames hold several events and take a bounded share of the CPU.
+DELAY_A_SPECTATOR = 0.000_05
 SPECTATORS_A_SLICE = 50
 
 
@@ -88,12 +90,16 @@ class Post:
         self._later.update(clients)
         if not self._is_delivering:
             self._is_delivering = True
-            self._loop.call_later(SPECTATOR_DELAY, self._start_round)
+            self._plan_round()
 
     def _flush_soon(self) -> None:
         clients, self._soon = self._soon, []
         for client in clients:
             client.flush()
+
+    def _plan_round(self) -> None:
+        delay = max(SPECTATOR_DELAY, DELAY_A_SPECTATOR * len(self._later))
+        self._loop.call_later(delay, self._start_round)
 
     def _start_round(self) -> None:
         self._round, self._later = list(self._later), set()
@@ -106,6 +112,6 @@ class Post:
         if self._round:
             self._loop.call_soon(self._flush_slice)
         elif self._later:
-            self._loop.call_later(SPECTATOR_DELAY, self._start_round)
+            self._plan_round()
         else:
             self._is_delivering = False

@@ -9,24 +9,27 @@ from collections.abc import Callable
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import OPEN
 
 from cellrace_gateway.metrics import DROPPED
-from cellrace_protocol.limits import UNSENT_BYTES
+from cellrace_protocol.limits import FRAME_BYTES, UNSENT_BYTES
 
 EXTENSION = "cellrace.wire"
 LINGER_SECONDS = 10.0
-TOO_SLOW = 1013
+TOO_BIG, TOO_SLOW = 1009, 1013
 
 _SHORT, _MEDIUM, _LONG = struct.Struct("!BB"), struct.Struct("!BBH"), struct.Struct("!BBQ")
-_BINARY, _TEXT = 0x82, 0x81
+_BINARY, _TEXT, _MASKED = 0x82, 0x81, 0x80
 
 
 class Wire(WebSocketsSansIOProtocol):
     """The endpoint finds it in `scope["extensions"][EXTENSION]["wire"]`."""
 
     on_frame: Callable[[bytes, bool], None] | None = None
+    # True while the library's parser holds no part of a frame, so that a frame may go past it.
+    _is_between_frames = False
 
     def write(self, payload: bytes, binary: bool) -> None:
         transport = self.transport
@@ -57,10 +60,35 @@ class Wire(WebSocketsSansIOProtocol):
         if not self.close_sent:
             extensions: dict[str, Any] = self.scope["extensions"]
             extensions[EXTENSION] = {"wire": self}
+            self._is_between_frames = True
 
     def data_received(self, data: bytes) -> None:
-        if self.conn.parser_exc is None:
-            super().data_received(data)
+        """Take whole, plain messages here. The library gets all else, and judges it."""
+        at, size = 0, len(data)
+        while at < size:
+            start, end = _payload_of(data, at) if self._is_between_frames else (0, size + 1)
+            if end > size:
+                self._is_between_frames = False
+                self._parse(data[at:])
+            elif (
+                (data[at] == _BINARY or data[at] == _TEXT)
+                and end - start <= FRAME_BYTES
+                and self.on_frame is not None
+                and self.conn.state is OPEN
+                and not self.frames
+            ):
+                payload = apply_mask(data[start:end], data[start - 4 : start])
+                self.on_frame(payload, data[at] == _BINARY)
+            else:
+                self._parse(data[at:end])
+            at = end
+
+    def handle_cont(self, event: Frame) -> None:
+        # The library bounds a message's bytes, and an empty fragment has none.
+        if len(self.frames) < FRAME_BYTES:
+            super().handle_cont(event)
+        else:
+            self.drop(TOO_BIG, "a message has too many fragments")
 
     def send_receive_event_to_app(self) -> None:
         frames, self.frames = self.frames, []
@@ -82,6 +110,10 @@ class Wire(WebSocketsSansIOProtocol):
         super().keepalive_timeout()
         self.free_soon()
 
+    def _parse(self, data: bytes) -> None:
+        if self.conn.parser_exc is None:
+            super().data_received(data)
+
     def _drop_if_behind(self) -> None:
         if self.transport.get_write_buffer_size() > UNSENT_BYTES:
             self.drop(TOO_SLOW, "too much data is waiting for you to read it")
@@ -91,3 +123,13 @@ class Wire(WebSocketsSansIOProtocol):
         self.close_sent = True
         self.queue.put_nowait({"type": "websocket.disconnect", "code": code, "reason": ""})
         self.free_soon()
+
+
+def _payload_of(data: bytes, at: int) -> tuple[int, int]:
+    """Its start and end, for the frame at `at`. For an odd or partial frame, an end past `data`."""
+    size = data[at + 1] - _MASKED if at + 1 < len(data) else -1
+    if 0 <= size < 126:
+        return at + 6, at + 6 + size
+    if size == 126:
+        return at + 8, at + 8 + int.from_bytes(data[at + 2 : at + 4])
+    return at, len(data) + 1
