@@ -7,14 +7,14 @@ import uvloop
 from cyclopts import App
 
 from cellrace.running import allow_many_sockets
-from loadtests.bench import crowds, growth, memory, moves
+from loadtests.bench import audience, crowds, growth, memory, moves
 
 BENCHMARKS = (
     moves.peers,
     moves.lone,
     moves.wire,
     crowds.soak,
-    crowds.spectators,
+    audience.spectators,
     crowds.rush,
     memory.memory,
     growth.growth,
@@ -41,4 +41,5 @@ def main() -> int:
     return int(any(figure.is_missed for figure in figures))
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

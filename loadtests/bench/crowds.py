@@ -1,23 +1,20 @@
-"""Many people at once: a long evening of races, a watched race, and the rush at midnight."""
+"""Many people at once: a long evening of races, and the rush at midnight."""
 
 import asyncio
 from random import Random
 from time import perf_counter
 
 from loadtests.bench import traffic
-from loadtests.bench.figures import Figure, median_of
-from loadtests.bench.peers import CELLRACE, COLYSEUS, Peer, node
-from loadtests.bench.player import Ledger, Player, until
+from loadtests.bench.figures import Figure
+from loadtests.bench.player import Ledger, Player
 from loadtests.bench.sockets import fetch_json
-from loadtests.bench.traffic import Window, measure, quantile
+from loadtests.bench.traffic import measure, quantile
 from loadtests.lines import winning_line
 from loadtests.stack import Stack, cellrace
 
 SECONDS_A_MOVE = 3
 SAMPLES = 10
 MIB = 1 << 20
-# Moves a second of both racers together: fast people, and bots.
-RACE_PACES = (4, 40)
 
 
 async def soak(*, players: int = 10_000, seconds: float = 600) -> list[Figure]:
@@ -81,48 +78,6 @@ async def _sample_memory(stack: Stack, seconds: float) -> dict[str, list[int]]:
         for part, process in processes.items():
             samples[part].append(process.memory_info().rss)
     return samples
-
-
-async def spectators(*, watchers: int = 5000, seconds: float = 8, rounds: int = 3) -> list[Figure]:
-    """A crowd watches the boards of one race, on cellrace and on Colyseus."""
-    node()
-    runs: dict[tuple[int, Peer], list[Window]] = {}
-    for _ in range(rounds):
-        for peer in (CELLRACE, COLYSEUS):
-            for pace, window in (await _watched_race(peer, watchers, seconds)).items():
-                runs.setdefault((pace, peer), []).append(window)
-    figures = []
-    for pace in RACE_PACES:
-        costs = {}
-        for peer in (CELLRACE, COLYSEUS):
-            name, windows = f"{pace} moves/s, {peer.name}", runs[pace, peer]
-            each_cost = (1e6 * sum(each.cpu.values()) / each.relayed for each in windows)
-            costs[peer] = median_of(f"{name}: CPU a delivered move", each_cost, "µs")
-            p99 = 1000 * quantile([wait for each in windows for wait in each.latencies], 0.99)
-            most = 50 if peer is CELLRACE else None
-            figures += [costs[peer], Figure(f"{name}: the racers' p99", p99, "ms", most)]
-        ratio = costs[CELLRACE].value / costs[COLYSEUS].value
-        figures.append(Figure(f"{pace} moves/s: cellrace / Colyseus", ratio, "×", 1))
-    return figures
-
-
-async def _watched_race(peer: Peer, watchers: int, seconds: float) -> dict[int, Window]:
-    ledger = Ledger()
-    with peer.start() as stack:
-        racers = [peer.player(stack.url, ledger) for _ in range(2)]
-        crowd = [peer.player(stack.url, ledger) for _ in range(watchers)]
-
-        async def race(pace: int, seconds: float) -> None:
-            await traffic.open_loop(racers, pace, seconds)
-            await ledger.settle()
-            await until(lambda: ledger.relayed == len(ledger.latencies) * (watchers + 1))
-
-        async with traffic.connected(racers), traffic.connected(crowd, sign_up=False):
-            await traffic.start_endless_races(racers)
-            room = racers[0].room.room
-            await traffic.for_each(crowd, lambda watcher: watcher.enter(t="watch", room=room))
-            await race(RACE_PACES[0], seconds / 4)
-            return {pace: await measure(stack, ledger, race(pace, seconds)) for pace in RACE_PACES}
 
 
 async def rush(*, players: int = 5000, seconds: float = 10) -> list[Figure]:

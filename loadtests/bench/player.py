@@ -94,10 +94,14 @@ class Player:
         await self.ask(**request)
 
     async def ask(self, **request: object) -> Seen:
-        self._refs += 1
-        answer = self._asked[self._refs] = asyncio.get_running_loop().create_future()
-        self.send({**request, "ref": self._refs})
-        seen = await asyncio.wait_for(answer, PATIENCE_SECONDS)
+        ref = self._refs = self._refs + 1
+        answer = self._asked[ref] = asyncio.get_running_loop().create_future()
+        self.send({**request, "ref": ref})
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                seen = await answer
+        finally:
+            del self._asked[ref]
         if seen.t == "error":
             raise RuntimeError(f"`{request['t']}` was answered with the error {seen.code}")
         return seen
@@ -151,7 +155,7 @@ class Player:
         if seen.t == "room" and (seen.ref or seen.room == self.room.room):
             self.room, self._v = seen, seen.v
             self._changed.set()
-        if seen.ref in self._asked:
-            self._asked.pop(seen.ref).set_result(seen)
+        if (answer := self._asked.get(seen.ref or 0)) and not answer.done():
+            answer.set_result(seen)
         elif seen.t != "room":
             self.ledger.faults[f"{seen.t} {seen.code}"] += 1

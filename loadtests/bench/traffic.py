@@ -114,7 +114,6 @@ class Window:
 
     seconds: float
     latencies: list[float]
-    relayed: int
     cpu: dict[str, float]
 
     @property
@@ -133,10 +132,10 @@ def quantile(values: Sequence[float], share: float) -> float:
 
 
 async def measure(stack: Stack, ledger: Ledger, traffic: Awaitable[None]) -> Window:
-    before, first, relayed = stack.cpu_seconds(), len(ledger.latencies), ledger.relayed
+    before, first = stack.cpu_seconds(), len(ledger.latencies)
     began = perf_counter()
     await traffic
     await ledger.settle()
     seconds = perf_counter() - began
     cpu = {part: used - before[part] for part, used in stack.cpu_seconds().items()}
-    return Window(seconds, list(ledger.latencies[first:]), ledger.relayed - relayed, cpu)
+    return Window(seconds, list(ledger.latencies[first:]), cpu)
