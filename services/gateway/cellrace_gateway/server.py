@@ -9,6 +9,7 @@ import uvicorn
 
 from cellrace_gateway.app import make_app
 from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.http_bounds import BoundedHttp
 from cellrace_gateway.wire import Wire
 from cellrace_protocol.limits import FRAME_BYTES
 from cellrace_store.store import Store
@@ -33,7 +34,7 @@ async def serve(
     gateway = Gateway(store, rate_limits)
     config = uvicorn.Config(
         make_app(gateway),
-        http="httptools",
+        http=BoundedHttp,
         ws=Wire,
         ws_max_size=FRAME_BYTES,
         ws_per_message_deflate=False,

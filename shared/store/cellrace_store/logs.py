@@ -4,17 +4,19 @@ A move is appended. Any other change writes the record anew, with the moves fold
 stored by position, so a new one goes last and has a default.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgpack
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from cellrace_protocol.shapes import Mode, Pace, Phase, SeatKind, Spectators, Variant, Verdict
 
 Source = Literal["drawn", "chosen", "daily"]
+# A number that a worker adds to. In a damaged log, a huge one would fail every commit.
+Bounded = Annotated[int, Meta(ge=0, lt=2**42)]
 # Commands, each with its time in ms from the start.
-TimedLine = list[tuple[int, str]]
+TimedLine = list[tuple[Bounded, str]]
 
 
 class UnreadableLog(Exception):
@@ -25,7 +27,7 @@ class Rules(Struct, array_like=True, frozen=True):
     """What the host chose."""
 
     seats: int = 1
-    time_limit: int | None = None
+    time_limit: Bounded | None = None
     hints: bool = True
     spectators: Spectators = "boards"
     listed: bool = False
@@ -52,7 +54,7 @@ class SeatRecord(Struct, array_like=True):
     ranked: bool = False
     barred: bool = False
     place: int | None = None
-    hints: int = 0
+    hints: Bounded = 0
     commands: list[str] = []
     times: list[int] = []
     script: TimedLine | None = None
@@ -73,10 +75,10 @@ class RoomRecord(Struct, array_like=True):
     deal: int | None
     day: str | None
     rules: Rules
-    created_at: int
-    v: int = 0
+    created_at: Bounded
+    v: Bounded = 0
     phase: Phase = "lobby"
-    starts_at: int | None = None
+    starts_at: Bounded | None = None
     seats: list[SeatRecord] = []
     invited: list[str] | None = None
     removed: list[str] = []
@@ -84,7 +86,7 @@ class RoomRecord(Struct, array_like=True):
     practice: bool = False
     claiming: bool = False
     rematch: str | None = None
-    round: int = 1
+    round: Bounded = 1
     wins: dict[str, int] = {}
 
 
