@@ -1,0 +1,99 @@
+"""Each of the harness's checks passes a true story, and fails one with a single fact changed."""
+
+import httpx
+import msgspec
+import pytest
+
+from cellrace_engine import replay
+from cellrace_protocol import bodies
+from cellrace_protocol.messages import Progress
+from cellrace_protocol.shapes import Player
+from cellrace_store.clock import day_close, day_start
+from cellrace_store.logs import RoomRecord, Rules, SeatRecord
+from loadtests.faults.ledger import Ledger, Told
+from loadtests.faults.result_checks import Results
+from loadtests.faults.room_checks import check_room, overdue, tally_of
+
+DAY = "2030-01-01"
+START = day_start(DAY)
+COMMANDS = ["6a", "undo", "6a", "resign"]
+TALLY = tally_of(replay(1, "freecell", COMMANDS))
+PLAYER = Player("player", "Name")
+
+
+def record_of(commands, phase="ended", time_limit=900, **fields):
+    seat = SeatRecord(PLAYER.id, ranked=True, commands=commands, times=list(range(len(commands))))
+    head = ("race", "freecell", "daily", 1, DAY, Rules(2, time_limit), START)
+    return RoomRecord(*head, phase=phase, starts_at=START, seats=[seat], **fields)
+
+
+@pytest.mark.parametrize(
+    ("stored", "more", "violations"),
+    [
+        (COMMANDS, {}, set()),
+        (COMMANDS[:-1], {}, {"lost"}),
+        (["6a", "undo", "6a", "undo", "6a", "resign"], {}, {"lost", "doubled"}),
+        (COMMANDS, {"moves": {(0, 1, "6b")}}, {"lost"}),
+        (COMMANDS, {"positions": {(0, 3, TALLY, None)}}, {"untrue"}),
+        (COMMANDS, {"positions": {(0, 4, TALLY, hash("another board"))}}, {"untrue"}),
+        (COMMANDS, {"tallies": {(0, msgspec.structs.replace(TALLY, home=9))}}, {"untrue"}),
+        (COMMANDS, {"seats": {(0, PLAYER.id, False, None)}}, {"untrue"}),
+    ],
+)
+def test_a_log_must_agree_with_what_was_told(stored, more, violations):
+    told = Told({(0, seq, command) for seq, command in enumerate(COMMANDS, 1)}, **more)
+    assert {kind for kind, _ in check_room(record_of(stored), told)} == violations
+
+
+@pytest.mark.parametrize(
+    ("record", "due", "name"),
+    [
+        (record_of([], "countdown"), START, "countdown"),
+        (record_of([], "playing"), START + 900_000, "time limit"),
+        (record_of([], "playing", time_limit=None), day_close(DAY), "close of day"),
+    ],
+)
+def test_a_deadline_is_overdue_from_its_moment(record, due, name):
+    assert (overdue(record, due - 1), overdue(record, due)) == (None, name)
+
+
+def test_a_follower_must_get_each_version_once():
+    ledger = Ledger()
+    listen = ledger.listener()
+    for v in 0, 1, 1, 2, 4:
+        listen(Progress("room", v, 0, TALLY))
+    assert ledger.violations == {"order": 2}
+
+
+ENTRY = bodies.Entry(1, PLAYER, TALLY, "room", 0)
+CHANGE = bodies.RatingChange(PLAYER.id, "room", START, 1500, 1500)
+
+
+@pytest.mark.parametrize(
+    ("changed", "violation"),
+    [
+        ({}, None),
+        ({"entries": []}, "leaderboard"),
+        ({"entries": [ENTRY, ENTRY]}, "leaderboard"),
+        ({"streak": 1}, "streak"),
+        ({"history": [CHANGE, CHANGE]}, "rating"),
+        ({"rating": 1400}, "rating"),
+        ({"played": 2}, "games"),
+        ({"records": {"second": record_of([], "playing")}}, "attempt"),
+    ],
+)
+async def test_a_result_must_count_once(changed, violation):
+    changed = dict(changed)
+    records = {"room": record_of(COMMANDS, matched=True), **changed.pop("records", {})}
+    board = bodies.Leaderboard(DAY, 1, changed.pop("entries", [ENTRY]))
+    profile = msgspec.structs.replace(bodies.Profile(PLAYER, 1, 0, 0, 0, 1500, [CHANGE]), **changed)
+    me = bodies.Me(profile, bodies.Attempt(DAY, "ended"), [], [], {DAY: False})
+
+    def answer(request):
+        body = me if request.url.path == "/api/me" else board
+        return httpx.Response(200, content=msgspec.json.encode(body))
+
+    transport = httpx.MockTransport(answer)
+    async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as http:
+        found = [kind async for kind, _ in Results(records).check(http, {PLAYER.id: "token"})]
+    assert found == ([violation] if violation else [])
