@@ -1,0 +1,53 @@
+"""Stores that earlier versions wrote; see tests/fixtures/README.md."""
+
+import json
+import time
+
+import pytest
+
+from cellrace_client import Client
+from cellrace_store import keys
+from cellrace_store.store import FORMAT
+from tests.hosting.games import ranked
+from tests.hosting.tools import ROOT, client_of, contents, output_of, refusal_of
+from tests.support.stack import serve
+
+
+def without_additions(answer, recorded):
+    """The answer, less the fields that have been added since the recording."""
+    if isinstance(answer, dict) and isinstance(recorded, dict):
+        kept = answer.keys() & recorded.keys()
+        return {key: without_additions(answer[key], recorded[key]) for key in kept}
+    if isinstance(answer, list) and isinstance(recorded, list) and len(answer) == len(recorded):
+        return list(map(without_additions, answer, recorded))
+    return answer
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+async def test_a_store_of_each_format_gives_its_old_answers_and_plays_on(number, tmp_path):
+    file = ROOT / "tests" / "fixtures" / f"store-{number}.backup"
+    expected = json.loads(file.with_suffix(".json").read_text())
+    output_of("restore", file, "--data", tmp_path / "data")
+    with serve(tmp_path, clock_offset=expected["now"] - time.time()) as server:
+        async with Client(server.url, token=expected["token"]) as client:
+            for path, recorded in expected["answers"].items():
+                assert without_additions(await client.http("GET", path), recorded) == recorded, path
+
+            room = await client.join(expected["running"]["room"])
+            for command in expected["running"]["rest"]:
+                tally = await room.play(command)
+            assert (tally.status, tally.undos, tally.hints) == ("won", 1, 1)
+
+            (entry,) = await ranked(client, expected["waiting"]["day"], 1)
+            assert entry["player"]["id"] == expected["waiting"]["player"]
+    assert " error " not in server.log.read_text()
+
+
+@pytest.mark.parametrize("command", ["serve", "game", "backup"])
+def test_a_store_of_a_newer_format_is_refused_and_untouched(command, new_redis, tmp_path):
+    url, arguments = new_redis().url, [tmp_path / "file"] if command == "backup" else []
+    with client_of(url) as client:
+        client.hset(keys.META, mapping={"format": FORMAT + 1, "partitions": 1})
+        before = contents(client)
+        assert "upgrade cellrace" in refusal_of(command, *arguments, redis=url, port=0)
+        assert contents(client) == before

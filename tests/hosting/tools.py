@@ -1,0 +1,56 @@
+"""What a host has at hand: the command, other programs, and a plain look into Redis."""
+
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import redis
+
+from loadtests.processes import CELLRACE, environment
+
+ROOT = Path(__file__).parents[2]
+
+
+def program(name):
+    found = shutil.which(name)
+    assert found, f"{name} is not on PATH: scripts/test installs it"
+    return found
+
+
+def cellrace(*arguments, **settings):
+    """Run the command to its end. `settings` become CELLRACE_* variables."""
+    command = [*CELLRACE, *map(str, arguments)]
+    return subprocess.run(command, env=environment(**settings), capture_output=True, text=True)
+
+
+def output_of(*arguments, **settings):
+    done = cellrace(*arguments, **settings)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def refusal_of(*arguments, **settings):
+    """The one line of a call that must be refused."""
+    done = cellrace(*arguments, **settings)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
+    return done.stderr
+
+
+@contextmanager
+def client_of(url, cluster=False):
+    with (redis.RedisCluster if cluster else redis.Redis).from_url(url, protocol=2) as client:
+        yield client
+
+
+def contents(client):
+    """Every key's value, read with none of our code."""
+    readers = {
+        b"string": client.get,
+        b"hash": client.hgetall,
+        b"set": client.smembers,
+        b"list": lambda key: client.lrange(key, 0, -1),
+        b"zset": lambda key: client.zrange(key, 0, -1, withscores=True),
+        b"stream": lambda key: (client.xrange(key), client.xinfo_stream(key)["last-generated-id"]),
+    }
+    return {key: readers[client.type(key)](key) for key in client.scan_iter(count=1000)}
