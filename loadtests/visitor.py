@@ -14,7 +14,7 @@ from locust.env import Environment
 from cellrace_client.steps import apply_steps
 from cellrace_engine import Game
 from cellrace_protocol import messages, requests
-from cellrace_protocol.codecs import MSGPACK
+from cellrace_protocol.codecs import MSGPACK, UNREADABLE
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.messages import Message
 
@@ -140,7 +140,7 @@ class Visitor:
                 for message in MSGPACK.decode_messages(bytes(frame)):  # type: ignore[arg-type]
                     self._see(message)
             self._fault = "the server closed the connection"
-        except (Wrong, OSError, websocket.WebSocketException) as error:
+        except (Wrong, OSError, websocket.WebSocketException, *UNREADABLE) as error:
             self._fault = str(error)
         self._changed.set()
         for awaited in self._asked.values():

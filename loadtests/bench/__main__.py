@@ -7,7 +7,7 @@ import uvloop
 from cyclopts import App
 
 from cellrace.running import allow_many_sockets
-from loadtests.bench import audience, crowds, growth, memory, moves
+from loadtests.bench import audience, crowds, growth, memory, moves, spread
 
 BENCHMARKS = (
     moves.peers,
@@ -18,6 +18,7 @@ BENCHMARKS = (
     crowds.rush,
     memory.memory,
     growth.growth,
+    spread.spread,
 )
 
 

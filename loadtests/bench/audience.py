@@ -60,6 +60,7 @@ async def _watched_race(peer: Peer, watchers: int, seconds: float) -> dict[int, 
             try:
                 await until(lambda: delivered.value != ARRIVING)
                 await race(RACE_PACES[0], seconds / 4)
+                stack.wait_until_quiet()
                 return {p: await measure(stack, ledger, race(p, seconds)) for p in RACE_PACES}
             finally:
                 crowd.kill()

@@ -33,6 +33,7 @@ async def soak(*, players: int = 10_000, seconds: float = 600) -> list[Figure]:
                 first = (*line[: random.randrange(len(line))], "resign")
                 racing.append(tasks.create_task(_keep_racing(pair, deal, first, ended)))
                 await pair[1].reach("playing")
+            stack.wait_until_quiet()
             sampling = tasks.create_task(_sample_memory(stack, seconds))
             turns = random.sample(crowd, players)
             moving = traffic.in_turn(turns, players / SECONDS_A_MOVE, seconds)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from redis import Redis
 
+from cellrace_store import keys
 from cellrace_store.processes import REPORT_SECONDS
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
@@ -88,12 +89,13 @@ async def _race(stack: Stack, players: list[Player]) -> None:
 
 
 def _stored_bytes(stack: Stack) -> int:
-    """All of Redis's memory but its buffers and subscriptions, which belong to connections."""
+    """The memory of all keys but the pools of deals, which a new store is still filling."""
     stack.wait_until_quiet()
     with Redis.from_url(stack.redis_url, protocol=2) as redis:
         sizes = redis.pipeline(transaction=False)
         for key in redis.scan_iter(count=1000):
-            sizes.memory_usage(key, samples=0)
+            if not key.startswith(keys.pool("").encode()):
+                sizes.memory_usage(key, samples=0)
         # MEMORY USAGE leaves out the tables that hold the keys and their expiry times.
         tables = redis.memory_stats()["db.0"]
         return int(sum(size or 0 for size in sizes.execute()) + sum(tables.values()))
