@@ -7,9 +7,10 @@ import msgspec
 import pytest
 
 from cellrace_client import Client
-from cellrace_store import keys
+from cellrace_store import keys, snapshots
 from cellrace_store.connection import Connection
-from cellrace_store.items import Item
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.items import Item, read_items
 from cellrace_store.snapshots import take_snapshot
 from loadtests.cluster import RedisCluster
 from tests.hosting.tools import client_of, contents, output_of, program, refusal_of
@@ -79,14 +80,14 @@ async def test_a_snapshot_under_constant_writes_is_one_moment(kind, new_redis, t
 
         writers = [asyncio.create_task(write(ring)) for ring in rings]
         try:
-            snapshots = [await take_snapshot(connection) for _ in range(4)]
+            taken = [await take_snapshot(connection) for _ in range(4)]
             assert not any(writer.done() for writer in writers)
         finally:
             for writer in writers:
                 writer.cancel()
             await asyncio.gather(*writers, return_exceptions=True)
             await connection.close()
-    for snapshot in snapshots:
+    for snapshot in taken:
         items = [msgspec.msgpack.decode(item, type=Item) for item in snapshot.items]
         values = {item.key.decode(): int(item.values[0]) for item in items}
         assert len(values) == 3024
@@ -160,3 +161,27 @@ def test_a_failed_backup_leaves_the_earlier_file_and_no_other(new_redis, tmp_pat
     assert "zscan" in refusal_of("backup", file, "--redis", source.url)
     assert list(file.parent.iterdir()) == [file]
     assert file.read_bytes() == b"the earlier backup"
+
+
+async def test_a_store_that_never_holds_still_gives_an_error_and_no_torn_copy(
+    new_redis, monkeypatch
+):
+    """A write slips into every round, as it does when each pause runs out too early."""
+    server = new_redis(appendonly="no")
+    connection = await Connection.open(server.url)
+    monkeypatch.setattr(snapshots, "PAUSE_MS", 1)
+    monkeypatch.setattr(snapshots, "PAUSES", 2)
+    monkeypatch.setattr(snapshots, "BETWEEN_PAUSES_SECONDS", 0)
+
+    async def read_and_then_write(link, names):
+        items = await read_items(link, names)
+        await connection.call("INCR", "cr:restless")
+        return items
+
+    monkeypatch.setattr(snapshots, "read_items", read_and_then_write)
+    try:
+        await connection.call("INCR", "cr:restless")
+        with pytest.raises(StoreUnavailable, match="services stopped"):
+            await take_snapshot(connection)
+    finally:
+        await connection.close()

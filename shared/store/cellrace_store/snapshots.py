@@ -32,7 +32,8 @@ BETWEEN_PAUSES_SECONDS = 1.0
 _encode = msgspec.msgpack.Encoder().encode
 
 
-@dataclass(frozen=True)
+# Python 3.11 takes the repr of a main task's result, which here would fill the memory.
+@dataclass(frozen=True, repr=False)
 class Snapshot:
     """`items` are encoded, and `taken_at` is by Redis's clock. Writes waited `paused` seconds."""
 
