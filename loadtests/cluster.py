@@ -58,4 +58,4 @@ class RedisCluster:
 def ask(node: RedisServer, *call: str | int) -> Any:
     """One node's own reply, unparsed and with no redirection followed."""
     with Redis.from_url(node.url, protocol=2) as client:
-        return client.execute_command(*call)  # type: ignore[no-untyped-call]
+        return client.execute_command(*call)

@@ -23,12 +23,12 @@ RUSH_SECONDS = 10
 LONGEST_WAIT_SECONDS = 300
 
 
-@events.init_command_line_parser.add_listener
+@events.init_command_line_parser.add_listener  # type: ignore[untyped-decorator]
 def add_options(parser: Any) -> None:
     parser.add_argument("--think", type=float, default=2, help="Mean seconds between two moves")
 
 
-@events.init.add_listener
+@events.init.add_listener  # type: ignore[untyped-decorator]
 def load_solver(**_: object) -> None:
     """Otherwise the first search would stop every user for a second."""
     warm_up()
@@ -37,7 +37,7 @@ def load_solver(**_: object) -> None:
 class Person(FastHttpUser):
     abstract = True
     host = "http://127.0.0.1:8000"
-    wait_time = between(0.5, 3)  # type: ignore[no-untyped-call]
+    wait_time = between(0.5, 3)
 
     @property
     def think(self) -> float:

@@ -78,7 +78,12 @@ def run(
         flags += [] if web else ["--headless", "--only-summary"]
         # Importing locust would patch this process for gevent.
         command = [sys.executable, "-m", "locust", *flags, *USERS[scenario]]
-        status = subprocess.run(command, cwd=ROOT, check=False).returncode
+        with subprocess.Popen(command, cwd=ROOT) as locust:
+            try:
+                status = locust.wait()
+            except KeyboardInterrupt:
+                # Locust has had the Ctrl-C too, and is writing its report.
+                status = locust.wait()
     print(f"The report is {report}.html")
     return status
 

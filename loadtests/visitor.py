@@ -43,7 +43,7 @@ def timed(environment: Environment, name: str) -> Iterator[None]:
         yield
     except (Wrong, OSError, websocket.WebSocketException) as error:
         failure = error
-    environment.events.request.fire(
+    environment.events.request.fire(  # type: ignore[no-untyped-call]
         request_type="WS",
         name=name,
         response_time=1000 * (perf_counter() - began),

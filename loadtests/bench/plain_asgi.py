@@ -4,7 +4,6 @@ It exists to measure what `cellrace_gateway.wire` gains, and has none of that mo
 """
 
 import asyncio
-import sys
 from collections.abc import Callable
 from unittest import mock
 
@@ -72,4 +71,4 @@ if __name__ == "__main__":
         mock.patch.object(server, "Wire", "websockets-sansio"),
         mock.patch.object(server, "make_app", lambda gateway: with_plain_wire(make_app(gateway))),
     ):
-        sys.exit(main())
+        main()

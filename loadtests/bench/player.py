@@ -95,7 +95,7 @@ class Player:
 
     async def ask(self, **request: object) -> Seen:
         ref = self._refs = self._refs + 1
-        answer = self._asked[ref] = asyncio.get_running_loop().create_future()
+        answer = self._asked[ref] = asyncio.Future[Seen]()
         self.send({**request, "ref": ref})
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
