@@ -46,7 +46,7 @@ def timed(environment: Environment, name: str) -> Iterator[None]:
     environment.events.request.fire(  # type: ignore[no-untyped-call]
         request_type="WS",
         name=name,
-        response_time=1000 * (perf_counter() - began),
+        response_time=round(1000 * (perf_counter() - began), 1),
         response_length=0,
         exception=failure,
     )
@@ -116,8 +116,10 @@ class Visitor:
         self._socket.send_binary(MSGPACK.encode(requests.Leave(room)))
 
     def reach(self, phase: str, seconds: float = PATIENCE_SECONDS) -> None:
-        with timed(self._environment, f"wait until {phase}"):
-            expect(self.follow(seconds, until=phase), self._fault or f"the room is not {phase}")
+        """The wait is no answer's time, so only its failure is counted."""
+        if not self.follow(seconds, until=phase):
+            with timed(self._environment, f"wait until {phase}"):
+                raise Wrong(self._fault or f"the room is not {phase} after {seconds:g} s")
 
     def follow(self, seconds: float, until: str) -> bool:
         """Return whether the room came to that phase in time."""

@@ -1,7 +1,7 @@
 """A WebSocket whose frames skip ASGI's queue and task in both directions.
 
-This is the one module that leans on uvicorn's insides; tests/gateway/test_wire.py fails when they
-change. It also frees the socket of a client that has stopped reading, which ASGI cannot do.
+It leans on uvicorn's insides, and tests/gateway/test_wire.py fails when they change. It also frees
+the socket of a client that has stopped reading, which ASGI cannot do.
 """
 
 import struct
