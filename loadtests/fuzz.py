@@ -5,6 +5,7 @@
 A target takes any bytes, and raises only where the server would. Tests feed the same targets.
 """
 
+import gc
 import importlib
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import FunctionType
 
 import msgspec
 
@@ -111,7 +113,12 @@ def main() -> None:
     except ImportError:
         sys.exit("this needs atheris: pip install atheris")
     target, seeds = TARGETS[sys.argv[1]]
-    atheris.instrument_all()
+    # To instrument the libraries too would take minutes.
+    for each in gc.get_objects():
+        if isinstance(each, FunctionType) and str(each.__module__).startswith(
+            ("cellrace", "__main__")
+        ):
+            atheris.instrument_func(each)
     with tempfile.TemporaryDirectory(prefix="cellrace-fuzz-") as corpus:
         for number, seed in enumerate(seeds):
             Path(corpus, str(number)).write_bytes(seed)
