@@ -20,7 +20,9 @@ from cellrace_store.scripts import script
 LEASE_MS = 1800
 # A read gives up after this long, and the empty commit that follows renews the lease.
 BLOCK_MS = 400
-ENTRIES_A_READ = 32
+# A backlog of small entries goes in few round trips, and no batch holds the loop for long.
+ENTRIES_A_READ = 256
+COMMANDS_A_BATCH = 8192
 RELEASE_SECONDS = 0.5
 
 # Commands with the time of their stream entry, by Redis's clock.
@@ -91,11 +93,14 @@ class Lease:
         """The entries after those read so far, or none after `BLOCK_MS`."""
         reading, self._next_read = self._next_read, None
         reply = await (reading or self._link.call(*self._read_call()))
-        entries = []
+        entries, count = [], 0
         for entry_id, fields in reply[0][1] if reply else ():
+            if count >= COMMANDS_A_BATCH:
+                break
             self._read_to = entry_id
             try:
                 entries.append((int(entry_id.partition(b"-")[0]), _decode_commands(fields[1])))
+                count += len(entries[-1][1])
             except _UNREADABLE as error:
                 await self.set_aside(f"stream entry {entry_id.decode()}", fields[1], error)
         return entries
