@@ -65,6 +65,8 @@ class Channel:
 
     async def send(self, request: Request) -> None:
         """Send once, if there is a connection."""
+        # With no `ref`, its failure would be taken for that of a waiting `match`.
+        request.ref = request.ref or next(self._refs)
         if self._socket is not None:
             with suppress(*_BROKEN):
                 await self._socket.send(MSGPACK.encode(request))
