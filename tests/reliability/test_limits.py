@@ -1,5 +1,6 @@
 """The limits on one connection or request. The numbers are those of docs/protocol.md."""
 
+import asyncio
 import json
 import socket
 import time
@@ -7,12 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+import httpx
 import msgpack
 import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from cellrace_store import keys
+from cellrace_store.logs import RoomRecord, Rules, SeatRecord, encode_record
 from tests.support.services import eventually
 from tests.support.sockets import bare_socket, call, greeted_socket
 
@@ -188,6 +192,19 @@ async def test_a_game_takes_10000_commands_and_then_only_resign(fragile):
         await play_ahead(player, room, range(1, 10_001))
         assert (await player.ask("play", room=room, seq=10_001, move="1a"))["code"] == "too_long"
         assert (await player.play(room, ["resign"], first=10_001))["tally"]["moves"] == 10_000
+
+
+async def test_many_requests_for_a_huge_room_do_not_cost_a_gateway_its_events(fragile, caplog):
+    room, commands = "0-aaaaaaaaaaaa", ["1a", "undo"] * 5000
+    seat = SeatRecord("player", commands=commands, times=[10**6] * len(commands))
+    record = RoomRecord("solo", "freecell", "chosen", 1, None, Rules(), 1, 1, "playing", 1, [seat])
+    await fragile.redis("SET", keys.room_log(room), encode_record(record))
+    # The limit of a real Redis, scaled down with the room: it holds about 25 of these snapshots.
+    await fragile.redis("CONFIG", "SET", "client-output-buffer-limit", "pubsub 2mb 0 0")
+    async with httpx.AsyncClient(base_url=fragile.url, trust_env=False, timeout=20) as http:
+        answers = await asyncio.gather(*(http.get(f"/api/rooms/{room}") for _ in range(60)))
+    assert any(each.is_success and each.json()["seats"][0]["seq"] == 10_000 for each in answers)
+    assert "Lost the events" not in caplog.text
 
 
 async def test_a_client_that_stops_reading_is_dropped_and_others_miss_nothing(fragile, monkeypatch):

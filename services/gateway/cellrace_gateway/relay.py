@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -19,6 +20,8 @@ from cellrace_store.subscriber import Subscriber
 SWEEP_SECONDS = 0.1
 REFRESH_SECONDS = 2.0
 AWAITED_ANSWERS = 200_000
+# A full snapshot can reach 1 MB, and Redis drops a subscriber that is 32 MB behind.
+FULL_LOOKS_AT_ONCE = 8
 
 OnReply = Callable[[Reply], None]
 
@@ -38,6 +41,9 @@ class Relay:
         self._listening: list[asyncio.Task[None]] = []
         self._awaited: dict[int, OnReply] = {}
         self._count = 0
+        self._full_looks: defaultdict[Subscriber, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(FULL_LOOKS_AT_ONCE)
+        )
 
     async def run(self) -> None:
         # For each recent sweep, its time and the number of the last request before it.
@@ -114,13 +120,21 @@ class Relay:
         return reply
 
     async def look(self, room: str, full: bool = False) -> Snapshot:
-        snapshot = await self.ask(Look(room, None, full))
+        snapshot = await (self._look_in_full(room) if full else self.ask(Look(room, None)))
         assert isinstance(snapshot, Snapshot)
         return snapshot
 
     def claim(self, origin: Origin | None) -> OnReply | None:
         """Take over the answering of a request, where this gateway still awaits it."""
         return self._awaited.pop(origin[1], None) if origin and origin[0] == self.gateway else None
+
+    async def _look_in_full(self, room: str) -> Reply:
+        turns = self._full_looks[await self.subscriber(room)]
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS), turns:
+                return await self.ask(Look(room, None, full=True))
+        except TimeoutError:
+            raise RequestError("unavailable", "no game worker answered in time") from None
 
     def _listen_to_new_partitions(self) -> None:
         for partition in range(len(self._subscribers), self._store.partitions):
