@@ -2,22 +2,13 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import en from "../cellrace_web/static/js/words/en.js";
+import ru from "../cellrace_web/static/js/words/ru.js";
+
 const SOURCE = new URL("../cellrace_web/static/js/", import.meta.url);
 const PLURAL_FORMS = { en: ["one", "other"], ru: ["one", "few", "many"] };
 
-async function wordsOf(language) {
-  const names = readdirSync(new URL("words/", SOURCE)).filter((name) => name.startsWith(language));
-  const files = await Promise.all(names.map((name) => import(new URL(`words/${name}`, SOURCE))));
-  const entries = files.flatMap((file) => Object.entries(file.default));
-  const keys = entries.map(([key]) => key);
-  assert.deepEqual(
-    keys.filter((key, index) => keys.indexOf(key) !== index),
-    [],
-  );
-  return Object.fromEntries(entries);
-}
-
-const words = { en: await wordsOf("en"), ru: await wordsOf("ru") };
+const words = { en, ru };
 const forms = (entry) => (typeof entry === "string" ? [entry] : Object.values(entry));
 const blanks = (entry) =>
   [

@@ -3,8 +3,8 @@
 import { setting } from "./settings.js";
 
 const LOADERS = {
-  en: () => Promise.all([import("./words/en.js"), import("./words/en.more.js")]),
-  ru: () => Promise.all([import("./words/ru.js"), import("./words/ru.more.js")]),
+  en: () => import("./words/en.js"),
+  ru: () => import("./words/ru.js"),
 };
 
 /** @type {Words} */
@@ -18,8 +18,7 @@ export let locale = "en";
 export async function loadLanguage() {
   const wanted = [setting("language"), ...navigator.languages].map((tag) => tag.split("-")[0]);
   const chosen = wanted.find((code) => code === "en" || code === "ru") ?? "en";
-  const files = await LOADERS[chosen]();
-  words = Object.assign({}, ...files.map((file) => file.default));
+  words = (await LOADERS[chosen]()).default;
   language = chosen;
   locale = navigator.languages.find((tag) => /^(..)-[A-Z]{2}$/.exec(tag)?.[1] === chosen) ?? chosen;
   plurals = new Intl.PluralRules(chosen);
