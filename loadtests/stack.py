@@ -86,7 +86,11 @@ def running(*command: str, **settings: object) -> Iterator[Stack]:
                 return READY in log.read_text()
 
             wait_for(is_ready, "the server to be ready")
-            yield Stack(log.read_text().partition(READY)[2].split()[0], root)
+            try:
+                yield Stack(log.read_text().partition(READY)[2].split()[0], root)
+            except Exception as error:
+                error.add_note(f"The server's log ends:\n{log.read_text()[-3000:]}")
+                raise
             if "Traceback" in log.read_text():
                 raise RuntimeError(f"the server logged a fault:\n{log.read_text()[-8000:]}")
 

@@ -49,6 +49,9 @@ async def soak(*, players: int = 10_000, seconds: float = 600) -> list[Figure]:
         Figure("slowest", window.milliseconds(1), "ms"),
         *(Figure(f"cores: {part}", cpu / window.seconds) for part, cpu in window.cpu.items()),
     ]
+    step = len(window.latencies) // SAMPLES
+    tenths = (window.latencies[index * step :][:step] for index in range(SAMPLES))
+    print("p99 in each tenth, ms:", *(round(1000 * quantile(each, 0.99)) for each in tenths))
     for part, sizes in samples.items():
         print(f"{part}, MiB after each tenth:", *(round(size / MIB) for size in sizes))
         # The first races take a quarter of the run to end. Redis keeps them all, so it grows.
