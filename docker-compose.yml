@@ -34,6 +34,7 @@ services:
     image: redis:7.4-alpine
     command: >-
       redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction --save ""
+      --zset-max-listpack-value 192
     restart: unless-stopped
     volumes:
       - redis:/data

@@ -10,7 +10,6 @@ from tests.hosting.dns import dns_server
 from tests.hosting.tools import ROOT, program
 
 GATEWAYS = ["127.0.0.2", "127.0.0.3"]
-STOPPED_GATEWAY = "127.0.0.4"
 
 
 def configured(folder, dotenv=""):
@@ -59,7 +58,7 @@ class Compose:
         return done.returncode == 0
 
     @contextmanager
-    def caddy(self, services):
+    def caddy(self, services, gateways=GATEWAYS):
         """Yields the ports that stand for 80 and 443, and the folder of Caddy's data."""
         service, ports = services["caddy"], {80: free_port(), 443: free_port()}
         home = self.folder / f"caddy-{ports[80]}"
@@ -70,7 +69,7 @@ class Compose:
         adapt = [program("caddy"), "adapt", "--config", caddyfile]
         text = subprocess.run(adapt, env=variables, capture_output=True, check=True).stdout
         expected_port = self.services["gateway"]["environment"]["CELLRACE_PORT"]
-        with dns_server("gateway", [*GATEWAYS, STOPPED_GATEWAY]) as dns:
+        with dns_server("gateway", gateways) as dns:
 
             def on_loopback(part):
                 if "listen" in part:

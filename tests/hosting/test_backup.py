@@ -13,6 +13,7 @@ from cellrace_store.errors import StoreUnavailable
 from cellrace_store.items import Item, read_items
 from cellrace_store.snapshots import take_snapshot
 from loadtests.cluster import RedisCluster
+from loadtests.processes import CELLRACE
 from tests.hosting.tools import client_of, contents, output_of, program, refusal_of
 from tests.support.lines import winning_line
 from tests.support.stack import serve
@@ -112,7 +113,10 @@ async def test_games_backed_up_as_they_run_play_on_after_a_restore(tmp_path):
             playing = [asyncio.create_task(play(room)) for room in rooms]
             await asyncio.gather(*(room.until(lambda state: state.seats[0].seq) for room in rooms))
             before = [room.seat.seq for room in rooms]
-            await asyncio.to_thread(output_of, "backup", file, "--data", old.data)
+            backup = await asyncio.create_subprocess_exec(
+                *CELLRACE, "backup", file, "--data", old.data
+            )
+            assert await backup.wait() == 0
             assert not any(task.done() for task in playing)
             for task in playing:
                 task.cancel()

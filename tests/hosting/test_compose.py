@@ -76,7 +76,10 @@ async def test_a_race_runs_through_caddy(stack):
 
 
 def test_caddy_reaches_both_gateways_passes_a_stopped_one_and_hides_the_metrics(stack):
-    with httpx.Client(base_url=stack.url, trust_env=False) as http:
+    with (
+        stack.caddy(stack.services, [*GATEWAYS, "127.0.0.4"]) as (ports, _),
+        httpx.Client(base_url=f"http://127.0.0.1:{ports[80]}", trust_env=False) as http,
+    ):
         assert http.get("/metrics").status_code == 404
         assert {http.get("/api/none").status_code for _ in range(40)} == {404}
     for gateway in GATEWAYS:

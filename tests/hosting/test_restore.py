@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import io
 import zlib
@@ -31,7 +32,8 @@ def test_every_cut_and_every_changed_byte_is_noticed():
     assert len(read_backup(io.BytesIO(whole), "it").encoded) == 2
     cut = [whole[:length] for length in range(len(whole))]
     changed = [whole[:at] + bytes([byte ^ 1]) + whole[at + 1 :] for at, byte in enumerate(whole)]
-    for data in [*cut, *changed, whole + b"\n", whole + whole]:
+    converted = [whole.replace(b"\n", b"\r\n"), b"\xef\xbb\xbf" + whole, gzip.compress(whole)]
+    for data in [*cut, *changed, *converted, whole + b"\n", whole + whole]:
         with pytest.raises(StoreUnusable, match=r"is (empty|not a cellrace backup|cut or damaged)"):
             read_backup(io.BytesIO(data), "it")
 

@@ -1,15 +1,22 @@
 """What a host has at hand: the command, other programs, and a plain look into Redis."""
 
+import io
+import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import redis
 
+from cellrace.main import main
 from loadtests.processes import CELLRACE, environment
 
 ROOT = Path(__file__).parents[2]
+BRIEF_COMMANDS = ("admin", "backup", "restore", "status")
 
 
 def program(name):
@@ -20,8 +27,23 @@ def program(name):
 
 def cellrace(*arguments, **settings):
     """Run the command to its end. `settings` become CELLRACE_* variables."""
-    command = [*CELLRACE, *map(str, arguments)]
-    return subprocess.run(command, env=environment(**settings), capture_output=True, text=True)
+    arguments, variables = list(map(str, arguments)), environment(**settings)
+    if arguments[0] not in BRIEF_COMMANDS:
+        return subprocess.run(
+            [*CELLRACE, *arguments], env=variables, capture_output=True, text=True
+        )
+    # This spares a start of Python. The thread is for the command's own event loop.
+    with (
+        patch.dict(os.environ, variables, clear=True),
+        patch.object(sys, "argv", ["cellrace", *arguments]),
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as error,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        stop = thread.submit(main).exception()
+    if not isinstance(stop, SystemExit):
+        raise stop
+    return subprocess.CompletedProcess(arguments, stop.code, out.getvalue(), error.getvalue())
 
 
 def output_of(*arguments, **settings):
