@@ -1,5 +1,6 @@
 """The `cellrace` command: its subcommands, and one line for each wrong call."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -49,6 +50,9 @@ def _version() -> str:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name or a path may hold what the terminal's encoding does not.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = make_app(*sys.argv[1:2])(sys.argv[1:], print_error=False, exit_on_error=False)
     except (CycloptsError, UsageError) as error:

@@ -30,7 +30,7 @@ def default_folder() -> Path:
 
 class PrivateRedis:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder.expanduser().resolve()
+        self.folder = Path(os.path.realpath(os.path.expanduser(folder)))
         self._socket = self.folder / "redis.sock"
         if len(os.fsencode(self._socket)) > SOCKET_PATH_BYTES:
             name = f"cellrace-{os.getuid()}-{digest(str(self.folder))[:12]}"

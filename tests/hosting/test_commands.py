@@ -71,6 +71,7 @@ def test_the_hosting_page_lists_every_setting(call):
         ("restore none", "cannot read none: No such file"),
         ("restore .", "Is a directory"),
         ("status --data none", "there is no store in"),
+        ("status --data ~nobody-at-all/data", "there is no store in"),
         ("health redis", "gateway"),
         ("health gateway --port 0", "--port"),
         ("admin rename player", "NAME"),
