@@ -163,6 +163,8 @@ class Faults:
         fresh = await self._catch_successor(stale)
         await self._deliver_stale(stale)
         fresh.tunnel.up.flowing.set()
+        # The partition's next commit shows that both have had their effect.
+        (await self._catch(lambda each: each.partition == stale.partition)).tunnel.up.flowing.set()
 
     async def overtaken_commit(self) -> None:
         """A commit's link is cut, and the commit arrives after some of the next epoch's."""

@@ -21,7 +21,7 @@ DEADLINE_REFUSALS = ("game_over", "out_of_order")
 
 @cache
 def line_for(deal: int) -> list[str]:
-    return solve(Game(deal), 0.2, first=True).commands or []
+    return solve(Game(deal), 2, first=True).commands or []
 
 
 class Table:

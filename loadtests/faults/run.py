@@ -11,7 +11,8 @@ from pathlib import Path
 
 import httpx
 
-from cellrace_store.clock import CLOSING_DELAY, DAY, Clock, day_end
+from cellrace_engine import MAX_DEAL
+from cellrace_store.clock import CLOSING_DELAY, DAY, Clock, day_end, day_of
 from cellrace_store.store import Store
 from loadtests.faults.checker import RECOVERY_SECONDS, START_SECONDS, Checker, Stuck
 from loadtests.faults.deployment import Deployment
@@ -20,6 +21,7 @@ from loadtests.faults.ledger import Ledger
 from loadtests.faults.players import Table, line_for
 
 LEFT_ATTEMPTS = 2
+STOCKED_DEALS = 40
 # An act that leads up to a moment leaves this long for each of its faults before it.
 LEAD_MS_A_FAULT = 1500
 
@@ -86,19 +88,22 @@ class Run:
 
     async def perform(self) -> Report:
         began, deployment, ledger = time.monotonic(), self._deployment, self._ledger
-        line_for(1)
         async with AsyncExitStack() as stack:
             stack.enter_context(deployment.redis)
             stack.push_async_callback(deployment.close)
             store = await Store.open(deployment.redis.url)
             stack.push_async_callback(store.close)
+            await self._stock(store)
             http = httpx.AsyncClient(base_url=deployment.urls[0], trust_env=False, timeout=10)
             checker = Checker(deployment, ledger, store, await stack.enter_async_context(http))
             async with asyncio.TaskGroup() as tasks:
                 watching = [*map(tasks.create_task, (checker.keep_auditing(), self._time_loop()))]
                 is_complete = False
-                with suppress(Stuck):
-                    is_complete = await self._play_acts(checker, tasks)
+                try:
+                    with suppress(Stuck):
+                        is_complete = await self._play_acts(checker, tasks)
+                except TimeoutError:
+                    ledger.accuse("stuck", f"no games began in {START_SECONDS:g} s")
                 for task in self._tables + watching:
                     task.cancel()
             records = await checker.check_rooms()
@@ -109,6 +114,14 @@ class Run:
         report.seconds, report.counts = time.monotonic() - began, dict(ledger.counts)
         report.violations, report.examples = dict(ledger.violations), ledger.examples
         return report
+
+    async def _stock(self, store: Store) -> None:
+        """Prove the first deals here: on a busy machine the services' solver gets no turn."""
+        drawn = random.Random(self._plan.seed).sample(range(1, MAX_DEAL + 1), STOCKED_DEALS)
+        proved = [(deal, line) for deal in drawn if (line := line_for(deal))]
+        for day in {day_of(moment) for moment, _ in acts(self._plan.days)}:
+            await store.deals.set_day(day, proved.pop()[0])
+        await store.deals.fill("freecell", proved)
 
     async def _play_acts(self, checker: Checker, tasks: asyncio.TaskGroup) -> bool:
         """Return whether the run came to its end. It stops at the first violation."""
