@@ -160,18 +160,13 @@ class Faults:
         The cursor has not moved by then, so only the epoch tells that it is stale.
         """
         stale = await self._catch(lambda each: each.appends > 0)
-        fresh = await self._catch_successor(stale)
         await self._deliver_stale(stale)
-        fresh.tunnel.up.flowing.set()
-        # The partition's next commit shows that both have had their effect.
-        (await self._catch(lambda each: each.partition == stale.partition)).tunnel.up.flowing.set()
 
     async def overtaken_commit(self) -> None:
         """A commit's link is cut, and the commit arrives after some of the next epoch's."""
         stale = await self._catch(lambda each: each.appends > 0)
         stale.tunnel.down.half_close()
-        fresh = await self._catch_successor(stale)
-        fresh.tunnel.up.flowing.set()
+        (await self._catch_successor(stale)).tunnel.up.flowing.set()
         await self._pause(0.1, 1)
         await self._deliver_stale(stale)
 
@@ -198,10 +193,13 @@ class Faults:
         )
 
     async def _deliver_stale(self, stale: Commit) -> None:
+        """Deliver it just before a later epoch's commit, which could write over its traces."""
+        fresh = await self._catch_successor(stale)
         reply = await stale.tunnel.deliver_unanswered()
         stale.tunnel.cut()
         if reply.startswith(REFUSED):
             self._ledger.counts["stale commits refused"] += 1
+            fresh.tunnel.up.flowing.set()
         else:
             where = f"{stale.partition.decode()} after epoch {stale.epoch} had passed"
             self._ledger.accuse("fence", f"a commit to {where} was answered {reply[:20]!r}")

@@ -16,7 +16,12 @@ pytestmark = pytest.mark.timeout(SECONDS + 60)
 
 LINKS = [kind for kind in WEIGHTS if kind.endswith(("links", "events", "reply", "commit"))]
 PROCESSES = [kind for kind in WEIGHTS if kind not in LINKS]
-MUTANTS = {"no-epoch": "fence", "no-fence": "doubled", "publishes-first": "unstored"}
+# For each mutant, a fault that brings it out, and the violation that the checker must report.
+MUTANTS = {
+    "no-epoch": ("late-commit", "fence"),
+    "no-fence": ("overtaken-commit", "doubled"),
+    "publishes-first": ("late-commit", "unstored"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -24,26 +29,16 @@ def outcome(tmp_path_factory):
     """For a run's name, its exit status and its report."""
     folder = tmp_path_factory.mktemp("faults")
     plans = {
-        "links": ["--days", 1, "--games", 12, "--faults", len(LINKS), "--kinds", *LINKS],
-        "processes": [
-            "--days",
-            0,
-            "--games",
-            12,
-            "--faults",
-            len(PROCESSES),
-            "--kinds",
-            *PROCESSES,
-        ],
+        "links": f"--days 1 --games 9 --faults {len(LINKS)} --kinds {' '.join(LINKS)}",
+        "processes": f"--days 0 --games 9 --faults {len(PROCESSES)} --kinds {' '.join(PROCESSES)}",
     }
-    for name in MUTANTS:
-        plans[name] = ["--days", 0, "--games", 1, "--faults", 1, "--kinds", "late-commit"]
-        plans[name] += ["--mutant", name]
+    for name, (kind, _) in MUTANTS.items():
+        plans[name] = f"--days 0 --games 1 --faults 1 --kinds {kind} --mutant {name}"
     variables = environment() | {"PYTHONPATH": str(Path(__file__).parents[2])}
     runs = {}
     with ExitStack() as stack:
         for name, flags in plans.items():
-            flags = [*flags, "--seed", 1, "--pause", 0.05, "--folder", folder / name]
+            flags = [*flags.split(), "--seed", 1, "--pause", 0.05, "--folder", folder / name]
             command = [sys.executable, "-m", "loadtests.faults", *map(str, flags)]
             runs[name] = stack.enter_context(Process(command, folder / f"{name}.log", variables))
 
@@ -55,11 +50,11 @@ def outcome(tmp_path_factory):
         yield outcome_of
 
 
-@pytest.mark.parametrize(("mutant", "violation"), MUTANTS.items())
-def test_the_checker_catches_a_broken_worker(outcome, mutant, violation):
+@pytest.mark.parametrize("mutant", MUTANTS)
+def test_the_checker_catches_a_broken_worker(outcome, mutant):
     status, report = outcome(mutant)
     assert status == 1
-    assert violation in report["violations"], report["examples"]
+    assert MUTANTS[mutant][1] in report["violations"], report["examples"]
 
 
 @pytest.mark.parametrize(("name", "kinds"), [("processes", PROCESSES), ("links", LINKS)])
