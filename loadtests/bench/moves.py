@@ -1,7 +1,10 @@
 """The cost and latency of a move, beside the peers."""
 
 import asyncio
+import os
 from dataclasses import dataclass
+from tempfile import TemporaryFile
+from time import perf_counter
 
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure, median_of
@@ -110,4 +113,16 @@ async def lone(*, moves: int = 200) -> list[Figure]:
     return [
         Figure("a lone player's median", 1000 * traffic.quantile(ledger.latencies, 0.5), "ms", 3),
         Figure("a lone player's p99", 1000 * traffic.quantile(ledger.latencies, 0.99), "ms"),
+        Figure("the disk's median fsync", 1000 * traffic.quantile(_fsyncs(moves), 0.5), "ms"),
     ]
+
+
+def _fsyncs(count: int) -> list[float]:
+    times = []
+    with TemporaryFile(buffering=0) as file:
+        for _ in range(count):
+            file.write(bytes(200))
+            began = perf_counter()
+            os.fsync(file.fileno())
+            times.append(perf_counter() - began)
+    return times
