@@ -31,7 +31,8 @@ export function obviousMove({ variant, board }, { source, count = 1 }) {
   const empty = columns.find((column) => !pileAt(board, column).length);
   // A card that is already in a run would only hop between its two possible bases.
   const homeFirst = home && (isSafeHome(board, card) || run > 1) ? home : null;
-  const parked = card[0] === "K" ? (empty ?? targets.find(isCell)) : (targets.find(isCell) ?? empty);
+  const parked =
+    card[0] === "K" ? (empty ?? targets.find(isCell)) : (targets.find(isCell) ?? empty);
   const target = homeFirst ?? onCard ?? home ?? parked;
   if (target) return writeMove(board, source, target, count);
   const limit = runLimit(variant, board, false);
@@ -51,7 +52,8 @@ export function moveTo({ variant, board }, { source, count }, target) {
     return source + target + (count && !fits ? `v${count.toString(16)}` : "");
   }
   let cards = count ?? runLength(variant, pileAt(board, source));
-  while (!count && cards > 1 && !targetsFor(variant, board, source, cards).includes(target)) cards--;
+  while (!count && cards > 1 && !targetsFor(variant, board, source, cards).includes(target))
+    cards--;
   return writeMove(board, source, target, cards);
 }
 

@@ -101,7 +101,8 @@ export function followKeyboard(hand, actions, signal) {
 
   /** @param {string} source @param {number} count */
   function resize(source, count) {
-    const fits = count > 0 && count <= runLength(seat.game.variant, pileAt(seat.game.board, source));
+    const fits =
+      count > 0 && count <= runLength(seat.game.variant, pileAt(seat.game.board, source));
     voice.say("");
     hand.hold(fits ? { source, count } : null);
     if (!fits) voice.refuse(new Refusal("does_not_fit", "not_a_run"));

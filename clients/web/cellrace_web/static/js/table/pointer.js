@@ -149,6 +149,7 @@ export function followPointer(hand) {
   // A screen reader presses a place with a click that no pointer made.
   element.addEventListener("click", (event) => {
     const place = /** @type {Element} */ (event.target).closest("[data-place]");
-    if (place && !event.detail && hand.playing) hand.choose(String(place.getAttribute("data-place")));
+    if (place && !event.detail && hand.playing)
+      hand.choose(String(place.getAttribute("data-place")));
   });
 }

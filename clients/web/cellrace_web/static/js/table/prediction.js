@@ -28,9 +28,9 @@ function after(game, move) {
 function agrees(game, { board, tally }) {
   return Boolean(
     game &&
-      sameBoard(game.board, board) &&
-      game.tally.moves === tally.moves &&
-      game.tally.status === tally.status,
+    sameBoard(game.board, board) &&
+    game.tally.moves === tally.moves &&
+    game.tally.status === tally.status,
   );
 }
 
