@@ -16,7 +16,6 @@ from cellrace_store.events import Snapshot
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.logs import RoomRecord, SeatRecord, encode_record
 
-
 BOTS = {pace: Player(f"bot-{pace}", f"{pace.capitalize()} bot") for pace in get_args(Pace)}
 _BOTS_BY_ID = {bot.id: bot for bot in BOTS.values()}
 
