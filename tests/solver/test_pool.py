@@ -28,12 +28,12 @@ async def queued(pool, function, *arguments):
     return call
 
 
-async def test_a_call_runs_in_a_child_of_the_lowest_priority_and_may_raise(pool):
+async def test_a_call_runs_in_a_child_of_low_priority_and_may_raise(pool):
     ((deal, line),) = await pool.run(tasks.prove, "freecell", [617], 60)
     assert replay(deal, "freecell", line).status == "won"
     child = await pool.run(os.getpid)
     assert child != os.getpid()
-    assert psutil.Process(child).nice() == 19
+    assert psutil.Process(child).nice() == min(psutil.Process().nice() + 10, 19)
 
     with pytest.raises(ValueError, match="no variant 'spider'"):
         await pool.run(tasks.shortest, "spider", 1, 1)

@@ -7,13 +7,11 @@ from cellrace_engine import MAX_DEAL, replay
 from cellrace_solver import tasks
 from cellrace_solver.pool import SolverPool
 from cellrace_store.clock import DAY, day_of
-from cellrace_store.deals import DAYS_AHEAD, POOL_SIZE
+from cellrace_store.deals import DAYS_AHEAD, POOL_SIZES
 from cellrace_store.store import Store
 
 PROOF_BUDGET = 0.05
 DEALS_A_ROUND = 16
-# A pool is topped up by the round, not after every draw.
-LOW_WATER = POOL_SIZE - DEALS_A_ROUND
 
 
 class Dealer:
@@ -34,9 +32,11 @@ class Dealer:
         sizes = await deals.pool_sizes()
         for variant, size in sizes.items():
             POOLED_DEALS.labels(variant).set(size)
-        variant = min(sizes, key=sizes.__getitem__)
-        if sizes[variant] > LOW_WATER:
+        # A pool is topped up by the round, not after every draw.
+        low = [name for name in sizes if sizes[name] <= POOL_SIZES[name] - DEALS_A_ROUND]
+        if not low:
             return False
+        variant = min(low, key=sizes.__getitem__)
         await deals.fill(variant, await self._prove(variant))
         return True
 

@@ -1,4 +1,4 @@
-"""Runs searches in child processes of the lowest priority, so that none delays an event loop."""
+"""Runs searches in child processes of low priority, so that none delays an event loop."""
 
 import asyncio
 import logging

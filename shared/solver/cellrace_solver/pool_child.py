@@ -15,7 +15,8 @@ from cellrace_solver.search import warm_up
 
 # Each message is a pickle, preceded by its length.
 LENGTH = struct.Struct("!I")
-LOWEST_PRIORITY = 19
+# About a tenth of a busy core. At 19, a hint on a busy machine would get too little to finish.
+NICENESS = 10
 
 
 def main(descriptor: int) -> None:
@@ -23,9 +24,9 @@ def main(descriptor: int) -> None:
     parent = socket.socket(fileno=descriptor)
     calls: queue.Queue[bytes] = queue.Queue(maxsize=1)
     threading.Thread(target=_listen, args=(parent.makefile("rb"), calls), daemon=True).start()
-    # Priority drops only afterwards: on a busy machine start-up would otherwise take minutes.
+    # Priority drops only afterwards: on a busy machine start-up would otherwise take too long.
     warm_up()
-    os.nice(LOWEST_PRIORITY)
+    os.nice(NICENESS)
     while True:
         answer = _answer(calls.get())
         try:

@@ -12,6 +12,8 @@ POOL_SIZE = 256
 POOL_FLOOR = 32
 REMEMBERED_SECONDS = 1.0
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
+# The other variants are drawn less often, and cost more to prove.
+POOL_SIZES: dict[Variant, int] = {**dict.fromkeys(VARIANTS, 64), "freecell": POOL_SIZE}
 
 
 class Deals:
@@ -42,10 +44,10 @@ class Deals:
         sizes = await self._connection.many(("HLEN", keys.pool(name)) for name in VARIANTS)
         return dict(zip(VARIANTS, sizes, strict=True))
 
-    async def fill(self, variant: str, proved: list[tuple[int, list[str]]]) -> None:
+    async def fill(self, variant: Variant, proved: list[tuple[int, list[str]]]) -> None:
         flat = [part for deal, line in proved for part in (str(deal), " ".join(line))]
         touched = [keys.pool(variant), keys.DAILY_NUMBERS]
-        await self._connection.run("fill_pool", touched, POOL_SIZE, *flat)
+        await self._connection.run("fill_pool", touched, POOL_SIZES[variant], *flat)
 
     async def draw(self, variant: str, other_than: int | None = None) -> int | None:
         deal = await self._connection.run("draw", [keys.pool(variant)], POOL_FLOOR, other_than or 0)
