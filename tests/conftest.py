@@ -4,6 +4,17 @@ from cellrace_store.store import Store
 from loadtests.processes import RedisServer
 from tests.support.stack import serve
 
+SLOWEST_FIRST = ["browser", "reliability", "hosting", "scale", "gateway", "cli"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Give each folder to one runner, so that its servers start once, and start with the slow."""
+    order = {folder: index for index, folder in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: order.get(item.path.parent.name, len(order)))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):

@@ -1,4 +1,4 @@
-"""One Chromium for the whole run, and a new visitor for each call of `visit`."""
+"""One Chromium for all these tests, and a new visitor for each call of `visit`."""
 
 import os
 import shutil
@@ -33,7 +33,7 @@ if os.geteuid() == 0:
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def chromium_address(tmp_path_factory):
     """Started outside any event loop, since each test has a loop of its own."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")

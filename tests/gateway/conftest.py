@@ -3,14 +3,13 @@ import itertools
 from contextlib import AsyncExitStack, ExitStack
 from dataclasses import dataclass
 
-import httpx
 import pytest
 import redis
 
 from cellrace_store import keys
 from cellrace_store.clock import Clock
 from loadtests.processes import RedisServer, free_port, service, wait_for
-from tests.support.sockets import call, greeted_socket
+from tests.support.sockets import call, greeted_socket, is_ready
 
 
 @dataclass
@@ -25,14 +24,7 @@ class Site:
         return int(self.redis.hget(keys.DAILY_DEALS, Clock().today()))
 
 
-def _is_ready(url):
-    try:
-        return httpx.get(f"{url}/readyz", trust_env=False).is_success
-    except httpx.TransportError:
-        return False
-
-
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     with ExitStack() as stack:
@@ -45,7 +37,7 @@ def site(tmp_path_factory):
             stack.enter_context(service("gateway", store.url, log, port=port, rate_limits="off"))
         urls = [f"http://127.0.0.1:{port}" for port in ports]
         client = stack.enter_context(redis.Redis(port=store.port, protocol=2))
-        wait_for(lambda: all(map(_is_ready, urls)), "the gateways")
+        wait_for(lambda: all(map(is_ready, urls)), "the gateways")
         wait_for(lambda: client.hlen(keys.pool("seahaven")), "proved deals")
         yield Site(urls, client)
         assert "Traceback" not in log.read_text()

@@ -3,7 +3,7 @@
 import asyncio
 
 from tests.support.lines import winning_line
-from tests.support.services import eventually
+from tests.support.services import eventually, hint_for
 
 
 async def entry_of(http, socket, day):
@@ -37,17 +37,17 @@ async def test_only_the_first_attempt_ranks(connect, http):
 async def test_wins_without_hints_rank_first_and_equal_results_share_a_rank(connect, http, site):
     line = winning_line(site.todays_deal)
     detour = [line[0], "undo", *line]
-    ranks = []
+    players = []
     for commands, hints in [(line, 0), (line, 0), (detour, 0), (line, 1), (["resign"], 0)]:
         player = await connect()
         room = await player.ask("create", mode="solo", deal="daily")
         if hints:
-            await player.ask("hint", room=room["room"])
+            await hint_for(player, room["room"])
         await player.play(room["room"], commands)
         await entry_of(http, player, room["day"])
-        ranks.append(player)
-    ranks = [(await entry_of(http, player, room["day"]))["rank"] for player in ranks]
-    assert ranks[0] == ranks[1] < ranks[2] - 1 < ranks[3] - 1 < ranks[4] - 1
+        players.append(player)
+    ranks = [(await entry_of(http, player, room["day"]))["rank"] for player in players]
+    assert ranks[0] == ranks[1] < ranks[1] + 1 < ranks[2] < ranks[3] < ranks[4]
 
     path = f"GET /api/daily/{room['day']}/leaderboard"
     whole = (await http(path)).json()["entries"]

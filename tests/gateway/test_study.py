@@ -4,17 +4,7 @@ import pytest
 
 from cellrace_engine import Game, export, replay
 from tests.support.lines import winning_line
-from tests.support.services import eventually
-
-
-async def hint_for(socket, room):
-    """The solver runs at the lowest priority, so on a busy machine it may need asking again."""
-
-    async def settled():
-        hint = await socket.ask("hint", room=room)
-        return hint.get("verdict") in ("winnable", "lost") and hint
-
-    return await eventually(settled, 120)
+from tests.support.services import eventually, hint_for
 
 
 async def done(http, path):

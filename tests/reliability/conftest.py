@@ -4,7 +4,6 @@ from contextlib import AsyncExitStack, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-import httpx
 import pytest
 import redis
 
@@ -13,7 +12,7 @@ from cellrace_gateway.server import serve
 from cellrace_store.store import Store
 from loadtests.processes import RedisServer, free_port, service, wait_for
 from tests.support.services import eventually, running
-from tests.support.sockets import call
+from tests.support.sockets import call, is_ready
 
 
 @dataclass
@@ -31,7 +30,7 @@ class Guarded:
         return "".join(log.read_text() for log in self.folder.glob("*.log"))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def guarded(tmp_path_factory):
     """Two gateways and a worker as processes, with every limit on and the fullest logs.
 
@@ -51,17 +50,10 @@ def guarded(tmp_path_factory):
             start("gateway", port=port, proxies="127.0.0.1")
         start("game")
         urls = [f"http://127.0.0.1:{port}" for port in ports]
-        wait_for(lambda: all(map(_is_ready, urls)), "the gateways to be ready")
+        wait_for(lambda: all(map(is_ready, urls)), "the gateways to be ready")
         parts = Guarded(urls, stack.enter_context(redis.from_url(store.url)), store.url, folder)
         yield parts
         assert "Traceback" not in parts.logs()
-
-
-def _is_ready(url):
-    try:
-        return httpx.get(f"{url}/readyz", trust_env=False, verify=False).is_success
-    except httpx.TransportError:
-        return False
 
 
 class Fragile:

@@ -21,6 +21,16 @@ async def eventually(probe, seconds=30):
     return found
 
 
+async def hint_for(socket, room):
+    """The solver runs at low priority, so on a busy machine it may need asking again."""
+
+    async def settled():
+        hint = await socket.ask("hint", room=room)
+        return hint.get("verdict") in ("winnable", "lost") and hint
+
+    return await eventually(settled, 120)
+
+
 @dataclass
 class Services:
     urls: list[str]

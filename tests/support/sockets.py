@@ -60,6 +60,13 @@ class Socket:
                 index += 1
 
 
+def is_ready(url):
+    try:
+        return httpx.get(f"{url}/readyz", trust_env=False, verify=False).is_success
+    except httpx.TransportError:
+        return False
+
+
 async def call(url, method, path, token=None, **options):
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     async with httpx.AsyncClient(verify=False, trust_env=False, timeout=PATIENCE) as http:
