@@ -13,6 +13,7 @@ BENCHMARKS = (
     moves.peers,
     moves.lone,
     moves.wire,
+    moves.scatter,
     crowds.soak,
     audience.spectators,
     crowds.rush,

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from dataclasses import dataclass
+from functools import partial
 from tempfile import TemporaryFile
 from time import perf_counter
 
@@ -96,6 +97,14 @@ async def wire(*, connections: int = 1000, seconds: float = 5, rounds: int = 3) 
         for ours in [found[CELLRACE][name]]
     ]
     return [*(figure for figures in found.values() for figure in figures.values()), *ratios]
+
+
+async def scatter(
+    *, partitions: int = 64, connections: int = 1000, seconds: float = 5, rounds: int = 3
+) -> list[Figure]:
+    """A move with so many partitions that it seldom shares a commit, as in a large deployment."""
+    peer = Peer(f"{partitions} partitions", partial(cellrace, partitions=partitions))
+    return list((await interleaved([peer], connections, seconds, rounds))[peer].values())
 
 
 async def lone(*, moves: int = 200) -> list[Figure]:
