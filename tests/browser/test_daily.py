@@ -22,7 +22,7 @@ async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_s
     await dealt(page)
     assert room_of(page) == room
     await win(page)
-    await expect(page.locator(".result")).to_contain_text(re.compile(r"Rank \d+ of \d+"))
+    await expect(page.locator(".result")).to_contain_text(re.compile(r"rank \d+ of \d+"))
     await button(page, "Share").click()
     await expect(page.locator(".toasts")).to_have_text("Copied")
     assert (await page.evaluate("navigator.clipboard.readText()")).splitlines()[:3] == [

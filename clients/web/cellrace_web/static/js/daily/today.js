@@ -66,7 +66,7 @@ export function todayBanner(daily, me, onResults, signal) {
       h(
         "dl",
         { class: "figures" },
-        figure(t("daily.streak"), [icon("flame"), streak]),
+        figure(t("daily.streak", { count: streak }), [icon("flame"), streak]),
         figure(t("daily.players", { count: daily.players }), daily.players),
         nextDeal(daily, signal),
       ),

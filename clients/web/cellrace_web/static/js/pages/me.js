@@ -18,7 +18,7 @@ function figures({ played, won, streak, best_streak, rating }) {
     { class: "figures" },
     figure(t("me.played"), played),
     figure(t("me.winRate"), played ? `${Math.round((100 * won) / played)}%` : "–"),
-    figure(t("daily.streak"), streak),
+    figure(t("daily.streak", { count: streak }), streak),
     figure(t("me.bestStreak"), best_streak),
     figure(t("me.rating"), rating ?? "–"),
   );
