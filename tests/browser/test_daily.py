@@ -34,7 +34,7 @@ async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_s
     await page.goto("/daily")
     await expect(page.locator(".leaderboard .you")).to_be_visible()
     await expect(page.locator(".calendar .won")).to_have_count(1)
-    await expect(page.locator(".figure", has_text="day streak").locator("dd")).to_have_text("1")
+    await expect(page.locator(".figure", has_text="day in a row").locator("dd")).to_have_text("1")
     assert await faults_of(page) == []
     await button(page, "Play unranked").click()
     await expect(stat(page, "deal")).to_have_text(str(deal))
