@@ -109,6 +109,13 @@ class Connection:
                 pipeline.execute_command(*call)
             return list(await pipeline.execute())
 
+    async def page(self, key: str, offset: int, limit: int) -> tuple[int, list[bytes]]:
+        """A sorted set's size, and a page of its members, highest first."""
+        total, members = await self.many(
+            [("ZCARD", key), ("ZRANGE", key, offset, offset + limit - 1, "REV")]
+        )
+        return total, members
+
     async def run(self, name: str, keys: Sequence[str], *arguments: Argument) -> Any:
         """Run a script from lua/. It is sent whole, so no node can have lost it."""
         call = ("EVAL", script(name).source, len(keys), *keys, *arguments)

@@ -74,18 +74,12 @@ class Days:
 
     async def running(self, day: str, limit: int) -> tuple[int, list[tuple[str, str]]]:
         """How many attempts run, and the room and player of those begun last."""
-        running = keys.day(day).running
-        total, members = await self._connection.many(
-            [("ZCARD", running), ("ZRANGE", running, 0, limit - 1, "REV")]
-        )
+        total, members = await self._connection.page(keys.day(day).running, 0, limit)
         parts = (member.decode().partition(" ") for member in members)
         return total, [(room, player) for room, _, player in parts]
 
     async def page(self, day: str, offset: int, limit: int) -> tuple[int, list[Ranked]]:
-        board = keys.day(day).board
-        total, players = await self._connection.many(
-            [("ZCARD", board), ("ZRANGE", board, offset, offset + limit - 1, "REV")]
-        )
+        total, players = await self._connection.page(keys.day(day).board, offset, limit)
         return total, await self.ranks(day, [player.decode() for player in players])
 
     async def ranks(self, day: str, players: list[str]) -> list[Ranked]:

@@ -148,10 +148,7 @@ class Players:
         self, player: str, offset: int = 0, limit: int = ENDED_GAMES
     ) -> tuple[int, list[GameSummary]]:
         """How many there are, and a page of them, newest first."""
-        games = keys.player(player).games
-        total, page = await self._connection.many(
-            [("ZCARD", games), ("ZRANGE", games, offset, offset + limit - 1, "REV")]
-        )
+        total, page = await self._connection.page(keys.player(player).games, offset, limit)
         return total, [_summary(game) for game in page]
 
     async def set_day(self, player: str, day: str, won: bool) -> None:

@@ -73,9 +73,7 @@ class Ratings:
         return [msgspec.msgpack.decode(change, type=RatingChange) for change in stored]
 
     async def page(self, offset: int, limit: int) -> tuple[int, list[Placed]]:
-        total, players = await self._connection.many(
-            [("ZCARD", keys.LADDER), ("ZRANGE", keys.LADDER, offset, offset + limit - 1, "REV")]
-        )
+        total, players = await self._connection.page(keys.LADDER, offset, limit)
         return total, await self.ranks([player.decode() for player in players])
 
     async def ranks(self, players: list[str]) -> list[Placed]:
