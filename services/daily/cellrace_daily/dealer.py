@@ -6,8 +6,7 @@ from cellrace_daily.metrics import POOLED_DEALS, SOLVER_SECONDS
 from cellrace_engine import MAX_DEAL, replay
 from cellrace_solver import tasks
 from cellrace_solver.pool import SolverPool
-from cellrace_store.clock import DAY, day_of
-from cellrace_store.deals import DAYS_AHEAD, POOL_SIZES
+from cellrace_store.deals import POOL_SIZES
 from cellrace_store.store import Store
 
 PROOF_BUDGET = 0.05
@@ -21,11 +20,9 @@ class Dealer:
 
     async def step(self) -> bool:
         """Prove what is needed most. Return whether there was anything to do."""
-        now, deals = self._store.clock.now(), self._store.deals
-        days = [day_of(now + ahead * DAY) for ahead in range(DAYS_AHEAD + 1)]
-        if missing := [
-            d for d, deal in zip(days, await deals.of_days(days), strict=True) if not deal
-        ]:
+        deals = self._store.deals
+        coming = await deals.coming(self._store.clock.now())
+        if missing := [day for day, deal in coming.items() if deal is None]:
             for day, (deal, _) in zip(missing, await self._prove("freecell"), strict=False):
                 await deals.set_day(day, deal)
             return True

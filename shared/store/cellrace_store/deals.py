@@ -5,6 +5,7 @@ from typing import get_args
 
 from cellrace_protocol.shapes import Variant
 from cellrace_store import keys
+from cellrace_store.clock import DAY, day_of
 from cellrace_store.connection import Connection
 
 DAYS_AHEAD = 3
@@ -34,6 +35,11 @@ class Deals:
     async def of_days(self, days: list[str]) -> list[int | None]:
         stored = await self._connection.call("HMGET", keys.DAILY_DEALS, *days) if days else []
         return [None if deal is None else int(deal) for deal in stored]
+
+    async def coming(self, now: int) -> dict[str, int | None]:
+        """Today and each day that is proved ahead, with its deal if it has one yet."""
+        days = [day_of(now + ahead * DAY) for ahead in range(DAYS_AHEAD + 1)]
+        return dict(zip(days, await self.of_days(days), strict=True))
 
     async def set_day(self, day: str, deal: int) -> bool:
         """The first writer wins, and no number serves two days."""

@@ -3,8 +3,6 @@
 from msgspec import Struct
 
 from cellrace_protocol.shapes import Variant
-from cellrace_store.clock import DAY, day_of
-from cellrace_store.deals import DAYS_AHEAD
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.store import Store
 
@@ -38,8 +36,7 @@ class Overview(Struct):
 
 async def overview(store: Store) -> Overview:
     risks, reports = await store.risks(), await store.processes.live()
-    days = [day_of(store.clock.now() + ahead * DAY) for ahead in range(DAYS_AHEAD + 1)]
-    deals = await store.deals.of_days(days)
+    coming = await store.deals.coming(store.clock.now())
     return Overview(
         cluster=store.connection.is_cluster,
         durable=not risks,
@@ -48,7 +45,7 @@ async def overview(store: Store) -> Overview:
         workers=await store.roster.workers(),
         daily_services=[report.process for report in reports if report.service == "daily"],
         partitions=[await _partition(store, number) for number in range(store.partitions)],
-        days={day: deal is not None for day, deal in zip(days, deals, strict=True)},
+        days={day: deal is not None for day, deal in coming.items()},
         pools=await store.deals.pool_sizes(),
     )
 
