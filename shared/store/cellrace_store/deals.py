@@ -56,15 +56,13 @@ class Deals:
         await self._connection.run("fill_pool", touched, POOL_SIZES[variant], *flat)
 
     async def draw(self, variant: str, other_than: int | None = None) -> int | None:
-        deal = await self._connection.run("draw", [keys.pool(variant)], POOL_FLOOR, other_than or 0)
-        return None if deal is None else int(deal)
+        drawn = await self.draw_with_line(variant, other_than)
+        return None if drawn is None else drawn[0]
 
-    async def take_with_line(self, variant: str) -> tuple[int, list[str]] | None:
+    async def draw_with_line(
+        self, variant: str, other_than: int | None = None
+    ) -> tuple[int, list[str]] | None:
         """A drawn deal and the line that proved it."""
         pool = keys.pool(variant)
-        drawn = await self._connection.call("HRANDFIELD", pool, 1, "WITHVALUES")
-        if not drawn:
-            return None
-        if await self._connection.call("HLEN", pool) > POOL_FLOOR:
-            await self._connection.call("HDEL", pool, drawn[0])
-        return int(drawn[0]), drawn[1].decode().split()
+        drawn = await self._connection.run("draw", [pool], POOL_FLOOR, other_than or 0)
+        return None if drawn is None else (int(drawn[0]), drawn[1].decode().split())

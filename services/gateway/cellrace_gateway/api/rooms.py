@@ -56,7 +56,7 @@ async def get_exhibition(call: Call) -> Room:
     """An ended race of two bots, with `commands` and `times`. It is not stored."""
 
     async def stage() -> Room:
-        proved = await call.store.deals.take_with_line("freecell")
+        proved = await call.store.deals.draw_with_line("freecell")
         if proved is None:
             raise unproved_error()
         return exhibition(*proved, call.store.clock.now())
