@@ -10,7 +10,6 @@ from cellrace_protocol.bodies import Par, Review
 from cellrace_solver import Solution, review, tasks
 from cellrace_solver.pool import SolverPool
 from cellrace_store.clock import DAY, day_of
-from cellrace_store.logs import UnreadableLog
 from cellrace_store.store import Store
 
 PAR_BUDGET = 1.0
@@ -46,10 +45,7 @@ class Analyst:
         if subject is None:
             return False
         room, _, seat = subject.partition(":")
-        try:
-            record = await self._store.record(room)
-        except UnreadableLog:
-            record = None
+        record = await self._store.record(room)
         if record is None or record.deal is None:
             await reviews.drop(subject)
             return True

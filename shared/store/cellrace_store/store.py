@@ -12,7 +12,7 @@ from cellrace_store.deals import Deals
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.listings import Listings
-from cellrace_store.logs import RoomRecord, decode_log
+from cellrace_store.logs import RoomRecord, UnreadableLog, decode_log
 from cellrace_store.players import Players
 from cellrace_store.processes import Processes
 from cellrace_store.ratings import Ratings
@@ -89,9 +89,12 @@ class Store:
             await self.connection.run("meta", [keys.META], FORMAT, self.partitions)
 
     async def record(self, room: str) -> RoomRecord | None:
-        """A room's log as it is stored now."""
+        """A room's log as it is stored now, or None where it is gone or cannot be read."""
         log = await self.connection.call("GET", keys.room_log(room))
-        return None if log is None else decode_log(log)
+        try:
+            return None if log is None else decode_log(log)
+        except UnreadableLog:
+            return None
 
     async def disown(self, player: str) -> None:
         """Take a player off the leaderboards and the ladder."""

@@ -10,7 +10,6 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import checked_name
 from cellrace_protocol.shapes import Player
 from cellrace_store.clock import DAY
-from cellrace_store.logs import UnreadableLog
 from cellrace_store.players import TRANSFER_MS
 from cellrace_store.store import Store
 
@@ -151,10 +150,7 @@ async def _profile(store: Store, player: str) -> bodies.Profile:
 
 
 async def _exported(store: Store, game: bodies.GameSummary) -> bodies.ExportedGame:
-    try:
-        record = await store.record(game.room)
-    except UnreadableLog:
-        record = None
+    record = await store.record(game.room)
     if record is None:
         return bodies.ExportedGame(game, [], [])
     seat = record.seats[game.seat]
