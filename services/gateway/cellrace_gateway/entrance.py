@@ -121,13 +121,8 @@ async def _viewer_in(gateway: Gateway, client: Client, room: str) -> Viewer:
 
 
 async def _was_opened(gateway: Gateway, room: str) -> bool:
-    try:
-        found = await gateway.relay.look(room)
-    except RequestError as error:
-        if error.code != "no_such_room":
-            raise
-        return False
-    return found.mode == "race" or found.phase != "lobby"
+    found = await gateway.relay.find(room)
+    return found is not None and (found.mode == "race" or found.phase != "lobby")
 
 
 def _check_daily(room: Snapshot, viewer: Viewer) -> None:

@@ -124,6 +124,15 @@ class Relay:
         assert isinstance(snapshot, Snapshot)
         return snapshot
 
+    async def find(self, room: str) -> Snapshot | None:
+        """Like `look`, for a room that may not exist."""
+        try:
+            return await self.look(room)
+        except RequestError as error:
+            if error.code != "no_such_room":
+                raise
+            return None
+
     def claim(self, origin: Origin | None) -> OnReply | None:
         """Take over the answering of a request, where this gateway still awaits it."""
         return self._awaited.pop(origin[1], None) if origin and origin[0] == self.gateway else None

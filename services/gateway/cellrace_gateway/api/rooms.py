@@ -9,7 +9,6 @@ from cellrace_gateway.gateway import Gateway, unproved_error
 from cellrace_gateway.relay import no_such_room_error
 from cellrace_gateway.visibility import room_message, sight_of
 from cellrace_protocol import bodies
-from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Room
 from cellrace_store import keys
 from cellrace_store.events import Snapshot
@@ -66,16 +65,8 @@ async def get_exhibition(call: Call) -> Room:
 
 async def look_at_all(gateway: Gateway, rooms: Collection[str]) -> dict[str, Snapshot]:
     """Those of the rooms that exist."""
-
-    async def look(room: str) -> Snapshot | None:
-        try:
-            return await gateway.relay.look(room)
-        except RequestError as error:
-            if error.code == "no_such_room":
-                return None
-            raise
-
-    return {room.room: room for room in await asyncio.gather(*map(look, rooms)) if room}
+    found = await asyncio.gather(*map(gateway.relay.find, rooms))
+    return {room.room: room for room in found if room}
 
 
 def _appeal(room: Snapshot) -> tuple[object, ...]:
