@@ -18,8 +18,8 @@ PAGES = (
     *("/race", "/watch", "/tv", "/ladder", "/player/{player}", "/me", "/rules", "/import"),
 )
 SHELL = "index.html"
-# These name the other files, so their own addresses stay fixed and they are never cached blindly.
-AT_ROOT = ("manifest.webmanifest", "sw.js")
+# Like the shell, it names other files, so its address stays fixed and it is never cached blindly.
+MANIFEST = "manifest.webmanifest"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -53,15 +53,15 @@ class Pages:
     def routes(self) -> list[Route]:
         return [
             *(Route(path, self.shell) for path in PAGES),
-            *(Route(f"/{name}", self._at_root) for name in AT_ROOT if name in self._files),
+            Route(f"/{MANIFEST}", self._manifest),
             Route("/static/{version}/{name:path}", self._static),
         ]
 
     async def shell(self, request: Request, status: int = 200) -> Response:
         return self._respond(request, SHELL, "no-cache", status)
 
-    async def _at_root(self, request: Request) -> Response:
-        return self._respond(request, request.url.path.lstrip("/"), "no-cache")
+    async def _manifest(self, request: Request) -> Response:
+        return self._respond(request, MANIFEST, "no-cache")
 
     async def _static(self, request: Request) -> Response:
         name = request.path_params["name"]
@@ -74,7 +74,7 @@ class Pages:
         )
 
     def _prepare(self, name: str, data: bytes) -> _File:
-        if name == SHELL or name in AT_ROOT:
+        if name in (SHELL, MANIFEST):
             data = data.replace(b"{{static}}", f"/static/{self._version}".encode())
         media_type = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         return _File(data, gzip.compress(data, mtime=0), media_type or "application/octet-stream")
