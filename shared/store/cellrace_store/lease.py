@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import msgspec
 
+from cellrace_protocol.codecs import UNREADABLE
 from cellrace_store.batch import Batch
 from cellrace_store.commands import Command, Create
 from cellrace_store.connection import Connection
@@ -31,7 +32,6 @@ Entry = tuple[int, list[Command]]
 logger = logging.getLogger(__name__)
 _decode_commands = msgspec.msgpack.Decoder(list[Command]).decode
 _decode_effect = msgspec.msgpack.Decoder(Effect).decode
-_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 class Lease:
@@ -101,7 +101,7 @@ class Lease:
             try:
                 entries.append((int(entry_id.partition(b"-")[0]), _decode_commands(fields[1])))
                 count += len(entries[-1][1])
-            except _UNREADABLE as error:
+            except UNREADABLE as error:
                 await self.set_aside(f"stream entry {entry_id.decode()}", fields[1], error)
         return entries
 
@@ -152,7 +152,7 @@ class Lease:
         for effect_id, data in sorted(zip(flat[::2], flat[1::2], strict=True)):
             try:
                 effects[effect_id.decode()] = _decode_effect(data)
-            except _UNREADABLE as error:
+            except UNREADABLE as error:
                 await self.set_aside(f"effect {effect_id!r}", data, error)
                 await self._link.call("HDEL", self.keys.effects, effect_id)
         return effects
