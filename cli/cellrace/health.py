@@ -6,6 +6,7 @@ from http.client import HTTPConnection, HTTPException
 from typing import Literal
 
 from cellrace.location import LOCATION, Location, run_briefly
+from cellrace.running import reachable
 from cellrace.settings import FRONT, check_range
 from cellrace_store.connection import without_secrets
 from cellrace_store.errors import StoreUnavailable
@@ -13,7 +14,6 @@ from cellrace_store.processes import STALE_SECONDS, new_process_id
 from cellrace_store.store import Store
 
 ANSWER_SECONDS = 4.0
-_LOOPBACKS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def health(
@@ -37,7 +37,7 @@ def health(
     """
     check_range("port", port, 1 if service == "gateway" else 0, 65_535)
     if service == "gateway":
-        fault = _gateway_fault(_LOOPBACKS.get(host, host), port)
+        fault = _gateway_fault(reachable(host), port)
     else:
         private = location.private
         fault = run_briefly(_worker_fault(service, private.url if private else str(location.redis)))

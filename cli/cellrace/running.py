@@ -88,9 +88,14 @@ def listen(host: str, port: int, count: int = 1) -> list[socket.socket]:
         raise UsageError(f"cannot listen on {host}:{port}: {error}") from None
 
 
+def reachable(host: str) -> str:
+    """Where this machine finds a server that listens on `host`."""
+    return {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
 def url_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    host = reachable(host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
