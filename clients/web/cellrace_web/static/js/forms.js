@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { t } from "./i18n.js";
-import { field, select, whileBusy } from "./parts.js";
+import { field, onSubmit, select } from "./parts.js";
 import { dealNumber } from "./rules/cards.js";
 import { VARIANT_NAMES } from "./rules/variants.js";
 
@@ -30,10 +30,9 @@ export function numberField(attributes) {
 export function form(submit, action, ...children) {
   const button = h("button", { class: "button primary" }, action);
   const element = h("form", { class: "stack" }, children, button);
-  element.addEventListener("submit", (event) => {
-    event.preventDefault();
+  onSubmit(element, button, () => {
     const values = [...new FormData(element)].map(([name, value]) => [name, String(value)]);
-    void whileBusy(button, () => submit(Object.fromEntries(values)));
+    return submit(Object.fromEntries(values));
   });
   return element;
 }

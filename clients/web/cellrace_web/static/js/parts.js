@@ -45,6 +45,14 @@ export async function whileBusy(control, work) {
   }
 }
 
+/** Do `work` in place of the form's own submission. @param {HTMLFormElement} form @param {HTMLElement} button @param {() => unknown} work */
+export function onSubmit(form, button, work) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void whileBusy(button, work);
+  });
+}
+
 /** @param {import("./icons.js").IconName} name @param {string} label @param {() => void} onclick */
 export function iconButton(name, label, onclick) {
   const attributes = { type: "button", class: "icon-button", "aria-label": label, title: label };

@@ -3,7 +3,7 @@
 import { api, ensureIdentity, failedWith, identity, setIdentity } from "../api.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { field, iconButton, openDialog, whileBusy } from "../parts.js";
+import { field, iconButton, onSubmit, openDialog } from "../parts.js";
 
 const NAME_LENGTH = 24;
 
@@ -39,10 +39,7 @@ function askName(onRenamed) {
     h("div", { class: "joined" }, field(t("me.name"), input), save),
     problem,
   );
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    void whileBusy(save, rename);
-  });
+  onSubmit(form, save, rename);
   const dialog = openDialog(t("me.rename"), form);
   input.select();
 }

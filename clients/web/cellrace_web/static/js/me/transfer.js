@@ -4,7 +4,7 @@ import { api, failedWith, identity, setIdentity } from "../api.js";
 import { fill, h } from "../dom.js";
 import { formatTime, t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { actionButton, confirmed, field, shareText, toast, whileBusy } from "../parts.js";
+import { actionButton, confirmed, field, onSubmit, shareText, toast, whileBusy } from "../parts.js";
 import { renameAddress, showPage } from "../router.js";
 
 /** @param {string} code */
@@ -61,10 +61,7 @@ export function transferPanel(known, signal) {
   });
   const use = h("button", { class: "button" }, t("me.useCode"));
   const form = h("form", { class: "joined" }, field(t("me.code"), input), use);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    void whileBusy(use, () => redeem(input.value.replace(/^.*#code=/, "").trim()));
-  });
+  onSubmit(form, use, () => redeem(input.value.replace(/^.*#code=/, "").trim()));
   const useLink = () => {
     const code = new URLSearchParams(location.hash.slice(1)).get("code");
     if (!code) return;

@@ -4,7 +4,7 @@ import { api, failedWith } from "../api.js";
 import { fill, h, stylesheet } from "../dom.js";
 import { explain, t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { field, select, whileBusy } from "../parts.js";
+import { field, onSubmit, select, whileBusy } from "../parts.js";
 import { navigate, setTitle } from "../router.js";
 import { MAX_DEAL } from "../rules/cards.js";
 import { VARIANT_NAMES } from "../rules/variants.js";
@@ -150,10 +150,7 @@ function importForm({ signal }) {
     ),
     chooser,
   );
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    void whileBusy(submit, send);
-  });
+  onSubmit(form, submit, send);
   form.addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
