@@ -4,7 +4,7 @@ import { BoardView } from "../board/view.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { homeBar, playerName } from "../parts.js";
+import { homeBar, playerName, setHomeBar } from "../parts.js";
 
 /** @typedef {Pick<Seat, "player" | "kind" | "tally" | "board" | "place">} Shown */
 
@@ -59,8 +59,7 @@ class Frame {
     const { home = 0, moves = 0, score = 0 } = seat.tally ?? {};
     fill(this.#name, playerName(seat.player, seat.kind), standingBadge(seat, connected));
     fill(this.#figures, h("b", null, `${home}/52`), ` · ${t("moves", { count: moves })}`);
-    this.#bar.style.setProperty("--share", String(home / 52));
-    this.#bar.setAttribute("aria-label", t("cardsHome", { count: home }));
+    setHomeBar(this.#bar, home);
     this.view.element.hidden = !seat.board;
     this.#progress.hidden = Boolean(seat.board);
     this.element.classList.toggle("boardless", !seat.board);

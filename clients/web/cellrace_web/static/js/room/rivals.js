@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { homeBar, playerName } from "../parts.js";
+import { homeBar, playerName, setHomeBar } from "../parts.js";
 import { standingBadge } from "./gallery.js";
 import { leaderOf, raceNews } from "./reactions.js";
 
@@ -44,8 +44,7 @@ export function rivals(feed, signal) {
         standingBadge(seat, feed.isConnected(seat)) ||
           h("span", { "data-moves": moves }, t("moves", { count: moves })),
       );
-      bar.style.setProperty("--share", String(home / 52));
-      bar.setAttribute("aria-label", t("cardsHome", { count: home }));
+      setHomeBar(bar, home);
     });
     const count = feed.presence?.watchers ?? 0;
     fill(watchers, count > 0 && [icon("eye"), " ", t("watchers", { count })]);
