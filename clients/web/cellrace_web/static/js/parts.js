@@ -145,6 +145,13 @@ export function field(label, control) {
   return h("label", { class: "field" }, h("span", null, label), control);
 }
 
+/** A link to pass on, with a button that shares it. @param {string} label @param {string} link */
+export function linkField(label, link) {
+  const box = h("input", { readonly: true, value: link, onfocus: () => box.select() });
+  const copy = actionButton({}, () => shareText(link), icon("copy"), t("copy"));
+  return h("div", { class: "joined" }, field(label, box), copy);
+}
+
 /**
  * One of a few, as radio buttons in a row.
  * @param {string} legend @param {string} name @param {[value: string, label: string][]} options @param {string} chosen

@@ -4,7 +4,7 @@ import { api, failedWith, identity, setIdentity } from "../api.js";
 import { fill, h } from "../dom.js";
 import { formatTime, t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { actionButton, confirmed, field, onSubmit, shareText, toast, whileBusy } from "../parts.js";
+import { actionButton, confirmed, field, linkField, onSubmit, toast, whileBusy } from "../parts.js";
 import { renameAddress, showPage } from "../router.js";
 
 /** @param {string} code */
@@ -32,16 +32,10 @@ async function showCode(place) {
   const { code, expires_at } = await api("/me/transfer", { method: "POST" });
   // In the fragment, the code reaches no server's log and no Referer.
   const link = `${location.origin}/me#code=${code}`;
-  const box = h("input", { readonly: true, value: link, onfocus: () => box.select() });
   fill(
     place,
     h("p", { class: "transfer-code" }, h("code", null, code)),
-    h(
-      "div",
-      { class: "joined" },
-      field(t("me.link"), box),
-      actionButton({}, () => shareText(link), icon("copy"), t("copy")),
-    ),
+    linkField(t("me.link"), link),
     h(
       "p",
       { class: "muted small" },

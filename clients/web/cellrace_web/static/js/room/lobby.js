@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { renameButton } from "../me/name.js";
-import { actionButton, playerName, shareText, toast } from "../parts.js";
+import { actionButton, linkField, playerName, toast } from "../parts.js";
 import { navigate } from "../router.js";
 import { socket } from "../socket.js";
 import { poll } from "../timers.js";
@@ -69,24 +69,12 @@ function nextStep({ room, seat, id }) {
   return h("p", { class: "waiting", role: "status" }, t(words));
 }
 
-/** @param {string} id */
-function invitation(id) {
-  const link = `${location.origin}/room/${id}`;
-  const box = h("input", { readonly: true, value: link, onfocus: () => box.select() });
-  return h(
-    "div",
-    { class: "joined invitation" },
-    h("label", { class: "field" }, h("span", null, t("lobby.invite")), box),
-    actionButton({}, () => shareText(link), icon("copy"), t("copy")),
-  );
-}
-
 /** @param {RoomFeed} feed @param {URLSearchParams} query @param {AbortSignal} signal */
 export function lobbyScene(feed, query, signal) {
   const head = h("div", { class: "stack" });
   const seats = h("ul", { class: "list" });
   const foot = h("div", { class: "stack" });
-  const invite = invitation(feed.id);
+  const invite = linkField(t("lobby.invite"), `${location.origin}/room/${feed.id}`);
   let wasSeated = false;
 
   function show() {
