@@ -11,15 +11,14 @@ import { CARD_POINTS, gameText, winBonus } from "../rules/game.js";
 import { reducedMotion } from "../settings.js";
 import { askUntilDone } from "../timers.js";
 import { startGame } from "./start.js";
+import { dealAddress } from "./terms.js";
 
 const CONFETTI = 36;
 
 /** No card and no move: only the number, cards home, moves and undos. @param {Room} room @param {Tally} tally */
 function textToShare({ day, deal, variant }, { home, moves, undos }) {
   const filled = Math.floor(home / 4);
-  const address = day
-    ? "/daily"
-    : `/deal/${deal}${variant === "freecell" ? "" : `?variant=${variant}`}`;
+  const address = day ? "/daily" : dealAddress(Number(deal), variant);
   return [
     `cellrace · ${t(day ? "dailyGame" : `variant.${variant}`)} · ${t("dealNumber", { deal: Number(deal) })}`,
     `${"🟩".repeat(filled)}${"⬜".repeat(13 - filled)} ${home}/52`,

@@ -1,4 +1,4 @@
-/** A room's name and terms, in words. */
+/** A room's name and terms in words, and the address of its deal. */
 
 import { h } from "../dom.js";
 import { formatClock, t } from "../i18n.js";
@@ -8,6 +8,11 @@ export function roomTitle({ mode, day, deal, variant, rated }) {
   if (mode === "race") return t(day ? "race.daily" : rated ? "match.title" : "race.title");
   if (day) return t("dailyGame");
   return deal ? t("dealNumber", { deal }) : t(`variant.${variant}`);
+}
+
+/** @param {number} deal @param {VariantName} variant */
+export function dealAddress(deal, variant) {
+  return `/deal/${deal}${variant === "freecell" ? "" : `?variant=${variant}`}`;
 }
 
 /** @param {number} seconds */

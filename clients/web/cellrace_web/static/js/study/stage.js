@@ -5,6 +5,7 @@ import { formatDay, t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { copyText } from "../parts.js";
 import { Gallery } from "../room/gallery.js";
+import { dealAddress } from "../room/terms.js";
 import { gameText } from "../rules/game.js";
 
 /** Boards that follow a playback. @param {import("./playback.js").Playback} playback @param {AbortSignal} signal */
@@ -54,8 +55,7 @@ export function copyGameButton(deal, variant, commands) {
 
 /** @param {number} deal @param {VariantName} variant */
 export function playDealButton(deal, variant) {
-  const query = variant === "freecell" ? "" : `?variant=${variant}`;
-  return linkButton("cards", t("replay.playDeal"), `/deal/${deal}${query}`);
+  return linkButton("cards", t("replay.playDeal"), dealAddress(deal, variant));
 }
 
 /**
