@@ -6,7 +6,7 @@ import { explain, t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { field, onSubmit, select, whileBusy } from "../parts.js";
 import { navigate, setTitle } from "../router.js";
-import { MAX_DEAL } from "../rules/cards.js";
+import { dealNumber } from "../rules/cards.js";
 import { VARIANT_NAMES } from "../rules/variants.js";
 import { tabStore } from "../storage.js";
 import { showLine } from "../study/line.js";
@@ -78,16 +78,14 @@ function importForm({ signal }) {
   };
 
   const send = async () => {
-    const number = deal.value.replace(/[\s,#№]/g, "");
+    const number = dealNumber(deal.value);
     const body = file ?? new Blob([text.value]);
     if (!file && !text.value.trim()) return fill(problem, t("import.empty"));
     if (body.size > MAX_BYTES) return fill(problem, t("import.tooLarge"));
-    if (number && !(/^\d+$/.test(number) && +number >= 1 && +number <= MAX_DEAL)) {
-      return fill(problem, t("import.badDeal"));
-    }
+    if (deal.value.trim() && !number) return fill(problem, t("import.badDeal"));
     fill(problem);
     const query = new URLSearchParams();
-    if (number) query.set("deal", String(+number));
+    if (number) query.set("deal", String(number));
     if (variant.value) query.set("variant", variant.value);
     try {
       const imported = await api(`/imports?${query}`, { method: "POST", body, signal });
