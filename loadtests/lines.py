@@ -12,10 +12,10 @@ BUDGET = 10.0
 
 
 @lru_cache(maxsize=4096)
-def winning_line(deal: int) -> tuple[str, ...]:
-    solution = solve(Game(deal), BUDGET, first=True)
+def winning_line(deal: int, variant: str = "freecell") -> tuple[str, ...]:
+    solution = solve(Game(deal, variant), BUDGET, first=True)
     if solution.commands is None:
-        raise ValueError(f"found no win for deal {deal}: it is {solution.verdict}")
+        raise ValueError(f"found no win for {variant} #{deal}: it is {solution.verdict}")
     return tuple(solution.commands)
 
 
