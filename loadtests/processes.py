@@ -65,6 +65,18 @@ class Process:
                 stderr=log,
             )
 
+    def announced_url(self, phrase: str, seconds: float = 120) -> str:
+        """Wait for a server to print the phrase, and return the address that follows it."""
+
+        def is_announced() -> bool:
+            if self.popen.poll() is not None:
+                command = " ".join(self.command)
+                raise RuntimeError(f"{command} did not start:\n{self.log.read_text()}")
+            return phrase in self.log.read_text()
+
+        wait_for(is_announced, "the server to be ready", seconds)
+        return self.log.read_text().partition(phrase)[2].split()[0]
+
     def stop(self) -> None:
         self.popen.terminate()
         self.popen.send_signal(signal.SIGCONT)

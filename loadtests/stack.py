@@ -79,15 +79,9 @@ def running(*command: str, **settings: object) -> Iterator[Stack]:
         variables = environment(data=Path(folder) / "data", **settings)
         variables["PYTHONPATH"] = str(Path(__file__).parents[1])
         with Process(command, log, variables) as root:
-
-            def is_ready() -> bool:
-                if root.popen.poll() is not None:
-                    raise RuntimeError(f"{' '.join(command)} did not start:\n{log.read_text()}")
-                return READY in log.read_text()
-
-            wait_for(is_ready, "the server to be ready")
+            url = root.announced_url(READY)
             try:
-                yield Stack(log.read_text().partition(READY)[2].split()[0], root)
+                yield Stack(url, root)
             except Exception as error:
                 error.add_note(f"The server's log ends:\n{log.read_text()[-3000:]}")
                 raise

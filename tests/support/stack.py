@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cellrace.private_redis import PrivateRedis
-from loadtests.processes import CELLRACE, Process, environment, wait_for
+from loadtests.processes import CELLRACE, Process, environment
 
 READY = "cellrace is ready at "
 
@@ -29,10 +29,4 @@ def serve(folder, *flags, command=CELLRACE, **settings):
     data, log = Path(folder) / "data", Path(folder) / f"serve-{time.monotonic_ns()}.log"
     defaults = {"port": 0, "data": data, "rate_limits": "off", "par_seconds": 0.2}
     with Process([*command, "serve", *flags], log, environment(**defaults | settings)) as process:
-
-        def is_ready():
-            assert process.popen.poll() is None, log.read_text()
-            return READY in log.read_text()
-
-        wait_for(is_ready, "cellrace serve to be ready", 150)
-        yield Server(log.read_text().partition(READY)[2].split()[0], data, process, log)
+        yield Server(process.announced_url(READY, 150), data, process, log)
