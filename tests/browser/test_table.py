@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from cellrace_engine import Game, replay, translate
 from tests.browser.pages import (
     CLIPBOARD,
     PHONE,
+    PHONE_ON_ITS_SIDE,
     choose_setting,
     scrolls_sideways,
     serious_violations,
@@ -98,8 +100,9 @@ async def test_a_finger_taps_drags_and_selects_on_a_phone(visit):
     assert (await middle_of(place(page, "h")))[0] < (await middle_of(place(page, "a")))[0]
 
 
-async def test_seahavens_ten_columns_fit_a_phone(visit):
-    page = await dealt(await visit("/deal/1?variant=seahaven", viewport=PHONE))
+@pytest.mark.parametrize("viewport", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
+async def test_seahavens_ten_columns_fit_a_phone(visit, viewport):
+    page = await dealt(await visit("/deal/1?variant=seahaven", viewport=viewport))
     assert await piles_on(page) == piles_of(Game(1, "seahaven"))
     await expect(place(page, "0")).to_be_in_viewport(ratio=1)
     assert not await scrolls_sideways(page)
