@@ -1,12 +1,16 @@
+import asyncio
 import re
 from functools import partial
 
 import pytest
 from playwright.async_api import expect
 
+from cellrace_client import Client
 from cellrace_engine import replay
-from tests.browser.pages import faults_of, visit_as
+from tests.browser.pages import PATIENCE_SECONDS, faults_of, visit_as
 from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, win
+from tests.support.lines import winning_line
+from tests.support.services import eventually
 
 MARKUP = "<b>x</b>"
 
@@ -23,6 +27,10 @@ def seat(page, index):
 
 def step(page, rank):
     return page.locator(f'.podium [data-rank="{rank}"]')
+
+
+async def own_entry(client, day):
+    return (await client.http("GET", f"/api/daily/{day}/leaderboard"))["you"]
 
 
 async def get_ready(*pages):
@@ -158,6 +166,29 @@ async def test_a_lone_player_is_offered_a_bot_after_8_seconds(visit):
     await button(page, "Swift bot").click()
     await dealt(page)
     await expect(seat(page, 1).locator(".rival-name .badge")).to_have_text("bot")
+
+
+async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost(visit, server):
+    async with Client(server.url) as winner, Client(server.url) as partner:
+        won = await winner.create(deal="daily")
+        for command in winning_line(won.state.deal):
+            await won.play(command)
+        await eventually(lambda: own_entry(winner, won.state.day))
+
+        page = await visit()
+        await page.clock.install()
+        await page.goto("/race?quick=daily")
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            lobby = await partner.match("daily")
+            await lobby.until(lambda state: any(seat.ready for seat in state.seats))
+        await lobby.leave()
+        await expect(page.locator(".toasts")).to_contain_text("The match did not start")
+    await expect(page.get_by_role("heading")).to_have_text("Looking for a rival on today’s deal…")
+    await page.clock.fast_forward(8000)
+    await page.get_by_role("button").filter(has_text="ghost").click()
+    await expect(stat(page, "deal")).to_have_text(str(won.state.deal))
+    await expect(page.get_by_text("Ranked", exact=True)).to_be_visible()
+    await expect(seat(page, 1).locator(".rival-name .badge").first).to_have_text("ghost")
 
 
 async def test_an_ended_game_is_raced_as_a_labelled_ghost(visit, server):
