@@ -1,10 +1,13 @@
 import json
+from functools import partial
 from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
-from tests.browser.pages import faults_of, sign_in
+from cellrace_client import Client
+from tests.browser.pages import faults_of, new_player, sign_in
 from tests.browser.table import button, dealt, resign
+from tests.support.services import eventually
 
 
 async def rename(page, name):
@@ -47,6 +50,26 @@ async def test_a_player_is_renamed_carried_to_another_device_downloaded_and_dele
     await expect(page.locator(".toasts")).to_have_text("Your player has been deleted")
     await phone.reload()
     await expect(phone.get_by_role("heading", level=1)).to_have_text("Guest")
+
+
+async def test_past_games_come_a_page_at_a_time_newest_first(visit, server):
+    player = await new_player(server)
+    async with Client(server.url, token=player["token"]) as client:
+
+        async def are_listed(total):
+            return (await client.http("GET", "/api/me/games"))["total"] == total
+
+        for deal in range(1, 12):
+            await (await client.create(deal=deal)).play("resign")
+            await eventually(partial(are_listed, deal))
+    page = await visit()
+    await sign_in(page, player)
+    await page.goto("/me")
+    names = page.locator(".past-games .game-row .grow b")
+    await expect(names).to_have_text([f"Deal #{deal}" for deal in range(11, 1, -1)])
+    await button(page, "Next page").click()
+    await expect(names).to_have_text(["Deal #1"])
+    await expect(button(page, "Next page")).to_be_disabled()
 
 
 async def test_a_browser_that_the_server_has_forgotten_plays_as_a_new_guest(visit):
