@@ -43,8 +43,8 @@ class Client:
         self.wants_presence = False
         self.is_open = True
         self.following: dict[str, Follower] = {}
-        # Requests under way that will each add a room to `following`.
-        self.entering = 0
+        # For each request under way that may add to `following`, its room or a stand-in for it.
+        self.entering: list[object] = []
         self.outbox: list[bytes] = []
         self._wire = wire
         self._post = post

@@ -24,14 +24,15 @@ FOLLOWED_ROOMS_UNLIMITED = 1024
 def place_for(gateway: Gateway, client: Client, room: str | None = None) -> Iterator[None]:
     """Keep a place among the rooms that the client may follow."""
     limit = FOLLOWED_ROOMS if gateway.addresses.is_on else FOLLOWED_ROOMS_UNLIMITED
-    needed = int(room not in client.following)
-    if needed and len(client.following) + client.entering >= limit:
+    # A room is followed from its answer on, which is before its request ends: it counts once.
+    place, taken = room or object(), {*client.following, *client.entering}
+    if place not in taken and len(taken) >= limit:
         raise RequestError("rate_limited", f"a connection follows at most {limit} rooms: leave one")
-    client.entering += needed
+    client.entering.append(place)
     try:
         yield
     finally:
-        client.entering -= needed
+        client.entering.remove(place)
 
 
 def new_room_id(gateway: Gateway) -> str:
@@ -52,7 +53,7 @@ async def create(gateway: Gateway, client: Client, request: requests.Create) -> 
         resume = commands.Join(viewer.running[viewer.today], None, person)
         await _enter(gateway, client, viewer, resume, request.ref)
     else:
-        with place_for(gateway, client):
+        with place_for(gateway, client, room):
             command = await plan(gateway, request, room, person, viewer)
             reply = await gateway.feeds.enter(client, viewer, command, request.ref)
         if isinstance(reply, Elsewhere):
@@ -101,8 +102,7 @@ async def rematch(gateway: Gateway, client: Client, request: requests.Rematch) -
         reply = await gateway.relay.ask(commands.Rematch(old.room, None, person, fresh, deal))
         assert isinstance(reply, Elsewhere)
         viewer = await gateway.viewers.settle(person.id)
-        command = commands.Join(reply.room, None, person)
-        await gateway.feeds.enter(client, viewer, command, request.ref)
+    await _enter(gateway, client, viewer, commands.Join(reply.room, None, person), request.ref)
 
 
 async def _enter(

@@ -92,7 +92,7 @@ class Seeking:
         reply = await gateway.relay.ask(structs.replace(seek))
         if isinstance(reply, Paired):
             viewer = await gateway.viewers.settle(seek.player.id)
-            with place_for(gateway, client):
+            with place_for(gateway, client, reply.create.room):
                 await gateway.feeds.enter(client, viewer, reply.create, UNSET)
             self._seek = None
 
