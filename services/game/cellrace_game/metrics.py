@@ -1,6 +1,8 @@
 """The game worker's metrics."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import CollectorRegistry, Counter, Gauge
+
+from cellrace_solver.metrics import solver_seconds
 
 REGISTRY = CollectorRegistry()
 
@@ -17,10 +19,4 @@ STREAM_LAG = Gauge(
 LEASE_CHANGES = Counter(
     "cellrace_lease_changes", "Leases acquired, released and lost", ["change"], registry=REGISTRY
 )
-SOLVER_SECONDS = Histogram(
-    "cellrace_solver_seconds",
-    "Time of a search, its wait for the solver included",
-    ["task"],
-    buckets=(0.05, 0.1, 0.2, 0.5, 1, 2, 5, 30),
-    registry=REGISTRY,
-)
+SOLVER_SECONDS = solver_seconds(REGISTRY)
