@@ -121,6 +121,9 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
     await watcher.goto(f"{first_link}?overlay")
     await expect(watcher.locator("[data-card]")).to_have_count(104)
     await expect(watcher.locator(".site-header")).to_be_hidden()
+    await watcher.evaluate("document.documentElement.dataset.theme = 'dark'")
+    await expect(watcher.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    await expect(watcher.locator("html")).to_have_css("color-scheme", "normal")
     assert room_of(watcher) == room_of(ann) != first_link.split("/")[-1]
 
 
