@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from cellrace_client import Client
 from tests.browser.pages import PATIENCE_SECONDS
+from tests.support.services import eventually
 from tests.support.sockets import call
 
 
@@ -27,12 +28,12 @@ async def room_on(server, room):
 
 async def rating_changes(server, room):
     """By player id, once the race has been rated."""
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while True:
-            answer = await call(server.url, "GET", f"/api/rooms/{room}/ratings")
-            if changes := answer.raise_for_status().json()["changes"]:
-                return {change["player"]: change for change in changes}
-            await asyncio.sleep(0.05)
+
+    async def changes():
+        answer = await call(server.url, "GET", f"/api/rooms/{room}/ratings")
+        return answer.raise_for_status().json()["changes"]
+
+    return {change["player"]: change for change in await eventually(changes, PATIENCE_SECONDS)}
 
 
 async def ended_game(server, deal, commands, name=None, **options):

@@ -1,5 +1,4 @@
 import json
-from functools import partial
 from urllib.parse import urlsplit
 
 from playwright.async_api import expect
@@ -7,7 +6,7 @@ from playwright.async_api import expect
 from cellrace_client import Client
 from tests.browser.pages import faults_of, new_player, sign_in
 from tests.browser.table import button, dealt, resign
-from tests.support.services import eventually
+from tests.support.games import until
 
 
 async def rename(page, name):
@@ -55,13 +54,9 @@ async def test_a_player_is_renamed_carried_to_another_device_downloaded_and_dele
 async def test_past_games_come_a_page_at_a_time_newest_first(visit, server):
     player = await new_player(server)
     async with Client(server.url, token=player["token"]) as client:
-
-        async def are_listed(total):
-            return (await client.http("GET", "/api/me/games"))["total"] == total
-
         for deal in range(1, 12):
             await (await client.create(deal=deal)).play("resign")
-            await eventually(partial(are_listed, deal))
+            await until(client, "/api/me/games", lambda ended, total=deal: ended["total"] == total)
     page = await visit()
     await sign_in(page, player)
     await page.goto("/me")

@@ -9,7 +9,7 @@ from cellrace_client import Client
 from cellrace_engine import replay
 from tests.browser.pages import PATIENCE_SECONDS, faults_of, visit_as
 from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, win
-from tests.support.lines import winning_line
+from tests.support import games
 from tests.support.services import eventually
 
 MARKUP = "<b>x</b>"
@@ -27,10 +27,6 @@ def seat(page, index):
 
 def step(page, rank):
     return page.locator(f'.podium [data-rank="{rank}"]')
-
-
-async def own_entry(client, day):
-    return (await client.http("GET", f"/api/daily/{day}/leaderboard"))["you"]
 
 
 async def get_ready(*pages):
@@ -174,9 +170,8 @@ async def test_a_lone_player_is_offered_a_bot_after_8_seconds(visit):
 async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost(visit, server):
     async with Client(server.url) as winner, Client(server.url) as partner:
         won = await winner.create(deal="daily")
-        for command in winning_line(won.state.deal):
-            await won.play(command)
-        await eventually(lambda: own_entry(winner, won.state.day))
+        await games.win(won)
+        await eventually(lambda: games.own_entry(winner, won.state.day))
 
         page = await visit()
         await page.clock.install()

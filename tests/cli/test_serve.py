@@ -8,8 +8,8 @@ import pytest
 
 from cellrace_client import Client
 from loadtests.processes import CELLRACE, environment, free_port, wait_for
+from tests.support.games import ranked
 from tests.support.lines import winning_line
-from tests.support.services import eventually
 from tests.support.stack import serve
 
 
@@ -59,13 +59,7 @@ async def test_a_game_outlives_each_child_and_a_result_outlives_the_server(tmp_p
     with serve(folder, port=port) as server:
         wait_for(lambda: have_ended(left), "the first server's children to end")
         async with Client(server.url, token=client.token) as client:
-
-            async def entries():
-                return (await client.http("GET", f"/api/daily/{room.state.day}/leaderboard"))[
-                    "entries"
-                ]
-
-            (entry,) = await eventually(entries)
+            (entry,) = await ranked(client, room.state.day, 1)
         assert (entry["player"]["id"], entry["tally"]["score"]) == (client.player.id, tally.score)
         left = descendants(server)
     assert server.process.popen.returncode == 0

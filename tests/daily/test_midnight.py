@@ -4,23 +4,11 @@ import pytest
 
 from cellrace_client import Client, RequestError
 from cellrace_store.clock import DAY, day_close, day_end, day_of, day_start
+from tests.support.games import ranked, until, win
 from tests.support.lines import winning_line
 from tests.support.services import eventually, services
 
 FIRST, SECOND = "2031-02-28", "2031-03-01"
-
-
-async def leaderboard(client, day, size):
-    async def entries():
-        found = (await client.http("GET", f"/api/daily/{day}/leaderboard"))["entries"]
-        return len(found) == size and found
-
-    return await eventually(entries)
-
-
-async def win(room):
-    for move in winning_line(room.state.deal):
-        await room.play(move)
 
 
 async def test_a_day_ends_at_midnight_and_closes_an_hour_later(redis_url):
@@ -49,7 +37,7 @@ async def test_a_day_ends_at_midnight_and_closes_an_hour_later(redis_url):
 
         site.set_time(day_close(FIRST))
         await abandoned.ended()
-        entries = await leaderboard(visitor, FIRST, 2)
+        entries = await ranked(visitor, FIRST, 2)
         assert [entry["tally"]["status"] for entry in entries] == ["won", "resigned"]
         assert entries[1]["tally"]["score"] == tally.score
         assert (await visitor.watch(finished.id)).state.deal == deal
@@ -57,10 +45,7 @@ async def test_a_day_ends_at_midnight_and_closes_an_hour_later(redis_url):
         assert day == {"day": FIRST, "closed": True, "players": 2, "deal": deal}
         assert (await idle.create(deal=deal)).seat.ranked is False
 
-        async def has_streak():
-            return (await late.http("GET", "/api/me"))["profile"]["streak"] == 2
-
-        await eventually(has_streak)
+        await until(late, "/api/me", lambda me: me["profile"]["streak"] == 2)
 
         async def is_proved_ahead():
             return await site.store.deals.of_day(day_of(day_start(SECOND) + 3 * DAY))

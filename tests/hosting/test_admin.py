@@ -1,24 +1,16 @@
-import asyncio
-
 import pytest
 
 from cellrace_client import Client, RequestError
-from tests.hosting.games import win
 from tests.hosting.tools import output_of, refusal_of
-
-
-async def entry_of(client, day):
-    return (await client.http("GET", f"/api/daily/{day}/leaderboard"))["you"]
+from tests.support.games import own_entry, until, win
 
 
 async def win_today(client):
     """Win the daily, wait until it is ranked, and return the day."""
     room = await client.create(deal="daily")
     await win(room)
-    async with asyncio.timeout(30):
-        while not (await client.http("GET", "/api/me"))["days"]:
-            await asyncio.sleep(0.05)
-    assert await entry_of(client, room.state.day)
+    await until(client, "/api/me", lambda me: me["days"])
+    assert await own_entry(client, room.state.day)
     return room.state.day
 
 
@@ -35,7 +27,7 @@ async def test_a_struck_result_leaves_the_board_and_the_streak_and_gives_no_new_
         day, player = await win_today(client), client.player.id
         assert "no attempt" in refusal_of("admin", "strike", player, "2001-01-01", data=server.data)
         output_of("admin", "strike", player, day, data=server.data)
-        assert await entry_of(client, day) is None
+        assert await own_entry(client, day) is None
         assert (await client.http("GET", "/api/me"))["profile"]["streak"] == 0
         assert not (await client.create(deal="daily")).seat.ranked
 
@@ -49,4 +41,4 @@ async def test_a_banned_player_is_refused_until_unbanned_and_stays_off_the_board
             pass
     output_of("admin", "unban", client.player.id, data=server.data)
     async with Client(server.url, token=client.token) as client:
-        assert await entry_of(client, day) is None
+        assert await own_entry(client, day) is None

@@ -14,8 +14,8 @@ from cellrace_gateway.addresses import PLAYERS
 from cellrace_store import keys
 from loadtests.processes import wait_for
 from tests.hosting.compose import GATEWAYS, Compose, configured
-from tests.hosting.games import daily_race
 from tests.hosting.tools import client_of, output_of
+from tests.support.games import daily_race
 from tests.support.lines import winning_line
 from tests.support.sockets import bare_socket
 

@@ -5,8 +5,8 @@ import subprocess
 from urllib.parse import quote
 
 from loadtests.processes import free_port
-from tests.hosting.games import daily_race
 from tests.hosting.tools import output_of, program, refusal_of
+from tests.support.games import daily_race
 from tests.support.stack import serve
 
 PASSWORD = "p@ss/w0rd#ё"

@@ -4,6 +4,7 @@ import asyncio
 
 from cellrace_client import Client
 from tests.support.lines import winning_line
+from tests.support.services import eventually
 
 
 async def win(room):
@@ -27,12 +28,25 @@ async def race_between(first, second, **options):
 
 async def ranked(client, day, total):
     """The day's leaderboard, once it has that many entries."""
-    async with asyncio.timeout(30):
-        while True:
-            board = await client.http("GET", f"/api/daily/{day}/leaderboard")
-            if board["total"] == total:
-                return board["entries"]
-            await asyncio.sleep(0.05)
+
+    async def entries():
+        board = await client.http("GET", f"/api/daily/{day}/leaderboard")
+        return board["total"] == len(board["entries"]) == total and board["entries"]
+
+    return await eventually(entries)
+
+
+async def own_entry(client, day):
+    return (await client.http("GET", f"/api/daily/{day}/leaderboard"))["you"]
+
+
+async def until(client, path, condition, seconds=30):
+    """Wait until the route's answer meets the condition."""
+
+    async def is_met():
+        return condition(await client.http("GET", path))
+
+    await eventually(is_met, seconds)
 
 
 async def daily_race(url):
