@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
-import httpx
 from playwright.async_api import expect
+
+from tests.support.sockets import call
 
 PATIENCE_SECONDS = 20
 DESK = {"width": 1280, "height": 720}
@@ -20,8 +21,7 @@ async def loaded(page):
 
 
 async def new_player(server, name=None):
-    async with httpx.AsyncClient(base_url=server.url) as http:
-        response = await http.post("/api/players", json={"name": name})
+    response = await call(server.url, "POST", "/api/players", json={"name": name})
     return response.raise_for_status().json()
 
 

@@ -1,9 +1,9 @@
 """Plays at a page's table as a person does, and reads it by its public attributes."""
 
-import httpx
 from playwright.async_api import expect
 
 from cellrace_engine import Game, translate
+from tests.browser.games import room_on
 from tests.support.lines import winning_line
 
 SHORTCUTS = {"undo": "u", "finish": "f"}
@@ -121,6 +121,4 @@ def room_of(page):
 
 
 async def commands_on_server(server, page):
-    async with httpx.AsyncClient(base_url=server.url) as http:
-        response = await http.get(f"/api/rooms/{room_of(page)}")
-    return response.raise_for_status().json()["seats"][0]["commands"]
+    return (await room_on(server, room_of(page)))["seats"][0]["commands"]
