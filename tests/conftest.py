@@ -1,5 +1,9 @@
+import io
+import sys
+
 import pytest
 
+from cellrace.main import main
 from cellrace_store.store import Store
 from loadtests.processes import RedisServer
 from tests.support.stack import serve
@@ -37,3 +41,17 @@ async def store(redis_url):
     await opened.prepare()
     yield opened
     await opened.close()
+
+
+@pytest.fixture
+def cellrace(monkeypatch, capsys):
+    """Run the command in this process, and give its status, output and errors."""
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["cellrace", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code, *capsys.readouterr())
+
+    return run

@@ -1,36 +1,19 @@
-import io
 import json
 import os
 import pty
 import subprocess
-import sys
 from contextlib import suppress
 
 import pytest
 
-from cellrace.main import main
 from cellrace_engine import replay
+from loadtests.processes import CELLRACE
 from tests.engine.vectors import cases
 
 SOLUTION = cases("imports")[0]["text"]
-COMMAND = [sys.executable, "-m", "cellrace"]
 
 # These tests do mean the command to read sys.argv.
 pytestmark = pytest.mark.filterwarnings("ignore:Cyclopts application invoked without tokens")
-
-
-@pytest.fixture
-def cellrace(monkeypatch, capsys):
-    """Run the command in this process, which spares loading the solver for each call."""
-
-    def run(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "argv", ["cellrace", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return (stop.value.code, *capsys.readouterr())
-
-    return run
 
 
 def test_deal_prints_a_column_to_a_line_before_any_automove(cellrace):
@@ -71,7 +54,7 @@ def test_what_solve_prints_can_be_replayed(cellrace, variant, form):
 def test_a_long_range_shows_its_progress_on_the_terminal_and_not_in_the_results():
     ours, theirs = pty.openpty()
     with subprocess.Popen(
-        [*COMMAND, "solve", "1-20", "--first", "--budget", "60", "--json"],
+        [*CELLRACE, "solve", "1-20", "--first", "--budget", "60", "--json"],
         stdout=subprocess.PIPE,
         stderr=theirs,
         env=os.environ | {"TERM": "xterm"},
@@ -88,7 +71,7 @@ def test_a_long_range_shows_its_progress_on_the_terminal_and_not_in_the_results(
 
 def test_solve_stops_quietly_when_its_reader_does():
     with subprocess.Popen(
-        [*COMMAND, "solve", "1-1000000", "--first"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        [*CELLRACE, "solve", "1-1000000", "--first"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
         assert process.stdout.readline().startswith(b"#1 freecell ")
         process.stdout.close()

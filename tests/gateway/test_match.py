@@ -1,8 +1,8 @@
 """Quick match and ratings."""
 
 import asyncio
-import sys
 
+from loadtests.processes import CELLRACE
 from tests.support.lines import winning_line
 from tests.support.services import eventually
 
@@ -75,17 +75,8 @@ async def test_a_daily_match_needs_an_unused_attempt_and_its_lobby_costs_none(co
 
 async def test_cellrace_bot_wins_a_quick_match_that_is_not_rated(connect, site):
     bot = await asyncio.create_subprocess_exec(
-        *(
-            sys.executable,
-            "-m",
-            "cellrace",
-            "bot",
-            site.urls[1],
-            "--pace",
-            "instant",
-            "--games",
-            "1",
-        ),
+        *CELLRACE,
+        *("bot", site.urls[1], "--pace", "instant", "--games", "1"),
         stdout=asyncio.subprocess.PIPE,
     )
     try:

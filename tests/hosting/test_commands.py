@@ -1,12 +1,11 @@
 """The help, the version and the wrong calls of every command."""
 
 import re
-import sys
 import tomllib
 
 import pytest
 
-from cellrace.main import COMMANDS, main
+from cellrace.main import COMMANDS
 from tests.hosting.tools import ROOT
 
 ADMIN = [f"admin {action}" for action in ("rename", "ban", "unban", "strike")]
@@ -15,20 +14,13 @@ NEED_A_STORE = ["serve", "gateway", "game", "daily", "status", "health", "backup
 
 
 @pytest.fixture
-def call(monkeypatch, capsys, tmp_path):
+def call(cellrace, monkeypatch, tmp_path):
     """Run the command in this process, in an empty folder that is the data folder too."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "400")
     monkeypatch.setenv("CELLRACE_DATA", str(tmp_path / "default"))
     monkeypatch.delenv("CELLRACE_REDIS", raising=False)
-
-    def run(line, *more):
-        monkeypatch.setattr(sys, "argv", ["cellrace", *line.split(), *more])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return (stop.value.code, *capsys.readouterr())
-
-    return run
+    return lambda line, *more: cellrace(*line.split(), *more)
 
 
 @pytest.mark.parametrize("command", EVERY)
