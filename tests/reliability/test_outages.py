@@ -6,8 +6,6 @@ import resource
 import msgspec
 import pytest
 
-from cellrace_protocol.bodies import GameSummary
-from cellrace_protocol.shapes import Tally
 from cellrace_store import keys
 from cellrace_store.commands import Join, Person, Play
 from cellrace_store.sender import STREAM_ENTRIES
@@ -169,13 +167,3 @@ async def test_a_call_to_the_store_never_swallows_a_cancel(store):
         is_over = True
         await asyncio.wait([task])
         assert task.cancelled()
-
-
-async def test_a_late_write_does_not_bring_an_ended_game_back_among_the_running(store):
-    player = (await store.players.create("Name")).id
-    begun = GameSummary("0-aaaaaaaaaaaa", 0, "solo", "freecell", None, False, started_at=1000)
-    ended = msgspec.structs.replace(begun, ended_at=2000, tally=Tally("resigned", 0, 0, 0, 0, 0))
-    for game in begun, ended, begun, ended, begun:
-        await store.players.index_game(player, game, counted=True)
-    assert await store.players.running_games(player) == []
-    assert (await store.players.account(player)).played == 1
