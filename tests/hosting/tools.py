@@ -60,8 +60,8 @@ def refusal_of(*arguments, **settings):
 
 
 @contextmanager
-def client_of(url, cluster=False):
-    with (redis.RedisCluster if cluster else redis.Redis).from_url(url, protocol=2) as client:
+def client_of(url):
+    with redis.Redis.from_url(url, protocol=2) as client:
         yield client
 
 

@@ -24,9 +24,9 @@ class Server:
 
 
 @contextmanager
-def serve(folder, *flags, command=CELLRACE, **settings):
+def serve(folder, *flags, **settings):
     """Run a server with its data under `folder`. `settings` become CELLRACE_* variables."""
     data, log = Path(folder) / "data", Path(folder) / f"serve-{time.monotonic_ns()}.log"
     defaults = {"port": 0, "data": data, "rate_limits": "off", "par_seconds": 0.2}
-    with Process([*command, "serve", *flags], log, environment(**defaults | settings)) as process:
+    with Process([*CELLRACE, "serve", *flags], log, environment(**defaults | settings)) as process:
         yield Server(process.announced_url(READY, 150), data, process, log)
