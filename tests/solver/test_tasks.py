@@ -91,6 +91,19 @@ def test_a_review_can_be_searched_in_parts():
         assert replay(1, "freecell", commands[: min(seq, 4)] + solution.commands).status == "won"
 
 
+@pytest.mark.parametrize(("share", "verdict"), [(0.05, "lost"), (1, "unknown")])
+def test_a_review_searches_longer_only_where_it_got_little_of_the_cpu(monkeypatch, share, verdict):
+    used = []
+
+    def solve_slowly(game, budget, first=False):
+        used.append(share * budget)
+        return Solution("lost" if budget == tasks.STARVED_REVIEW_BUDGET else "unknown", None)
+
+    monkeypatch.setattr(tasks, "solve", solve_slowly)
+    monkeypatch.setattr(tasks.time, "process_time", lambda: sum(used))
+    assert tasks.review_positions("freecell", 1, [], 0, 1) == [Solution(verdict, None)]
+
+
 def test_the_last_position_of_a_win_needs_nothing():
     line = winning_line(1)
     last = tasks.review_positions("freecell", 1, line, len(line), len(line) + 1)

@@ -12,6 +12,8 @@ HARD_HINT_BUDGET = 2.0
 UNDO_PROBE_BUDGET = 0.3
 REVIEW_BUDGET = 0.1
 HARD_REVIEW_BUDGET = 0.5
+# Five such searches still fit in the 20 s after which another daily service takes a review over.
+STARVED_REVIEW_BUDGET = 3.0
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,18 @@ def review_positions(
             board = game.board
             position = (board.columns, board.cells)
             if position not in known:
-                known[position] = _solve_patiently(game, REVIEW_BUDGET, HARD_REVIEW_BUDGET)
+                known[position] = _solve_for_review(game)
             solutions.append(known[position])
     return solutions
+
+
+def _solve_for_review(game: Game) -> Solution:
+    """A review is kept, so a busy moment must not leave an easy position unknown for good."""
+    began = time.process_time()
+    solution = _solve_patiently(game, REVIEW_BUDGET, HARD_REVIEW_BUDGET)
+    if solution.verdict == "unknown" and time.process_time() - began < HARD_REVIEW_BUDGET / 2:
+        return solve(game, STARVED_REVIEW_BUDGET, first=True)
+    return solution
 
 
 def _solve_patiently(game: Game, usual: float, longest: float) -> Solution:
