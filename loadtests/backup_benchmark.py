@@ -16,8 +16,8 @@ from pathlib import Path
 
 from cellrace_client import Client, Room
 from cellrace_store import keys
-from cellrace_store.connection import Connection
-from cellrace_store.link import Call
+from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.link import Call
 from loadtests.processes import CELLRACE, RedisServer, free_port, service, wait_for
 
 LOG_BYTES = 400
@@ -34,7 +34,7 @@ def _result(number: int) -> list[Call]:
 
 
 async def _fill(connection: Connection, games: int, results: int) -> None:
-    logs = (("SET", keys.room_log(f"0-{n:012}"), os.urandom(LOG_BYTES)) for n in range(games))
+    logs = (("SET", keys.log(f"0-{n:012}"), os.urandom(LOG_BYTES)) for n in range(games))
     calls = itertools.chain(logs, itertools.chain.from_iterable(map(_result, range(results))))
     while step := list(itertools.islice(calls, 5000)):
         await connection.many(step)

@@ -18,14 +18,15 @@ from types import FunctionType
 import msgspec
 
 import cellrace_engine as engine
-from cellrace_game import timing
-from cellrace_game.room import Room
-from cellrace_protocol import bodies, requests
+from cellrace_game.room import timing
+from cellrace_game.room.state import Room
+from cellrace_protocol import requests
+from cellrace_protocol.bodies import players
 from cellrace_protocol.codecs import JSON, MSGPACK, UNREADABLE, BadMessage, Codec
 from cellrace_protocol.limits import BODY_BYTES, checked_name
 from cellrace_protocol.messages import Error
 from cellrace_protocol.shapes import Player
-from cellrace_store import logs
+from cellrace_store.schema import room_log
 
 DEFAULT_FLAGS = ("-max_total_time=60", "-timeout=10", f"-max_len={BODY_BYTES}")
 OPENING = ["6a", "6b", "undo", "7b"]
@@ -43,7 +44,7 @@ def frame(codec: Codec, data: bytes) -> None:
 
 
 def body(data: bytes) -> None:
-    for shape in (bodies.NewPlayer, bodies.NewName, bodies.TransferCode):
+    for shape in (players.NewPlayer, players.NewName, players.TransferCode):
         try:
             name = getattr(msgspec.json.decode(data, type=shape), "name", None)
         except UNREADABLE:
@@ -56,11 +57,11 @@ def body(data: bytes) -> None:
 def log(data: bytes) -> None:
     """What a worker does with a log outside the guard that it has round each command."""
     try:
-        record = logs.decode_log(data)
+        record = room_log.decode_log(data)
         players = {seat.player: Player(seat.player, "Name") for seat in record.seats}
         room = Room.replayed("0-fuzz", record, players, 0)
         deadline = timing.next_deadline(room)
-    except (logs.UnreadableLog, engine.Refusal, ValueError):
+    except (room_log.UnreadableLog, engine.Refusal, ValueError):
         return
     assert deadline is None or abs(deadline) < 2**53, "Redis would round the deadline"
     record.v += 1
@@ -86,12 +87,12 @@ _REQUESTS = [
     requests.Play("0-room", 1, "83v4", ref=0.5),
     requests.React("0-room", "gg"),
 ]
-_SEAT = logs.SeatRecord("player", ranked=True, commands=OPENING[:2], times=[10, 20])
-_RECORD = logs.RoomRecord(
-    *("race", "freecell", "daily", 1, "2030-01-01", logs.Rules(2, 900), 1_893_456_000_000),
+_SEAT = room_log.SeatRecord("player", ranked=True, commands=OPENING[:2], times=[10, 20])
+_RECORD = room_log.RoomRecord(
+    *("race", "freecell", "daily", 1, "2030-01-01", room_log.Rules(2, 900), 1_893_456_000_000),
     phase="playing",
     starts_at=1_893_456_003_000,
-    seats=[_SEAT, logs.SeatRecord("bot-swift", "bot", script=[(5, "6a")], pace="swift")],
+    seats=[_SEAT, room_log.SeatRecord("bot-swift", "bot", script=[(5, "6a")], pace="swift")],
 )
 _TEXTS = ["#1 Name (2nd try)\n6A 6B 7C 3d 8h", "6a 6b undo 7b 83v2 finish resign", "1a\t2b\r\nab"]
 
@@ -100,7 +101,7 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
     "json": (partial(frame, JSON), list(map(JSON.encode, _REQUESTS))),
     "msgpack": (partial(frame, MSGPACK), list(map(MSGPACK.encode, _REQUESTS))),
     "body": (body, ['{"name":"Ада \\u0041","bot":true}'.encode(), b'{"code":"ABCDE-23456"}']),
-    "log": (log, [logs.encode_record(_RECORD) + logs.encode_move(0, "undo", 30)]),
+    "log": (log, [room_log.encode_record(_RECORD) + room_log.encode_move(0, "undo", 30)]),
     "solution": (solution, [b"\0" + text.encode() for text in _TEXTS]),
 }
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from cellrace_store.store import DURABLE_SETTINGS
+from cellrace_store.redis.durability import DURABLE_SETTINGS
 
 CELLRACE = (sys.executable, "-m", "cellrace")
 

@@ -3,7 +3,7 @@
 import resource
 import subprocess
 
-from cellrace.puzzles import board_text
+from cellrace.deal_commands import board_text
 from cellrace_engine import dealt_board, replay, translate
 
 PRESET = ("-l", "lg")

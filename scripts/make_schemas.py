@@ -11,10 +11,11 @@ from typing import Any, get_args, get_type_hints
 
 from msgspec.json import schema_components
 from msgspec.structs import fields
+from starlette.responses import Response
 
-from cellrace_gateway.api import OPERATIONS
 from cellrace_gateway.api.calls import STATUSES, Operation
-from cellrace_protocol.bodies import Problem
+from cellrace_gateway.api.operations import OPERATIONS
+from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.limits import MAX_DEAL, MAX_SEATS
 from cellrace_protocol.messages import Message
 from cellrace_protocol.requests import Request
@@ -28,8 +29,6 @@ PARAMETERS: dict[str, Json] = {
     "limit": {"type": "integer", "minimum": 1, "maximum": 200, "default": 50},
     "month": {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}$"},
     "offset": {"type": "integer", "minimum": 0, "maximum": 10**9, "default": 0},
-    "player": {"type": "string"},
-    "room": {"type": "string"},
     "seat": {"type": "integer", "minimum": 0, "maximum": MAX_SEATS - 1},
     "variant": {"enum": list(get_args(Variant))},
 }
@@ -120,11 +119,12 @@ def _host_routes() -> dict[str, Json]:
 
 def _answer(operation: Operation) -> Any:
     answer = get_type_hints(operation.handler)["return"]
-    return None if answer is type(None) else answer
+    return None if answer in (type(None), Response) else answer
 
 
 def _parameter(name: str, place: str) -> Json:
-    return {"name": name, "in": place, "required": place == "path", "schema": PARAMETERS[name]}
+    schema = PARAMETERS.get(name, {"type": "string"})
+    return {"name": name, "in": place, "required": place == "path", "schema": schema}
 
 
 def _responses(status: int, body: Json) -> Json:

@@ -90,7 +90,7 @@ def strike(player: str, day: str, /, *, location: Location = LOCATION) -> int:
     async def act(store: Store, player_id: str) -> str:
         if not await store.days.strike(day, player_id):
             raise UsageError(f"player {player_id} has no attempt on {day}")
-        await store.players.forget_day(player_id, day)
+        await store.games.forget_day(player_id, day)
         return f"is struck from {day}"
 
     return _act_on(player, location, act)

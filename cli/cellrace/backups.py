@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 from cellrace.errors import UsageError
 from cellrace.location import LOCATION, Location, run_briefly
-from cellrace_store import restoring
-from cellrace_store.backups import Backup, read_backup, write_backup
-from cellrace_store.connection import Connection, without_secrets
+from cellrace_store.backup import restore as restoring
+from cellrace_store.backup.file import Backup, read_backup, write_backup
+from cellrace_store.backup.live_copy import take_snapshot
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
-from cellrace_store.snapshots import take_snapshot
+from cellrace_store.redis.connection import Connection, without_secrets
 
 
 def backup(file: Path, /, *, location: Location = LOCATION) -> int:

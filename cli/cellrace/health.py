@@ -8,9 +8,9 @@ from typing import Literal
 from cellrace.location import LOCATION, Location, run_briefly
 from cellrace.running import reachable
 from cellrace.settings import FRONT, check_range
-from cellrace_store.connection import without_secrets
+from cellrace_store.data.processes import STALE_SECONDS, new_process_id
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.processes import STALE_SECONDS, new_process_id
+from cellrace_store.redis.connection import without_secrets
 from cellrace_store.store import Store
 
 ANSWER_SECONDS = 4.0

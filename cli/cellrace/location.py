@@ -14,8 +14,8 @@ from cellrace.errors import UsageError
 from cellrace.private_redis import PrivateRedis, default_folder
 from cellrace.running import open_store
 from cellrace.settings import Common
-from cellrace_store.connection import without_secrets
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
+from cellrace_store.redis.connection import without_secrets
 from cellrace_store.store import Store
 
 Outcome = TypeVar("Outcome")

@@ -16,7 +16,7 @@ from urllib.parse import quote
 from cellrace.children import POLL_SECONDS, Child
 from cellrace.errors import UsageError
 from cellrace_store.keys import digest
-from cellrace_store.store import DURABLE_SETTINGS
+from cellrace_store.redis.durability import DURABLE_SETTINGS
 
 SOCKET_PATH_BYTES = 100
 START_SECONDS = 600.0

@@ -15,8 +15,8 @@ import uvloop
 
 from cellrace.errors import UsageError
 from cellrace.settings import COMMON, Common
-from cellrace_store.connection import without_secrets
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
+from cellrace_store.redis.connection import without_secrets
 from cellrace_store.store import Store
 
 CONNECT_SECONDS = 2.0

@@ -13,6 +13,7 @@ from cellrace.logs import start_logging
 from cellrace.running import allow_many_sockets, listen, open_store, run_until_stopped, url_of
 from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.redis import durability
 from cellrace_store.store import Store
 
 # Services make few cycles, and a full collection over thousands of connections stalls moves.
@@ -86,7 +87,7 @@ async def prepare(store: Store, common: Common) -> None:
     """Stamp the store, and warn of what would break the promise."""
     try:
         await store.prepare(common.partitions)
-        risks = [] if common.parent else await store.risks()
+        risks = [] if common.parent else await durability.risks(store.connection)
     except StoreUnavailable as error:
         raise UsageError(f"Redis refused to set the store up: {error}") from None
     if risks:

@@ -9,7 +9,7 @@ import msgspec
 from redis import Redis
 
 from cellrace_store import keys
-from cellrace_store.days import Standing
+from cellrace_store.data.days import Standing
 
 COPIES_A_WRITE = 500
 
@@ -36,7 +36,7 @@ def _writes_of(redis: Any, day: str, player: str, entry: bytes) -> tuple[str, st
     """The player, the room, and the packed commands that would store them, with their count."""
     room, lists = msgspec.msgpack.decode(entry, type=Standing).room, keys.day(day)
     writes: list[Write] = [
-        ("SET", keys.room_log(room), redis.get(keys.room_log(room))),
+        ("SET", keys.log(room), redis.get(keys.log(room))),
         ("HSET", lists.attempts, player, redis.hget(lists.attempts, player)),
         ("HSET", lists.entries, player, entry),
         ("ZADD", lists.board, redis.zscore(lists.board, player), player),

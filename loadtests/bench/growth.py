@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from time import perf_counter
 
-from cellrace_store.lease import LEASE_MS
+from cellrace_store.partition.lease import LEASE_MS
 from loadtests.bench import traffic
 from loadtests.bench.copies import copy_games
 from loadtests.bench.figures import Figure, median_of

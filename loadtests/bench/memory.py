@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from redis import Redis
 
 from cellrace_store import keys
-from cellrace_store.processes import REPORT_SECONDS
+from cellrace_store.data.processes import REPORT_SECONDS
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
 from loadtests.bench.player import Ledger, Player

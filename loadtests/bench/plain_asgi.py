@@ -1,6 +1,6 @@
 """The `cellrace` command with a gateway that moves its frames through plain ASGI.
 
-It exists to measure what `cellrace_gateway.wire` gains, and has none of that module's limits.
+It exists to measure what `transport/wire.py` gains, and has none of that module's limits.
 """
 
 import asyncio
@@ -12,8 +12,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cellrace import serve
 from cellrace.children import Child
 from cellrace.main import main
-from cellrace_gateway import server, wire
+from cellrace_gateway import server
 from cellrace_gateway.app import make_app
+from cellrace_gateway.transport import wire
 
 
 class PlainWire:

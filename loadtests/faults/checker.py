@@ -12,7 +12,7 @@ import httpx
 
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.logs import RoomRecord, UnreadableLog, decode_log
+from cellrace_store.schema.room_log import RoomRecord, UnreadableLog, decode_log
 from cellrace_store.store import Store
 from loadtests.faults.deployment import Deployment
 from loadtests.faults.ledger import Ledger, Told
@@ -194,7 +194,7 @@ class Checker:
     async def _records(self, rooms: Iterable[str]) -> dict[str, RoomRecord]:
         unique, records = list(set(rooms)), {}
         call = self._store.connection.call
-        logs = await call("MGET", *map(keys.room_log, unique)) if unique else []
+        logs = await call("MGET", *map(keys.log, unique)) if unique else []
         for room, log in zip(unique, logs, strict=True):
             try:
                 if log is not None:

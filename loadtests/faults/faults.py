@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable
 
 import msgspec
 
-from cellrace_store.events import Event, Snapshot
-from cellrace_store.lease import LEASE_MS
+from cellrace_store.partition.lease import LEASE_MS
+from cellrace_store.schema.updates import Snapshot, Update
 from loadtests.faults.deployment import Deployment, Service
 from loadtests.faults.ledger import Ledger
 from loadtests.faults.proxy import Commit
@@ -136,7 +136,7 @@ class Faults:
         name, lost_a_last = self._any("gateway").name, asyncio.Event()
 
         def swallow(message: bytes) -> None:
-            for event in msgspec.msgpack.decode(message, type=list[Event]):
+            for event in msgspec.msgpack.decode(message, type=list[Update]):
                 if isinstance(event, Snapshot) and event.phase == "ended":
                     self._ledger.counts["last messages lost"] += 1
                     lost_a_last.set()

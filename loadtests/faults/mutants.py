@@ -10,9 +10,10 @@ from typing import Any
 from unittest.mock import patch
 
 from cellrace.main import main
-from cellrace_store import connection, lease
-from cellrace_store.batch import Batch
-from cellrace_store.scripts import Script, script
+from cellrace_store.partition import lease
+from cellrace_store.partition.commit import Batch
+from cellrace_store.redis import connection
+from cellrace_store.redis.scripts import Script, script
 
 
 def no_epoch() -> None:
@@ -51,7 +52,7 @@ def forgets_deadlines() -> None:
 
 def never_catches_up() -> None:
     """A gateway does not ask for a snapshot when it has missed an event."""
-    patch("cellrace_gateway.feeds.Feeds._catch_up", lambda self, feed: None).start()
+    patch("cellrace_gateway.rooms.feeds.Feeds._catch_up", lambda self, feed: None).start()
 
 
 def rates_twice() -> None:

@@ -8,9 +8,10 @@ from itertools import groupby, pairwise
 import httpx
 import msgspec
 
-from cellrace_protocol.bodies import Entry, Leaderboard, Me
+from cellrace_protocol.bodies.daily import Entry, Leaderboard
+from cellrace_protocol.bodies.players import Me
 from cellrace_protocol.shapes import Tally
-from cellrace_store.logs import RoomRecord
+from cellrace_store.schema.room_log import RoomRecord
 from loadtests.faults.room_checks import Violation, final_tally
 
 PAGE = 200

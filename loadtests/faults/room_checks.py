@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cellrace_engine import Game, Refusal, replay
 from cellrace_protocol.shapes import Tally
 from cellrace_store.clock import day_close
-from cellrace_store.logs import RoomRecord, SeatRecord
+from cellrace_store.schema.room_log import RoomRecord, SeatRecord
 from loadtests.faults.ledger import Told, picture
 
 # Its kind, and what was found.

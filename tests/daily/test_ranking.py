@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from cellrace_daily import ranking
 from cellrace_engine import replay
 from cellrace_protocol.shapes import Tally
-from cellrace_store.results import Attempted, Raced, UnusableResult
+from cellrace_store.schema.results import Attempted, Raced, UnusableResult
 from tests.support.lines import winning_line
 
 DAY, ROOM = "2031-01-01", "0-aaaaaaaaaaaa"
@@ -27,7 +27,7 @@ async def test_a_result_handled_twice_counts_once(store, result):
         await ranking.handle(store, result)
     total, (entry,) = await store.days.page(DAY, 0, 10)
     assert (total, entry.rank, entry.standing.tally) == (1, 1, result.tally)
-    assert await store.players.days(result.player) == {DAY: True}
+    assert await store.games.days(result.player) == {DAY: True}
 
 
 async def test_a_result_that_does_not_replay_is_not_ranked(store, result):

@@ -2,15 +2,15 @@
 
 import msgspec
 
-from cellrace_game import dispatch, founding, timing
-from cellrace_game.output import Output
-from cellrace_game.room import Room
+from cellrace_game.room import dispatch, opening, timing
+from cellrace_game.room.changes import Output
+from cellrace_game.room.state import Room
 from cellrace_protocol.shapes import Player
-from cellrace_store import commands
-from cellrace_store.events import Answer, Event
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.lifetimes import Lifetimes
-from cellrace_store.logs import Rules, decode_log
+from cellrace_store.schema import commands
+from cellrace_store.schema.room_log import Rules, decode_log
+from cellrace_store.schema.updates import Answer, Update
 
 ROOM, ORIGIN = "0-room", ("gateway", 1)
 NOON = 1_900_000_000_000 // 86_400_000 * 86_400_000 + 43_200_000
@@ -22,7 +22,7 @@ def person(name):
 
 def published(out):
     messages = out.publications()[1::2]
-    return [e for data in messages for e in msgspec.msgpack.decode(data, type=list[Event])]
+    return [e for data in messages for e in msgspec.msgpack.decode(data, type=list[Update])]
 
 
 class Table:
@@ -35,7 +35,7 @@ class Table:
             ROOM, ORIGIN, people, mode, "freecell", source, deal, rules, **extra
         )
         out = Output(PartitionKeys(0))
-        self.room = founding.create(create, now, out)
+        self.room = opening.create(create, now, out)
         self.room.deadline = timing.next_deadline(self.room)
         self._commit(out)
 

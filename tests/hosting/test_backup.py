@@ -7,11 +7,12 @@ import msgspec
 import pytest
 
 from cellrace_client import Client
-from cellrace_store import keys, snapshots
-from cellrace_store.connection import Connection
+from cellrace_store import keys
+from cellrace_store.backup import live_copy
+from cellrace_store.backup.items import Item, read_items
+from cellrace_store.backup.live_copy import take_snapshot
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.items import Item, read_items
-from cellrace_store.snapshots import take_snapshot
+from cellrace_store.redis.connection import Connection
 from loadtests.cluster import RedisCluster
 from loadtests.processes import CELLRACE
 from tests.hosting.tools import client_of, contents, output_of, program, refusal_of
@@ -173,16 +174,16 @@ async def test_a_store_that_never_holds_still_gives_an_error_and_no_torn_copy(
     """A write slips into every round, as it does when each pause runs out too early."""
     server = new_redis(appendonly="no")
     connection = await Connection.open(server.url)
-    monkeypatch.setattr(snapshots, "PAUSE_MS", 1)
-    monkeypatch.setattr(snapshots, "PAUSES", 2)
-    monkeypatch.setattr(snapshots, "BETWEEN_PAUSES_SECONDS", 0)
+    monkeypatch.setattr(live_copy, "PAUSE_MS", 1)
+    monkeypatch.setattr(live_copy, "PAUSES", 2)
+    monkeypatch.setattr(live_copy, "BETWEEN_PAUSES_SECONDS", 0)
 
     async def read_and_then_write(link, names):
         items = await read_items(link, names)
         await connection.call("INCR", "cr:restless")
         return items
 
-    monkeypatch.setattr(snapshots, "read_items", read_and_then_write)
+    monkeypatch.setattr(live_copy, "read_items", read_and_then_write)
     try:
         await connection.call("INCR", "cr:restless")
         with pytest.raises(StoreUnavailable, match="services stopped"):

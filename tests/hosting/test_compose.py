@@ -10,7 +10,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from cellrace_client import Client, RequestError
-from cellrace_gateway.addresses import PLAYERS
+from cellrace_gateway.access.addresses import PLAYERS
 from cellrace_store import keys
 from loadtests.processes import wait_for
 from tests.hosting.compose import GATEWAYS, Compose, configured

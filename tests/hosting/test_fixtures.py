@@ -7,7 +7,7 @@ import pytest
 
 from cellrace_client import Client
 from cellrace_store import keys
-from cellrace_store.store import FORMAT
+from cellrace_store.format import FORMAT
 from tests.hosting.tools import ROOT, client_of, contents, output_of, refusal_of
 from tests.support.games import ranked
 from tests.support.stack import serve

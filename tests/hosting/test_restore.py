@@ -7,11 +7,11 @@ import msgspec
 import pytest
 
 from cellrace_store import keys
-from cellrace_store.backups import read_backup, write_backup
+from cellrace_store.backup.file import read_backup, write_backup
+from cellrace_store.backup.items import FOREVER, Item
+from cellrace_store.backup.live_copy import Snapshot
 from cellrace_store.errors import StoreUnusable
-from cellrace_store.items import FOREVER, Item
-from cellrace_store.snapshots import Snapshot
-from cellrace_store.store import FORMAT
+from cellrace_store.format import FORMAT
 from tests.hosting.tools import client_of, contents, output_of, refusal_of
 
 META = Item(keys.META.encode(), "hash", FOREVER, [b"format", b"1", b"partitions", b"4"])

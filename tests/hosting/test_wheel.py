@@ -31,4 +31,4 @@ def test_a_wheel_built_from_what_docker_is_sent_has_every_file_of_every_package(
         for file in package.rglob("*")
         if file.is_file() and "__pycache__" not in file.parts
     }
-    assert {"cellrace_store/lua/commit.lua", "cellrace_web/static/index.html"} <= packed
+    assert {"cellrace_store/redis/lua/commit.lua", "cellrace_web/static/index.html"} <= packed

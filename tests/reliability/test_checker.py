@@ -5,11 +5,13 @@ import msgspec
 import pytest
 
 from cellrace_engine import replay
-from cellrace_protocol import bodies
+from cellrace_protocol.bodies.daily import Attempt, Entry, Leaderboard
+from cellrace_protocol.bodies.players import Me, Profile
+from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_protocol.messages import Progress
 from cellrace_protocol.shapes import Player
 from cellrace_store.clock import day_close, day_start
-from cellrace_store.logs import RoomRecord, Rules, SeatRecord
+from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord
 from loadtests.faults.ledger import Ledger, Told
 from loadtests.faults.result_checks import Results
 from loadtests.faults.room_checks import check_room, overdue, tally_of
@@ -65,8 +67,8 @@ def test_a_follower_must_get_each_version_once():
     assert ledger.violations == {"order": 2}
 
 
-ENTRY = bodies.Entry(1, PLAYER, TALLY, "room", 0)
-CHANGE = bodies.RatingChange(PLAYER.id, "room", START, 1500, 1500)
+ENTRY = Entry(1, PLAYER, TALLY, "room", 0)
+CHANGE = RatingChange(PLAYER.id, "room", START, 1500, 1500)
 
 
 @pytest.mark.parametrize(
@@ -85,9 +87,9 @@ CHANGE = bodies.RatingChange(PLAYER.id, "room", START, 1500, 1500)
 async def test_a_result_must_count_once(changed, violation):
     changed = dict(changed)
     records = {"room": record_of(COMMANDS, matched=True), **changed.pop("records", {})}
-    board = bodies.Leaderboard(DAY, 1, changed.pop("entries", [ENTRY]))
-    profile = msgspec.structs.replace(bodies.Profile(PLAYER, 1, 0, 0, 0, 1500, [CHANGE]), **changed)
-    me = bodies.Me(profile, bodies.Attempt(DAY, "ended"), [], [], {DAY: False})
+    board = Leaderboard(DAY, 1, changed.pop("entries", [ENTRY]))
+    profile = msgspec.structs.replace(Profile(PLAYER, 1, 0, 0, 0, 1500, [CHANGE]), **changed)
+    me = Me(profile, Attempt(DAY, "ended"), [], [], {DAY: False})
 
     def answer(request):
         body = me if request.url.path == "/api/me" else board

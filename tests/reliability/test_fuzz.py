@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.sync.client import connect
 
-from cellrace_gateway.api import OPERATIONS
+from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_protocol.requests import Request
 from loadtests.fuzz import TARGETS
 

@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from cellrace_store import keys
-from cellrace_store.logs import RoomRecord, Rules, SeatRecord, encode_record
+from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord, encode_record
 from tests.support.services import eventually
 from tests.support.sockets import bare_socket, call, greeted_socket
 
@@ -198,7 +198,7 @@ async def test_many_requests_for_a_huge_room_do_not_cost_a_gateway_its_events(fr
     room, commands = "0-aaaaaaaaaaaa", ["1a", "undo"] * 5000
     seat = SeatRecord("player", commands=commands, times=[10**6] * len(commands))
     record = RoomRecord("solo", "freecell", "chosen", 1, None, Rules(), 1, 1, "playing", 1, [seat])
-    await fragile.redis("SET", keys.room_log(room), encode_record(record))
+    await fragile.redis("SET", keys.log(room), encode_record(record))
     # The limit of a real Redis, scaled down with the room: it holds about 25 of these snapshots.
     await fragile.redis("CONFIG", "SET", "client-output-buffer-limit", "pubsub 2mb 0 0")
     async with httpx.AsyncClient(base_url=fragile.url, trust_env=False, timeout=20) as http:
@@ -208,7 +208,7 @@ async def test_many_requests_for_a_huge_room_do_not_cost_a_gateway_its_events(fr
 
 
 async def test_a_client_that_stops_reading_is_dropped_and_others_miss_nothing(fragile, monkeypatch):
-    monkeypatch.setattr("cellrace_gateway.wire.LINGER_SECONDS", 3)
+    monkeypatch.setattr("cellrace_gateway.transport.wire.LINGER_SECONDS", 3)
     port = urlsplit(fragile.url).port
 
     def narrow_link():

@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from cellrace_store import keys
-from cellrace_store.commands import Join, Person, Play
-from cellrace_store.sender import STREAM_ENTRIES
+from cellrace_store.partition.sender import STREAM_ENTRIES
+from cellrace_store.schema.commands import Join, Person, Play
 from loadtests.processes import RedisServer, service, wait_for
 from tests.support.services import eventually
 from tests.support.sockets import call, greeted_socket
@@ -42,7 +42,7 @@ async def expect_recovery(fragile, player):
     answer = await player.ask("play", room=player.room, seq=2, move="6b")
     assert answer.get("code", answer["t"]) in ("played", "duplicate")
     await player.play(player.room, ["7b"], first=3)
-    assert (await fragile.store.record(player.room)).seats[0].commands == ["6a", "6b", "7b"]
+    assert (await fragile.store.logs.record(player.room)).seats[0].commands == ["6a", "6b", "7b"]
 
 
 async def test_with_redis_away_all_is_unavailable_until_it_returns(fragile, player):
@@ -55,7 +55,7 @@ async def test_with_redis_away_all_is_unavailable_until_it_returns(fragile, play
 async def test_with_redis_out_of_memory_all_is_unavailable_until_it_has_some(fragile, player):
     await fragile.redis("CONFIG", "SET", "maxmemory", 1)
     await expect_unavailable(fragile, player)
-    assert (await fragile.store.record(player.room)).seats[0].commands == ["6a"]
+    assert (await fragile.store.logs.record(player.room)).seats[0].commands == ["6a"]
     await fragile.redis("CONFIG", "SET", "maxmemory", 0)
     await expect_recovery(fragile, player)
 

@@ -72,16 +72,16 @@ async def test_guests_lobbies_and_games_expire_as_the_settings_say(guarded):
     async with greeted_socket(guarded.url) as player:
         account = keys.player(player.id).account
         lobby = (await player.ask("create", mode="race", deal=1))["room"]
-        assert (days_left(account), days_left(keys.room_log(lobby))) == (2, 2)
+        assert (days_left(account), days_left(keys.log(lobby))) == (2, 2)
         game = (await player.ask("create", mode="solo", deal=1))["room"]
         await player.play(game, ["6a", "resign"])
-        assert days_left(keys.room_log(game)) == 30
+        assert days_left(keys.log(game)) == 30
 
         async def outlives_the_game():
             return days_left(account) == days_left(keys.player(player.id).games) == 32
 
         await eventually(outlives_the_game)
-        for key in account, keys.room_log(game):
+        for key in account, keys.log(game):
             guarded.redis.pexpire(key, 0)
         assert (await player.ask("watch", room=game))["code"] == "no_such_room"
         assert (await player.ask("create", mode="solo", deal=1))["code"] == "unauthorized"
@@ -142,6 +142,6 @@ async def test_only_a_ranked_result_leaves_keys_that_never_expire(redis_url):
         await second.play(ranked, ["resign"])
         day, own = keys.day(today), keys.player(second.id)
         assert await lasting() == {
-            *(keys.room_log(ranked), own.account, own.games, own.days),
+            *(keys.log(ranked), own.account, own.games, own.days),
             *(day.attempts, day.board, day.entries),
         }

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import en from "../cellrace_web/static/js/words/en.js";
-import ru from "../cellrace_web/static/js/words/ru.js";
+import en from "../cellrace_web/static/js/i18n/en.js";
+import ru from "../cellrace_web/static/js/i18n/ru.js";
 
 const SOURCE = new URL("../cellrace_web/static/js/", import.meta.url);
 const PLURAL_FORMS = { en: ["one", "other"], ru: ["one", "few", "many"] };

@@ -6,7 +6,7 @@ import msgspec
 
 from cellrace_daily.metrics import SOLVER_SECONDS
 from cellrace_engine import replay
-from cellrace_protocol.bodies import Par, Review
+from cellrace_protocol.bodies.study import Par, Review
 from cellrace_solver import Solution, review, tasks
 from cellrace_solver.pool import SolverPool
 from cellrace_store.clock import DAY, day_of
@@ -45,7 +45,7 @@ class Analyst:
         if subject is None:
             return False
         room, _, seat = subject.partition(":")
-        record = await self._store.record(room)
+        record = await self._store.logs.record(room)
         if record is None or record.deal is None:
             await reviews.drop(subject)
             return True

@@ -6,7 +6,7 @@ from cellrace_daily.metrics import POOLED_DEALS, SOLVER_SECONDS
 from cellrace_engine import MAX_DEAL, replay
 from cellrace_solver import tasks
 from cellrace_solver.pool import SolverPool
-from cellrace_store.deals import POOL_SIZES
+from cellrace_store.data.deals import POOL_SIZES
 from cellrace_store.store import Store
 
 PROOF_BUDGET = 0.05

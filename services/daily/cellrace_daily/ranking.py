@@ -5,8 +5,8 @@ from openskill.models import PlackettLuce
 from cellrace_daily.metrics import RESULTS
 from cellrace_engine import Refusal, replay
 from cellrace_protocol.shapes import Tally
-from cellrace_store.ratings import Skill
-from cellrace_store.results import Attempted, Raced, Result, UnusableResult
+from cellrace_store.data.ratings import Skill
+from cellrace_store.schema.results import Attempted, Raced, Result, UnusableResult
 from cellrace_store.store import Store
 
 _MODEL = PlackettLuce()
@@ -34,7 +34,7 @@ async def _rank(store: Store, result: Attempted) -> None:
     if not await _is_in_good_standing(store, result.player):
         await store.days.strike(result.day, result.player)
     elif await store.days.rank(result):
-        await store.players.set_day(result.player, result.day, game.status == "won")
+        await store.games.set_day(result.player, result.day, game.status == "won")
         await store.players.keep(result.player)
         RESULTS.labels("ranked").inc()
 

@@ -11,9 +11,9 @@ from cellrace_daily import metrics, ranking
 from cellrace_daily.analyst import Analyst
 from cellrace_daily.dealer import Dealer
 from cellrace_solver.pool import PoolBroken, SolverPool
-from cellrace_store import results
+from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.processes import new_process_id
+from cellrace_store.schema import results
 from cellrace_store.store import Store
 
 IDLE_SECONDS = 0.25

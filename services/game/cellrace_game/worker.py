@@ -8,12 +8,12 @@ from contextlib import suppress
 from prometheus_client import generate_latest
 
 from cellrace_game import metrics
-from cellrace_game.partition import Partition
+from cellrace_game.partition.loop import Partition
 from cellrace_solver.pool import SolverPool
+from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import LeaseLost, StoreUnavailable
-from cellrace_store.lease import RELEASE_SECONDS, Lease
-from cellrace_store.processes import new_process_id
-from cellrace_store.sender import Sender
+from cellrace_store.partition.lease import RELEASE_SECONDS, Lease
+from cellrace_store.partition.sender import Sender
 from cellrace_store.store import Store
 
 POLL_SECONDS = 0.1

@@ -6,11 +6,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 
-from cellrace_gateway import health, session
-from cellrace_gateway.api import OPERATIONS
+from cellrace_gateway.api import health
 from cellrace_gateway.api.calls import problem
+from cellrace_gateway.api.operations import OPERATIONS
+from cellrace_gateway.api.pages import Pages
 from cellrace_gateway.gateway import Gateway
-from cellrace_gateway.pages import Pages
+from cellrace_gateway.socket import session
 
 
 def make_app(gateway: Gateway) -> Starlette:

@@ -5,15 +5,15 @@ import asyncio
 from prometheus_client import generate_latest
 
 from cellrace_gateway import metrics
-from cellrace_gateway.addresses import Addresses
-from cellrace_gateway.client import Post
-from cellrace_gateway.feeds import Feeds
+from cellrace_gateway.access.addresses import Addresses
+from cellrace_gateway.access.viewers import Viewers
 from cellrace_gateway.recent import Recent
-from cellrace_gateway.relay import Relay
-from cellrace_gateway.viewers import Viewers
+from cellrace_gateway.rooms.client import Post
+from cellrace_gateway.rooms.feeds import Feeds
+from cellrace_gateway.workers import Workers
 from cellrace_protocol.errors import RequestError
-from cellrace_store.commands import Person
-from cellrace_store.processes import new_process_id
+from cellrace_store.data.processes import new_process_id
+from cellrace_store.schema.commands import Person
 from cellrace_store.store import Store
 
 
@@ -21,10 +21,10 @@ class Gateway:
     def __init__(self, store: Store, rate_limits: bool) -> None:
         self.id = new_process_id()
         self.store = store
-        self.relay = Relay(store, self.id)
+        self.workers = Workers(store, self.id)
         self.post = Post()
-        self.feeds = Feeds(self.relay, self.post)
-        self.viewers = Viewers(store, self.relay)
+        self.feeds = Feeds(self.workers, self.post)
+        self.viewers = Viewers(store, self.workers)
         self.addresses = Addresses(store.allowances, self.id, rate_limits)
         self.recent = Recent()
         self.imports = 0
@@ -32,8 +32,8 @@ class Gateway:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as jobs:
-            jobs.create_task(self.relay.run())
-            jobs.create_task(self.relay.keep_refreshing())
+            jobs.create_task(self.workers.run())
+            jobs.create_task(self.workers.keep_refreshing())
             jobs.create_task(self.feeds.run())
             jobs.create_task(self.addresses.run())
             jobs.create_task(

@@ -6,7 +6,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metr
 from prometheus_client.parser import text_string_to_metric_families
 from prometheus_client.registry import Collector
 
-from cellrace_store.processes import Report
+from cellrace_store.data.processes import ProcessReport
 
 REGISTRY = CollectorRegistry()
 
@@ -26,7 +26,7 @@ DROPPED = Counter(
 
 
 class _Merged(Collector):
-    def __init__(self, reports: list[Report]) -> None:
+    def __init__(self, reports: list[ProcessReport]) -> None:
         self._reports = reports
 
     def collect(self) -> Iterable[Metric]:
@@ -42,6 +42,6 @@ class _Merged(Collector):
         return merged.values()
 
 
-def exposition(reports: list[Report]) -> bytes:
+def exposition(reports: list[ProcessReport]) -> bytes:
     """Prometheus text, with each sample labelled by its service and process."""
     return generate_latest(_Merged(reports))

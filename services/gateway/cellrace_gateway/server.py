@@ -9,8 +9,8 @@ import uvicorn
 
 from cellrace_gateway.app import make_app
 from cellrace_gateway.gateway import Gateway
-from cellrace_gateway.http_bounds import BoundedHttp
-from cellrace_gateway.wire import Wire
+from cellrace_gateway.transport.http_bounds import BoundedHttp
+from cellrace_gateway.transport.wire import Wire
 from cellrace_protocol.limits import FRAME_BYTES
 from cellrace_store.store import Store
 

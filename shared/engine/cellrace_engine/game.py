@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from cellrace_engine.cards import CARD_NAMES, DECK_SIZE
 from cellrace_engine.notation import HOME, bad_notation, well_formed_moves, write_move
+from cellrace_engine.progress import covering
 from cellrace_engine.refusals import Refusal
 from cellrace_engine.table import Board, Table, Transfer
 from cellrace_engine.variants import variant_named
@@ -44,6 +45,7 @@ class Game:
     """
 
     __slots__ = (
+        "_covering_at_deal",
         "_history",
         "_table",
         "deal",
@@ -64,6 +66,7 @@ class Game:
         self.variant = variant
         self.status: Status = "playing"
         self.home = len(self._table.settle())
+        self._covering_at_deal = sum(map(covering, self._table.piles)) or 1
         self.moves = 0
         self.undos = 0
         self.score = CARD_POINTS * self.home
@@ -74,6 +77,14 @@ class Game:
     @property
     def tally(self) -> Tally:
         return Tally(self.status, self.home, self.moves, self.undos, self.score)
+
+    @property
+    def progress(self) -> int:
+        """From 0 to 100, and 100 only for a win."""
+        if self.status == "won":
+            return 100
+        left = sum(map(covering, self._table.piles))
+        return max(0, 99 - 99 * left // self._covering_at_deal)
 
     @property
     def board(self) -> Board:

@@ -1,14 +1,15 @@
 """What the server sends over the WebSocket."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from cellrace_protocol.shapes import (
     Mode,
     Options,
     Phase,
     Player,
+    PurposeName,
     ReactionName,
     Ref,
     Seat,
@@ -32,6 +33,12 @@ class Room(_Message):
 
     `hidden` says why boards of a started game are withheld, `host` is the host's seat, `rematch`
     the next room of the series, and `round` this room's number in it.
+
+    `awaited` are the players of the last round whose seats are kept until `awaited_until`. A race
+    is `decided` once all have their places.
+    `seat_refusal` is the code that `join` would give this viewer in a lobby, and
+    `revealable` whether `reveal` would show boards. Practice began after `practice_from` commands.
+    The day's close resigns ranked attempts at `closes_at`.
     """
 
     room: str
@@ -51,6 +58,16 @@ class Room(_Message):
     rated: bool = False
     rematch: str | None = None
     round: int = 1
+    purpose: PurposeName = "race"
+    previous: str | None = None
+    awaited: list[Player] = []
+    awaited_until: int | None = None
+    decided: bool = False
+    seat_refusal: str | None = None
+    revealable: bool = False
+    practice_from: int | None = None
+    closes_at: int | None = None
+    event: str | None = None
 
 
 class Played(_Message):
@@ -84,7 +101,10 @@ class Refused(_Message):
 
 
 class Hint(_Message):
-    """For the position after command `seq`. If it is lost, `undos` lead to a winnable one."""
+    """For the position after command `seq`. If it is lost, `undos` lead to a winnable one.
+
+    One that the player has moved on from is `unknown`, and is not counted.
+    """
 
     room: str
     seq: int
@@ -122,9 +142,27 @@ class Pong(_Message):
     rooms: dict[str, int]
 
 
+class Tracked(_Message):
+    """What the route answers now."""
+
+    path: str
+    status: int
+    body: Any
+
+
+class Renamed(_Message):
+    """The connection's own player has another name."""
+
+    player: Player
+
+
 class Error(_Message):
+    """`reason` tells cases of one code apart, and `values` has what the message names."""
+
     code: str
     message: str
+    reason: str | UnsetType = UNSET
+    values: dict[str, str | int] | UnsetType = UNSET
 
 
 Message = (
@@ -139,5 +177,7 @@ Message = (
     | Waiting
     | Unmatched
     | Pong
+    | Tracked
+    | Renamed
     | Error
 )

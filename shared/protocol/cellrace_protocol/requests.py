@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct
 
 from cellrace_protocol.limits import COMMANDS_IN_GAME, MAX_SEATS
-from cellrace_protocol.shapes import DealNumber, Mode, Pace, ReactionName, Ref, Spectators, Variant
+from cellrace_protocol.shapes import (
+    DealNumber,
+    Difficulty,
+    Mode,
+    Pace,
+    ReactionName,
+    Ref,
+    Spectators,
+    Start,
+    Variant,
+)
 
 SeatIndex = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 
@@ -37,7 +47,7 @@ class Position(Struct, gc=False):
 
 
 class Create(_Request):
-    """Make a room and take its first seat."""
+    """Make a room and take its first seat. An `untimed` game was played earlier, offline."""
 
     mode: Mode
     deal: DealNumber | Literal["daily"] | None = None
@@ -51,6 +61,10 @@ class Create(_Request):
     bot: Pace | None = None
     ghost: Ghost | None = None
     position: Position | None = None
+    start: Start = "ready"
+    title: str | None = None
+    difficulty: Difficulty | None = None
+    untimed: bool = False
 
     def __post_init__(self) -> None:
         if self.deal == "daily" and self.variant != "freecell":
@@ -63,6 +77,10 @@ class Create(_Request):
             raise ValueError("`position` needs the mode `solo`")
         if (self.ghost or self.position) and self.deal is not None:
             raise ValueError("`ghost` and `position` bring their own deal: leave `deal` out")
+        if self.difficulty and (self.deal is not None or self.ghost or self.position):
+            raise ValueError("`difficulty` is for a drawn deal")
+        if self.untimed and (self.mode != "solo" or not isinstance(self.deal, int)):
+            raise ValueError("`untimed` needs the mode `solo` and a deal's number")
 
 
 class Join(_Request):
@@ -85,6 +103,15 @@ class Leave(_Request):
 
 
 class Ready(_Request):
+    """With `ready` false it is taken back, which also stops a countdown."""
+
+    room: str
+    ready: bool = True
+
+
+class StartRace(_Request, tag="start"):
+    """The host starts the countdown. Those who are not ready lose their seats."""
+
     room: str
 
 
@@ -96,11 +123,15 @@ class Remove(_Request):
 
 
 class Play(_Request):
-    """A command of the rules, numbered from 1 for each seat."""
+    """A command of the rules, numbered from 1 for each seat.
+
+    `line` says which commands it continues: their CRC-32, each followed by a space.
+    """
 
     room: str
     seq: Annotated[int, Meta(ge=1, le=2**53)]
     move: str
+    line: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
 
 
 class Hint(_Request):
@@ -113,7 +144,10 @@ class React(_Request):
 
 
 class Rematch(_Request):
+    """`deal` counts where this request is the one that opens the lobby."""
+
     room: str
+    deal: DealNumber | None = None
 
 
 class Match(_Request):
@@ -124,6 +158,18 @@ class Match(_Request):
 
 class Unmatch(_Request):
     pass
+
+
+class Track(_Request):
+    """Asks for the answer of a GET route now, and again whenever it has changed."""
+
+    path: Annotated[str, Meta(max_length=256)]
+
+
+class Untrack(_Request):
+    """It has no answer."""
+
+    path: Annotated[str, Meta(max_length=256)]
 
 
 class Ping(_Request):
@@ -137,6 +183,7 @@ Request = (
     | Watch
     | Leave
     | Ready
+    | StartRace
     | Remove
     | Play
     | Hint
@@ -144,5 +191,7 @@ Request = (
     | Rematch
     | Match
     | Unmatch
+    | Track
+    | Untrack
     | Ping
 )

@@ -16,12 +16,24 @@ Verdict = Literal["winnable", "lost", "unknown"]
 Spectators = Literal["boards", "progress"]
 SeatKind = Literal["human", "bot", "ghost"]
 Pace = Literal["relaxed", "steady", "swift"]
+Difficulty = Literal["easy", "medium", "hard"]
+Start = Literal["ready", "host"]
+PurposeName = Literal["solo", "practice", "race", "match", "event"]
+# Why the server resigned a game, or never dealt it.
+Ending = Literal["time", "day_closed", "round_ended", "player_gone", "daily_deal"]
 ReactionName = Literal["hello", "luck", "wow", "oops", "thinking", "gg"]
 
 
-class Player(Struct, frozen=True, gc=False):
+class Player(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One who is `deleted` or banned has no name of their own, and no profile."""
+
     id: str
     name: str
+    deleted: bool = False
+
+
+def deleted(player: str) -> Player:
+    return Player(player, "deleted player", deleted=True)
 
 
 class Board(Struct, gc=False):
@@ -33,12 +45,15 @@ class Board(Struct, gc=False):
 
 
 class Tally(Struct, frozen=True, gc=False):
+    """`progress` is from 0 to 100, and 100 only for a win. It is null in some older results."""
+
     status: Status
     home: int
     moves: int
     undos: int
     hints: int
     score: int
+    progress: int | None = None
 
 
 class Options(Struct, frozen=True, gc=False):
@@ -49,10 +64,18 @@ class Options(Struct, frozen=True, gc=False):
     hints: bool
     spectators: Spectators
     listed: bool
+    start: Start = "ready"
+    title: str | None = None
+    difficulty: Difficulty | None = None
 
 
 class Seat(Struct):
-    """A taken seat. `wins` counts the player's wins in earlier races of this rematch series."""
+    """A taken seat.
+
+    `places` has the player's place in each earlier race of the series (null where they had none),
+    and `wins` counts their sole first places there. `line` is the checksum of the seat's commands,
+    `time` how many seconds an ended game took, and `ending` why the server resigned it.
+    """
 
     player: Player
     ready: bool
@@ -65,3 +88,7 @@ class Seat(Struct):
     wins: int = 0
     commands: list[str] | UnsetType = UNSET
     times: list[int] | UnsetType = UNSET
+    places: list[int | None] = []
+    line: int | None = None
+    time: float | None = None
+    ending: Ending | None = None

@@ -10,6 +10,7 @@ META = "cr:meta"
 RESTORE_LOCK = "cr:restore"
 WORKERS = "cr:workers"
 PROCESSES = "cr:processes"
+NOTICES = "cr:notices"
 DAILY_DEALS = "cr:{deals}:days"
 DAILY_NUMBERS = "cr:{deals}:numbers"
 SKILLS = "cr:{ratings}:skills"
@@ -20,9 +21,12 @@ LISTED_ENDED = "cr:{listed}:ended"
 MAX_PARTITIONS = 1024
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 _ROOM_ID = re.compile(r"(0|[1-9][0-9]{0,3})-[0-9a-z]{12}")
+_EVENT_ID = re.compile(r"(0|[1-9][0-9]{0,3})-e-[0-9a-z]{12}")
 _PLAYER_ID = re.compile(r"[0-9a-z]{12}")
 # What only running processes need, and one-time codes. A backup leaves them out.
-TRANSIENT = re.compile(rb"cr:(workers|processes|restore|\{\d+\}:lease|(allowance|transfer):.*)")
+TRANSIENT = re.compile(
+    rb"cr:(workers|processes|notices|restore|\{\d+\}:lease|(allowance|transfer):.*)"
+)
 
 
 def random_id(length: int = 12) -> str:
@@ -40,6 +44,14 @@ def new_room_id(partition: int) -> str:
 
 def is_room_id(text: str) -> bool:
     return _ROOM_ID.fullmatch(text) is not None
+
+
+def new_event_id(partition: int) -> str:
+    return f"{partition}-e-{random_id()}"
+
+
+def is_event_id(text: str) -> bool:
+    return _EVENT_ID.fullmatch(text) is not None
 
 
 def is_player_id(text: str) -> bool:
@@ -65,10 +77,12 @@ class PartitionKeys:
         self.effects = prefix + "effects"
         self.results = prefix + "results"
         self.unreadable = prefix + "unreadable"
+        # For each ended log that the archive does not have yet, its `v`.
+        self.unarchived = prefix + "unarchived"
 
-    def room(self, room: str) -> str:
-        """The room's log, and also the channel of its events."""
-        return f"{self._prefix}room:{room}"
+    def log(self, subject: str) -> str:
+        """The log of a room or an event, and also the channel of its updates."""
+        return f"{self._prefix}{'event' if '-e-' in subject else 'room'}:{subject}"
 
     def gateway(self, gateway: str) -> str:
         """The channel of that gateway's answers."""
@@ -78,8 +92,8 @@ class PartitionKeys:
         return f"{self._prefix}pairing:{ticket}"
 
 
-def room_log(room: str) -> str:
-    return PartitionKeys(partition_of(room)).room(room)
+def log(subject: str) -> str:
+    return PartitionKeys(partition_of(subject)).log(subject)
 
 
 @dataclass(frozen=True)

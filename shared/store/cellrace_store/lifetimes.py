@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from cellrace_store.clock import DAY
 
+# The lifetime of what never expires.
+FOREVER = 0
+
 
 @dataclass(frozen=True)
 class Lifetimes:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from cellrace_protocol.shapes import Variant
 from cellrace_store.keys import PartitionKeys
+from cellrace_store.redis import durability
 from cellrace_store.store import Store
 
 
@@ -35,7 +36,7 @@ class Overview(Struct):
 
 
 async def overview(store: Store) -> Overview:
-    risks, reports = await store.risks(), await store.processes.live()
+    risks, reports = await durability.risks(store.connection), await store.processes.live()
     coming = await store.deals.coming(store.clock.now())
     return Overview(
         cluster=store.connection.is_cluster,

@@ -2,36 +2,27 @@
 
 from typing import Self
 
-from cellrace_protocol.bodies import Par, Review
+from cellrace_protocol.bodies.study import Par, Review
 from cellrace_store import keys
-from cellrace_store.allowances import Allowances
 from cellrace_store.clock import Clock
-from cellrace_store.connection import Connection
-from cellrace_store.days import Days
-from cellrace_store.deals import Deals
-from cellrace_store.errors import StoreUnavailable, StoreUnusable
+from cellrace_store.data.allowances import Allowances
+from cellrace_store.data.days import Days
+from cellrace_store.data.deals import Deals
+from cellrace_store.data.games import Games
+from cellrace_store.data.listings import Listings
+from cellrace_store.data.logs import Logs
+from cellrace_store.data.notices import Notices
+from cellrace_store.data.players import Players
+from cellrace_store.data.processes import Processes
+from cellrace_store.data.ratings import Ratings
+from cellrace_store.data.searches import Searches
+from cellrace_store.errors import StoreUnusable
+from cellrace_store.format import FORMAT, RESTORING, check_format
 from cellrace_store.lifetimes import Lifetimes
-from cellrace_store.listings import Listings
-from cellrace_store.logs import RoomRecord, UnreadableLog, decode_log
-from cellrace_store.players import Players
-from cellrace_store.processes import Processes
-from cellrace_store.ratings import Ratings
-from cellrace_store.roster import Roster
-from cellrace_store.searches import Searches
+from cellrace_store.partition.roster import Roster
+from cellrace_store.redis.connection import Connection
 
-FORMAT = 1
-# Stands in place of the format until a restore has written everything.
-RESTORING = b"restoring"
 DEFAULT_PARTITIONS = 4
-DURABLE_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
-
-
-def check_format(found: int, what: str) -> None:
-    if found > FORMAT:
-        raise StoreUnusable(
-            f"{what} has format {found}, and this version of cellrace reads up to format {FORMAT}: "
-            "upgrade cellrace"
-        )
 
 
 class Store:
@@ -40,7 +31,12 @@ class Store:
         self.clock = clock
         self.lifetimes = lifetimes
         self.partitions = 0
+        # With an archive, a commit marks each ended log for it.
+        self.has_archive = False
         self.players = Players(connection, clock, lifetimes)
+        self.games = Games(connection, self.players, lifetimes)
+        self.logs = Logs(connection)
+        self.notices = Notices(connection)
         self.days = Days(connection, clock)
         self.deals = Deals(connection)
         self.ratings = Ratings(connection, lifetimes)
@@ -88,33 +84,9 @@ class Store:
             # A Redis that is not durable has come back empty.
             await self.connection.run("meta", [keys.META], FORMAT, self.partitions)
 
-    async def record(self, room: str) -> RoomRecord | None:
-        """A room's log as it is stored now, or None where it is gone or cannot be read."""
-        log = await self.connection.call("GET", keys.room_log(room))
-        try:
-            return None if log is None else decode_log(log)
-        except UnreadableLog:
-            return None
-
     async def disown(self, player: str) -> None:
         """Take a player off the leaderboards and the ladder."""
-        for day in {*await self.players.days(player), *self.clock.open_days()}:
+        for day in {*await self.games.days(player), *self.clock.open_days()}:
             await self.days.strike(day, player)
-            await self.players.forget_day(player, day)
+            await self.games.forget_day(player, day)
         await self.ratings.forget(player)
-
-    async def risks(self) -> list[str]:
-        """Each setting of Redis under which an acknowledged move could be lost."""
-        found = set()
-        for node in await self.connection.nodes():
-            link = await self.connection.link(node)
-            try:
-                for name, wanted in DURABLE_SETTINGS.items():
-                    value = (await link.call("CONFIG", "GET", name))[1].decode()
-                    if value != wanted:
-                        found.add(f"{name} is {value}, not {wanted}")
-            except (StoreUnavailable, IndexError):
-                found.add("its settings cannot be read (CONFIG GET)")
-            finally:
-                link.close()
-        return sorted(found)

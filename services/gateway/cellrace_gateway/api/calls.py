@@ -10,16 +10,16 @@ import msgspec
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from cellrace_gateway import addresses
+from cellrace_gateway.access import addresses
+from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.metrics import REFUSALS
-from cellrace_gateway.visibility import Viewer
-from cellrace_protocol.bodies import Problem
+from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.codecs import UNREADABLE
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import BODY_BYTES
-from cellrace_store.commands import Person
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.schema.commands import Person
 from cellrace_store.store import Store
 
 BODY_SECONDS = 20.0
@@ -28,6 +28,8 @@ STATUSES = {
     "bad_message": 400,
     "unauthorized": 401,
     "daily_deal": 403,
+    "forbidden": 403,
+    "not_host": 403,
     "no_such_room": 404,
     "not_found": 404,
     "too_large": 413,
@@ -45,6 +47,7 @@ class Call:
     def __init__(self, request: Request, data: bytes, person: Person | None) -> None:
         self.gateway: Gateway = request.app.state.gateway
         self.store: Store = self.gateway.store
+        self.request = request
         self.path: dict[str, str] = request.path_params
         self.query = request.query_params
         self.data = data
@@ -92,9 +95,11 @@ class Operation:
             await gateway.addresses.spend(addresses.address_of(request), addresses.REQUESTS)
             answer = await self.handler(Call(request, data, await self._caller(gateway, request)))
         except RequestError as error:
-            return problem(error.code, error.message)
+            return refusal(error)
         except StoreUnavailable:
             return problem("unavailable", "the server cannot reach its store: try again")
+        if isinstance(answer, Response):
+            return answer
         if answer is None:
             return Response(status_code=self.status, headers=HEADERS)
         return Response(msgspec.json.encode(answer), self.status, HEADERS, "application/json")
@@ -128,9 +133,14 @@ class Api:
 
 
 def problem(code: str, message: str, status: int | None = None) -> Response:
+    return refusal(RequestError(code, message), status)
+
+
+def refusal(error: RequestError, status: int | None = None) -> Response:
+    code = error.code
     REFUSALS.labels(code).inc()
     headers = HEADERS | ({"WWW-Authenticate": "Bearer"} if code == "unauthorized" else {})
-    body = msgspec.json.encode(Problem(code, message))
+    body = msgspec.json.encode(Problem(code, error.message, error.reason, error.values))
     return Response(body, status or STATUSES.get(code, 409), headers, "application/json")
 
 

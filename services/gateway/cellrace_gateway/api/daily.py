@@ -7,7 +7,7 @@ from datetime import date
 from cellrace_gateway.api.calls import PAGE, Api, Call
 from cellrace_gateway.api.rooms import look_at_all
 from cellrace_gateway.gateway import Gateway
-from cellrace_protocol import bodies
+from cellrace_protocol.bodies.daily import Daily, Day, Days, Entry, Leaderboard, Runner, Runners
 from cellrace_protocol.errors import RequestError
 from cellrace_store.clock import day_close, day_end
 
@@ -18,14 +18,14 @@ api = Api()
 
 
 @api("GET /api/daily")
-async def get_daily(call: Call) -> bodies.Daily:
+async def get_daily(call: Call) -> Daily:
     """Today, when it ends, and how many attempts have begun. Never the deal."""
     today = call.store.clock.today()
-    return bodies.Daily(today, day_end(today), *await call.store.days.begun([today]))
+    return Daily(today, day_end(today), *await call.store.days.begun([today]))
 
 
 @api("GET /api/days", token="optional", query=("month",))
-async def list_days(call: Call) -> bodies.Days:
+async def list_days(call: Call) -> Days:
     """The days of a month (`YYYY-MM`) that had a deal, up to today."""
     viewer = await call.viewer()
     first = _date(f"{call.query.get('month') or viewer.today[:7]}-01", "a month is written YYYY-MM")
@@ -34,9 +34,9 @@ async def list_days(call: Call) -> bodies.Days:
     days = [day for day in month if day <= viewer.today]
     deals, begun = await call.store.deals.of_days(days), await call.store.days.begun(days)
     now = call.store.clock.now()
-    return bodies.Days(
+    return Days(
         [
-            bodies.Day(day, now >= day_close(day), players, None if day in viewer.secrets else deal)
+            Day(day, now >= day_close(day), players, None if day in viewer.secrets else deal)
             for day, deal, players in zip(days, deals, begun, strict=True)
             if deal is not None
         ]
@@ -44,14 +44,14 @@ async def list_days(call: Call) -> bodies.Days:
 
 
 @api("GET /api/daily/{day}/leaderboard", token="optional", query=PAGE)
-async def get_leaderboard(call: Call) -> bodies.Leaderboard:
+async def get_leaderboard(call: Call) -> Leaderboard:
     """A page of a day's results, best first."""
     day = _day(call)
     total, page = await call.store.days.page(day, *call.page())
     own = await call.store.days.ranks(day, [call.caller.id] if call.caller else [])
     names = await call.store.players.named(ranked.player for ranked in page + own)
     entries = [
-        bodies.Entry(
+        Entry(
             each.rank,
             names[each.player],
             each.standing.tally,
@@ -60,17 +60,17 @@ async def get_leaderboard(call: Call) -> bodies.Leaderboard:
         )
         for each in page + own
     ]
-    return bodies.Leaderboard(day, total, entries[: len(page)], entries[-1] if own else None)
+    return Leaderboard(day, total, entries[: len(page)], entries[-1] if own else None)
 
 
 @api("GET /api/daily/{day}/live")
-async def list_runners(call: Call) -> bodies.Runners:
+async def list_runners(call: Call) -> Runners:
     """The attempts that are running, and how far they are."""
     gateway, day = call.gateway, _day(call)
     return await gateway.recent.get(("live", day), RUNNERS_SECONDS, lambda: _runners(gateway, day))
 
 
-async def _runners(gateway: Gateway, day: str) -> bodies.Runners:
+async def _runners(gateway: Gateway, day: str) -> Runners:
     total, attempts = await gateway.store.days.running(day, RUNNERS)
     rooms = await look_at_all(gateway, {room for room, _ in attempts})
     runners = []
@@ -78,8 +78,8 @@ async def _runners(gateway: Gateway, day: str) -> bodies.Runners:
         if room in rooms and (index := rooms[room].seat_of(player)) is not None:
             seat = rooms[room].seats[index]
             if seat.tally and seat.tally.status == "playing":
-                runners.append(bodies.Runner(seat.player, seat.tally, room))
-    return bodies.Runners(day, total, sorted(runners, key=lambda runner: -runner.tally.home))
+                runners.append(Runner(seat.player, seat.tally, room))
+    return Runners(day, total, sorted(runners, key=lambda runner: -runner.tally.home))
 
 
 def _day(call: Call) -> str:

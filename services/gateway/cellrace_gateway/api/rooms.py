@@ -1,17 +1,15 @@
-"""Rooms: the list to watch, one room with its commands, and the ratings that a race changed."""
+"""Rooms: the list to watch, one room with its commands, and the exhibition."""
 
 import asyncio
 from collections.abc import Collection
 
+from cellrace_gateway.access.visibility import room_message, sight_of
 from cellrace_gateway.api.calls import Api, Call
-from cellrace_gateway.exhibition import exhibition
+from cellrace_gateway.api.exhibition import exhibition
 from cellrace_gateway.gateway import Gateway, unproved_error
-from cellrace_gateway.relay import no_such_room_error
-from cellrace_gateway.visibility import room_message, sight_of
-from cellrace_protocol import bodies
+from cellrace_protocol.bodies.rooms import ListedRoom, Rooms
 from cellrace_protocol.messages import Room
-from cellrace_store import keys
-from cellrace_store.events import Snapshot
+from cellrace_store.schema.updates import Snapshot
 
 LISTED_ROOMS = 100
 LIST_SECONDS = 0.25
@@ -21,14 +19,14 @@ api = Api()
 
 
 @api("GET /api/rooms")
-async def list_rooms(call: Call) -> bodies.Rooms:
+async def list_rooms(call: Call) -> Rooms:
     """Listed rooms that are open or live, best to watch first, and the last that ended."""
     gateway = call.gateway
     open_ids, ended_ids = await call.store.listings.newest(LISTED_ROOMS)
     ids = frozenset(open_ids + ended_ids)
     rooms = await gateway.recent.get(ids, LIST_SECONDS, lambda: look_at_all(gateway, ids))
     current = [room for key in open_ids if (room := rooms.get(key)) and room.phase != "ended"]
-    return bodies.Rooms(
+    return Rooms(
         [_listed(room) for room in sorted(current, key=_appeal, reverse=True)],
         [_listed(rooms[key]) for key in ended_ids if key in rooms],
     )
@@ -38,16 +36,8 @@ async def list_rooms(call: Call) -> bodies.Rooms:
 async def get_room(call: Call) -> Room:
     """The `room` message. Each seat whose board the caller may see has `commands` and `times`."""
     viewer = await call.viewer()
-    room = await call.gateway.relay.look(call.path["room"], full=True)
+    room = await call.gateway.workers.look(call.path["room"], full=True)
     return room_message(room, sight_of(room, viewer))
-
-
-@api("GET /api/rooms/{room}/ratings")
-async def get_rating_changes(call: Call) -> bodies.RatingChanges:
-    """What a quick match did to its players' ratings."""
-    if not keys.is_room_id(call.path["room"]):
-        raise no_such_room_error()
-    return bodies.RatingChanges(await call.store.ratings.changes(call.path["room"]))
 
 
 @api("GET /api/exhibition")
@@ -65,7 +55,7 @@ async def get_exhibition(call: Call) -> Room:
 
 async def look_at_all(gateway: Gateway, rooms: Collection[str]) -> dict[str, Snapshot]:
     """Those of the rooms that exist."""
-    found = await asyncio.gather(*map(gateway.relay.find, rooms))
+    found = await asyncio.gather(*map(gateway.workers.find, rooms))
     return {room.room: room for room in found if room}
 
 
@@ -82,8 +72,8 @@ def _appeal(room: Snapshot) -> tuple[object, ...]:
     )
 
 
-def _listed(room: Snapshot) -> bodies.ListedRoom:
-    return bodies.ListedRoom(
+def _listed(room: Snapshot) -> ListedRoom:
+    return ListedRoom(
         room=room.room,
         phase=room.phase,
         variant=room.variant,

@@ -6,14 +6,14 @@ from typing import Any
 import msgspec
 
 import cellrace_engine as engine
-from cellrace_gateway import addresses
+from cellrace_gateway.access import addresses
+from cellrace_gateway.access.viewers import deal_to_study, ended_seat
 from cellrace_gateway.api.calls import Api, Call, whole_number
-from cellrace_gateway.viewers import deal_to_study, ended_seat
-from cellrace_protocol import bodies
+from cellrace_protocol.bodies.study import Imported, Par, Review
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import MAX_DEAL, MAX_SEATS
 from cellrace_protocol.shapes import Tally
-from cellrace_store.searches import REVIEWED_COMMANDS, Searches
+from cellrace_store.data.searches import REVIEWED_COMMANDS, Searches
 
 WAITING_IMPORTS = 8
 
@@ -21,23 +21,23 @@ api = Api()
 
 
 @api("GET /api/rooms/{room}/par", token="optional")
-async def get_par(call: Call) -> bodies.Par:
+async def get_par(call: Call) -> Par:
     """Our best line for the room's deal. Asking starts the search; ask again while it works."""
     viewer = await call.viewer()
-    room = await call.gateway.relay.look(call.path["room"])
+    room = await call.gateway.workers.look(call.path["room"])
     subject = f"{room.variant}:{deal_to_study(room, viewer)}"
     found = await call.store.pars.get(subject)
     if found is None:
         await _ask(call, call.store.pars, subject)
-    return found or bodies.Par("working")
+    return found or Par("working")
 
 
 @api("GET /api/rooms/{room}/seats/{seat}/review", token="optional")
-async def get_review(call: Call) -> bodies.Review:
+async def get_review(call: Call) -> Review:
     """The review of an ended game. Asking starts the search; ask again while it works."""
     index = whole_number("seat", call.path["seat"], 0, MAX_SEATS - 1)
     viewer = await call.viewer()
-    room = await call.gateway.relay.look(call.path["room"])
+    room = await call.gateway.workers.look(call.path["room"])
     deal_to_study(room, viewer)
     length = ended_seat(room, index).seq
     if length > REVIEWED_COMMANDS:
@@ -46,11 +46,11 @@ async def get_review(call: Call) -> bodies.Review:
     found = await call.store.reviews.get(subject)
     if found is None or found.state == "working":
         await _ask(call, call.store.reviews, subject)
-    return found or bodies.Review("working", 0, length + 1)
+    return found or Review("working", 0, length + 1)
 
 
 @api("POST /api/imports", body=bytes, query=("deal", "variant"))
-async def import_solution(call: Call) -> bodies.Imported:
+async def import_solution(call: Call) -> Imported:
     """Translate a solution in any dialect. `deal` may be left out where its heading names it."""
     gateway, deal = call.gateway, call.query.get("deal")
     number = whole_number("deal", deal, 1, MAX_DEAL) if deal else None
@@ -65,7 +65,7 @@ async def import_solution(call: Call) -> bodies.Imported:
         gateway.imports -= 1
 
 
-def _translate(text: bytes, deal: int | None, variant: str | None) -> bodies.Imported:
+def _translate(text: bytes, deal: int | None, variant: str | None) -> Imported:
     named_deal, named_variant = engine.heading_of(text)
     deal, variant = deal or named_deal, variant or named_variant or "freecell"
     if deal is None:
@@ -81,7 +81,7 @@ def _translate(text: bytes, deal: int | None, variant: str | None) -> bodies.Imp
     game = engine.replay(deal, variant, commands)
     tally = Tally(game.status, game.home, game.moves, game.undos, 0, game.score)
     fields = {"deal": deal, "variant": variant, "commands": commands, "tally": tally}
-    return msgspec.convert(fields, bodies.Imported)
+    return msgspec.convert(fields, Imported)
 
 
 async def _ask(call: Call, searches: Searches[Any], subject: str) -> None:

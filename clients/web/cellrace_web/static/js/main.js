@@ -1,7 +1,7 @@
-import { openSettings, showHeader } from "./header.js";
-import { loadLanguage } from "./i18n.js";
-import { routerEvents, showPage, startRouter } from "./router.js";
-import { applySettings, settingEvents } from "./settings.js";
+import { openSettings, showHeader } from "./app/header.js";
+import { routerEvents, showPage, startRouter } from "./app/router.js";
+import { applySettings, settingEvents } from "./app/settings.js";
+import { loadLanguage } from "./i18n/language.js";
 
 applySettings();
 await loadLanguage();

@@ -1,8 +1,8 @@
 /** The cards' faces, on a grid of 100 by 140. Ranks are strokes, so they look alike in every browser. */
 
-import { h, svg } from "../dom.js";
-import { t } from "../i18n.js";
+import { t } from "../i18n/language.js";
 import { rankOf } from "../rules/cards.js";
+import { h, svg } from "../ui/dom.js";
 
 /** Each about 20 wide and 28 high. @type {Record<string, string>} */
 const RANK_STROKES = {

@@ -3,11 +3,11 @@
  * animation only shows them on the way, so nothing ever waits for one.
  */
 
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
+import { reducedMotion, setting } from "../app/settings.js";
+import { t } from "../i18n/language.js";
 import { HOME, pileAt, placeOf } from "../rules/board.js";
 import { rankOf, RANKS, SUITS } from "../rules/cards.js";
-import { reducedMotion, setting } from "../settings.js";
+import { fill, h } from "../ui/dom.js";
 import { cardFace, cardName, placeName, suitMark } from "./art.js";
 import { layOut, spotsOf } from "./layout.js";
 

@@ -1,10 +1,10 @@
 /** A month of daily games, marked with how each went. */
 
-import { api } from "../api.js";
-import { fill, h } from "../dom.js";
-import { formatDay, locale, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton } from "../parts.js";
+import { formatDay, locale, t } from "../i18n/language.js";
+import { api } from "../net/api.js";
+import { actionButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 const DAY_MILLISECONDS = 86_400_000;
 const A_SUNDAY = Date.UTC(2023, 0, 1);

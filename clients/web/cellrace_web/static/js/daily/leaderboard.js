@@ -1,18 +1,20 @@
 /** A day's leaderboard and its running attempts, kept fresh. */
 
-import { api } from "../api.js";
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { homeBar, pager, playerName } from "../parts.js";
-import { pause, poll } from "../timers.js";
+import { pause, poll } from "../app/timers.js";
+import { t } from "../i18n/language.js";
+import { api } from "../net/api.js";
+import { fill, h } from "../ui/dom.js";
+import { homeBar } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
+import { pager } from "../ui/pager.js";
+import { playerName } from "../ui/player.js";
 
 const REFRESH_MILLISECONDS = 2000;
 const PAGE = 25;
 
 /** @param {Entry} entry @param {boolean} own @param {boolean} open whether the viewer may see the day's games */
 function entryRow({ rank, player, tally, room, seat }, own, open) {
-  /** @param {import("../icons.js").IconName} picture @param {string} words @param {string} href */
+  /** @param {import("../ui/icons.js").IconName} picture @param {string} words @param {string} href */
   const link = (picture, words, href) => {
     const label = t(words, { name: player.name });
     return h(

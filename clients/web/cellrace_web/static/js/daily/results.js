@@ -1,10 +1,10 @@
 /** A day's page: one's own result, the leaderboard, who is playing, and the calendar. */
 
-import { api, RequestError } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { formatDay, t } from "../i18n.js";
+import { setTitle } from "../app/router.js";
+import { formatDay, t } from "../i18n/language.js";
+import { api, RequestError } from "../net/api.js";
 import { resultCard } from "../room/result.js";
-import { setTitle } from "../router.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
 import { calendar } from "./calendar.js";
 import { leaderboard, runners } from "./leaderboard.js";
 import { todayBanner } from "./today.js";

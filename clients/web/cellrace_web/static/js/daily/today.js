@@ -1,14 +1,15 @@
 /** The banner of today's deal: the way in, the streak, and the time to the next. */
 
+import { showPage } from "../app/router.js";
+import { every } from "../app/timers.js";
 import { cardPicture } from "../board/art.js";
-import { h } from "../dom.js";
-import { formatClock, formatDay, formatTime, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton, figure } from "../parts.js";
+import { formatClock, formatDay, formatTime, t } from "../i18n/language.js";
+import { socket } from "../net/socket.js";
 import { startGame } from "../room/start.js";
-import { showPage } from "../router.js";
-import { socket } from "../socket.js";
-import { every } from "../timers.js";
+import { actionButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { figure } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
 
 // The same on every day: the banner must give away nothing of the deal.
 const FAN = ["TS", "JH", "QC", "KD", "AS"];

@@ -1,9 +1,9 @@
 /** A player's games as the rows of a list, and how long the server keeps them. */
 
-import { api } from "../api.js";
-import { h } from "../dom.js";
-import { formatDay, formatTime, locale, t } from "../i18n.js";
-import { icon } from "../icons.js";
+import { formatDay, formatTime, locale, t } from "../i18n/language.js";
+import { api } from "../net/api.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @param {GameSummary} game */
 function gameName({ day, deal, mode, variant }) {

@@ -1,9 +1,11 @@
 /** Changes the player's name. */
 
-import { api, ensureIdentity, failedWith, identity, setIdentity } from "../api.js";
-import { h } from "../dom.js";
-import { t } from "../i18n.js";
-import { field, iconButton, onSubmit, openDialog } from "../parts.js";
+import { t } from "../i18n/language.js";
+import { api, ensureIdentity, failedWith, identity, setIdentity } from "../net/api.js";
+import { iconButton } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { field, onSubmit } from "../ui/fields.js";
 
 const NAME_LENGTH = 24;
 

@@ -1,11 +1,15 @@
 /** Carries an identity to another device, by a code that works once. */
 
-import { api, failedWith, identity, setIdentity } from "../api.js";
-import { fill, h } from "../dom.js";
-import { formatTime, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton, confirmed, field, linkField, onSubmit, toast, whileBusy } from "../parts.js";
-import { renameAddress, showPage } from "../router.js";
+import { renameAddress, showPage } from "../app/router.js";
+import { formatTime, t } from "../i18n/language.js";
+import { api, failedWith, identity, setIdentity } from "../net/api.js";
+import { actionButton, whileBusy } from "../ui/buttons.js";
+import { confirmed } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { field, onSubmit } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
+import { linkField } from "../ui/share.js";
+import { toast } from "../ui/toast.js";
 
 /** @param {string} code */
 async function redeem(code) {

@@ -1,4 +1,4 @@
-import { fetchMe } from "../api.js";
+import { fetchMe } from "../net/api.js";
 import { enterNewRoom } from "../room/enter.js";
 
 /** Starts or resumes the day's attempt. `?results` and `?day=` only look, as does a player who has had theirs. @param {PageContext} context */

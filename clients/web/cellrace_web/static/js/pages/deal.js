@@ -1,9 +1,9 @@
-import { fill } from "../dom.js";
-import { t } from "../i18n.js";
-import { notice } from "../parts.js";
+import { t } from "../i18n/language.js";
 import { enterNewRoom } from "../room/enter.js";
 import { dealNumber } from "../rules/cards.js";
 import { VARIANT_NAMES } from "../rules/variants.js";
+import { fill } from "../ui/dom.js";
+import { notice } from "../ui/notice.js";
 
 /** @param {PageContext} context */
 export default async function dealPage(context) {

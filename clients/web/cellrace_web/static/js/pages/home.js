@@ -1,13 +1,13 @@
-import { api, fetchMe } from "../api.js";
 import { todayBanner } from "../daily/today.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { form, numberField, variantField } from "../forms.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
+import { t } from "../i18n/language.js";
 import { gameRow, retentionNote } from "../me/games.js";
-import { actionButton } from "../parts.js";
+import { api, fetchMe } from "../net/api.js";
+import { form, numberField, variantField } from "../room/deal-form.js";
 import { startGame } from "../room/start.js";
 import { dealNumber } from "../rules/cards.js";
+import { actionButton } from "../ui/buttons.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 const RESUMABLE = 5;
 

@@ -1,16 +1,17 @@
 /** Paste or open a solution, and watch it. The imported game lives in the history entry. */
 
-import { api, failedWith } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { explain, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { field, onSubmit, select, whileBusy } from "../parts.js";
-import { navigate, setTitle } from "../router.js";
+import { navigate, setTitle } from "../app/router.js";
+import { tabStore } from "../app/storage.js";
+import { explain, t } from "../i18n/language.js";
+import { api, failedWith } from "../net/api.js";
 import { dealNumber } from "../rules/cards.js";
 import { VARIANT_NAMES } from "../rules/variants.js";
-import { tabStore } from "../storage.js";
 import { showLine } from "../study/line.js";
 import { linkButton } from "../study/stage.js";
+import { whileBusy } from "../ui/buttons.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { field, onSubmit, select } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
 
 const MAX_BYTES = 64 * 1024;
 const EXAMPLE = `#617

@@ -1,11 +1,11 @@
 /** Players by rating, a page at a time, with the visitor's own rung always in view. */
 
-import { api } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { playerName } from "../parts.js";
-import { navigate, setTitle } from "../router.js";
+import { navigate, setTitle } from "../app/router.js";
+import { t } from "../i18n/language.js";
+import { api } from "../net/api.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { playerName } from "../ui/player.js";
 
 const PAGE_SIZE = 50;
 const MEDALS = 3;

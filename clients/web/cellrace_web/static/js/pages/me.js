@@ -1,13 +1,17 @@
-import { api, fetchMe, setIdentity } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
+import { navigate, setTitle, showPage } from "../app/router.js";
+import { t } from "../i18n/language.js";
 import { gameRow, retentionNote } from "../me/games.js";
 import { renameButton } from "../me/name.js";
 import { transferPanel } from "../me/transfer.js";
-import { actionButton, confirmed, figure, pager, toast } from "../parts.js";
-import { navigate, setTitle, showPage } from "../router.js";
+import { api, fetchMe, setIdentity } from "../net/api.js";
 import { ratingChart } from "../spectate/rating.js";
+import { actionButton } from "../ui/buttons.js";
+import { confirmed } from "../ui/dialog.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { figure } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
+import { pager } from "../ui/pager.js";
+import { toast } from "../ui/toast.js";
 
 const PAGE = 10;
 

@@ -1,7 +1,7 @@
-import { fill } from "../dom.js";
-import { t } from "../i18n.js";
-import { notice } from "../parts.js";
-import { setTitle } from "../router.js";
+import { setTitle } from "../app/router.js";
+import { t } from "../i18n/language.js";
+import { fill } from "../ui/dom.js";
+import { notice } from "../ui/notice.js";
 
 /** @param {PageContext} context */
 export default function missingPage({ main }) {

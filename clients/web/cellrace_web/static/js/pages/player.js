@@ -1,12 +1,13 @@
 /** What anyone may know of a player. */
 
-import { api, failedWith, identity } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { formatTime, locale, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { figure, notice } from "../parts.js";
-import { setTitle } from "../router.js";
+import { setTitle } from "../app/router.js";
+import { formatTime, locale, t } from "../i18n/language.js";
+import { api, failedWith, identity } from "../net/api.js";
 import { ratingChart } from "../spectate/rating.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { figure } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
+import { notice } from "../ui/notice.js";
 
 const RACES_SHOWN = 10;
 

@@ -1,13 +1,13 @@
-import { fetchMe, RequestError } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton } from "../parts.js";
+import { setTitle } from "../app/router.js";
+import { t } from "../i18n/language.js";
+import { fetchMe, RequestError } from "../net/api.js";
 import { hostForm } from "../race/host.js";
 import { PACES, quickMatch } from "../race/match.js";
 import { enterNewRoom } from "../room/enter.js";
 import { startGame } from "../room/start.js";
-import { setTitle } from "../router.js";
+import { actionButton } from "../ui/buttons.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @param {Me | null} me */
 function matchPanel(me) {

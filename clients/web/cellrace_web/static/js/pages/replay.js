@@ -1,13 +1,9 @@
 /** An ended game or race, in its real timing. `?seat=N` enlarges a board; `?par` shows our line. */
 
-import { api } from "../api.js";
-import { LineChart, TIME_STEPS } from "../chart.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { formatClock, formatTime, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { notice, playerName, shareText } from "../parts.js";
+import { setTitle } from "../app/router.js";
+import { formatClock, formatTime, t } from "../i18n/language.js";
+import { api } from "../net/api.js";
 import { standingBadge } from "../room/gallery.js";
-import { setTitle } from "../router.js";
 import { bookmark } from "../study/bookmark.js";
 import { showLine } from "../study/line.js";
 import { moveList } from "../study/moves.js";
@@ -24,6 +20,12 @@ import {
   showStage,
 } from "../study/stage.js";
 import { skipWaitsSwitch, transport } from "../study/transport.js";
+import { LineChart, TIME_STEPS } from "../ui/chart.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { notice } from "../ui/notice.js";
+import { playerName } from "../ui/player.js";
+import { shareText } from "../ui/share.js";
 
 /** @param {Seat | undefined} seat */
 const hasEnded = (seat) => Boolean(seat?.tally) && seat?.tally?.status !== "playing";

@@ -1,15 +1,15 @@
 /** One ended game beside the solver's view of each of its positions. */
 
-import { api, RequestError } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { explain, t } from "../i18n.js";
-import { setTitle } from "../router.js";
+import { setTitle } from "../app/router.js";
+import { explain, t } from "../i18n/language.js";
+import { api, RequestError } from "../net/api.js";
 import { bookmark } from "../study/bookmark.js";
 import { markList, neededChart, positionPanel } from "../study/findings.js";
 import { Reviewer } from "../study/reviewer.js";
 import { searched } from "../study/search.js";
 import { dealLine, linkButton, playbackGallery, resultLine, showStage } from "../study/stage.js";
 import { transport } from "../study/transport.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
 
 /** @typedef {import("../study/reviewer.js").Review} Review */
 

@@ -1,11 +1,11 @@
-import { failedWith } from "../api.js";
-import { explain } from "../i18n.js";
-import { toast } from "../parts.js";
+import { renameAddress } from "../app/router.js";
+import { explain } from "../i18n/language.js";
+import { failedWith } from "../net/api.js";
 import { keep, RoomFeed } from "../room/feed.js";
 import { newestRoom } from "../room/series.js";
 import { roomStyles, showRoom } from "../room/stage.js";
 import { asPlayer } from "../room/start.js";
-import { renameAddress } from "../router.js";
+import { toast } from "../ui/toast.js";
 
 const SEAT_REFUSALS = ["room_full", "already_started", "removed", "attempt_running", "daily_deal"];
 

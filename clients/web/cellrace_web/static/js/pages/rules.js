@@ -1,10 +1,10 @@
+import { setTitle } from "../app/router.js";
 import { cardPicture, suitMark } from "../board/art.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
+import { t } from "../i18n/language.js";
 import { retentionNote } from "../me/games.js";
-import { setTitle } from "../router.js";
 import { SUITS } from "../rules/cards.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @param {...string} cards */
 const pile = (...cards) =>

@@ -1,12 +1,12 @@
 /** The best live race, by itself. `?room=ID` keeps to one series; `?overlay` drops all chrome. */
 
-import { fill, h, stylesheet } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { copyText } from "../parts.js";
-import { setTitle } from "../router.js";
+import { setTitle } from "../app/router.js";
+import { t } from "../i18n/language.js";
 import { Channel } from "../spectate/channel.js";
 import { Screen } from "../spectate/screen.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { copyText } from "../ui/share.js";
 
 /** @param {string | null} room */
 function footer(room) {

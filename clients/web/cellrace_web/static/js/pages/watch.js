@@ -1,14 +1,14 @@
 /** Listed races: live, about to start, and just ended. With none live, an exhibition plays. */
 
-import { api } from "../api.js";
-import { fill, h, stylesheet } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { setTitle } from "../router.js";
+import { setTitle } from "../app/router.js";
+import { pause, poll } from "../app/timers.js";
+import { t } from "../i18n/language.js";
+import { api } from "../net/api.js";
 import { Channel } from "../spectate/channel.js";
 import { isLive, roomCard } from "../spectate/listing.js";
 import { Screen } from "../spectate/screen.js";
-import { pause, poll } from "../timers.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 const REFRESH_MILLISECONDS = 2000;
 

@@ -1,12 +1,12 @@
 /** The form with which a host sets up a race. */
 
-import { h } from "../dom.js";
-import { form, numberField, variantField } from "../forms.js";
-import { t } from "../i18n.js";
-import { choice, field, select } from "../parts.js";
+import { t } from "../i18n/language.js";
+import { form, numberField, variantField } from "../room/deal-form.js";
 import { startGame } from "../room/start.js";
 import { formatLimit } from "../room/terms.js";
 import { dealNumber } from "../rules/cards.js";
+import { h } from "../ui/dom.js";
+import { choice, field, select } from "../ui/fields.js";
 
 const SEATS = [2, 3, 4, 5, 6, 7, 8];
 const LIMIT_MINUTES = [2, 3, 5, 10, 15, 30, 60, 1440];

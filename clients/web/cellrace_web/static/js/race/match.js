@@ -1,14 +1,15 @@
 /** Waits for a quick match, and after a while offers a bot or a ghost instead. */
 
-import { api, identity, isPassing } from "../api.js";
-import { fill, h } from "../dom.js";
-import { formatClock, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton, playerName } from "../parts.js";
+import { navigate, setTitle, showPage } from "../app/router.js";
+import { backOff, every, pause } from "../app/timers.js";
+import { formatClock, t } from "../i18n/language.js";
+import { api, identity, isTemporary } from "../net/api.js";
+import { socket } from "../net/socket.js";
 import { asPlayer, startGame } from "../room/start.js";
-import { navigate, setTitle, showPage } from "../router.js";
-import { socket } from "../socket.js";
-import { backOff, every, pause } from "../timers.js";
+import { actionButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { playerName } from "../ui/player.js";
 
 const OFFER_MILLISECONDS = 8000;
 export const PACES = ["relaxed", "steady", "swift"];
@@ -94,7 +95,7 @@ export async function quickMatch({ main, signal }, daily) {
     try {
       if (queued) await enqueue();
     } catch (error) {
-      if (!isPassing(error)) return void showPage();
+      if (!isTemporary(error)) return void showPage();
       await pause(backOff(failures), signal);
       await enqueueAgain(failures + 1);
     }

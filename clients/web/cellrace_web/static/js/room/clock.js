@@ -1,10 +1,10 @@
 /** Counts down by the server's clock, so that every screen shows the same second. */
 
-import { h } from "../dom.js";
-import { formatClock } from "../i18n.js";
-import { socket } from "../socket.js";
-import { sound } from "../sound.js";
-import { every } from "../timers.js";
+import { every } from "../app/timers.js";
+import { formatClock } from "../i18n/language.js";
+import { socket } from "../net/socket.js";
+import { h } from "../ui/dom.js";
+import { sound } from "../ui/sound.js";
 
 const HURRY_MILLISECONDS = 30_000;
 

@@ -1,6 +1,6 @@
 /** For an address that starts a game as it opens. */
 
-import { renameAddress } from "../router.js";
+import { renameAddress } from "../app/router.js";
 import { RoomFeed } from "./feed.js";
 import { roomStyles, showRoom } from "./stage.js";
 import { asPlayer, createOnce } from "./start.js";

@@ -1,10 +1,10 @@
 /** One room, kept current through moves, gaps and reconnections. */
 
-import { identity, isPassing } from "../api.js";
-import { Emitter } from "../emitter.js";
+import { Emitter } from "../app/emitter.js";
+import { backOff, pause } from "../app/timers.js";
+import { identity, isTemporary } from "../net/api.js";
+import { socket } from "../net/socket.js";
 import { applySteps } from "../rules/board.js";
-import { socket } from "../socket.js";
-import { backOff, pause } from "../timers.js";
 
 const LINGER_MILLISECONDS = 1000;
 
@@ -111,7 +111,7 @@ export class RoomFeed extends Emitter {
         await socket.request({ t: type, room: this.id });
         break;
       } catch (error) {
-        if (isPassing(error) || /** @type {any} */ (error).code === "rate_limited") {
+        if (isTemporary(error) || /** @type {any} */ (error).code === "rate_limited") {
           await pause(backOff(failures), this.#signal);
         } else if (type === "join") {
           // The seat was freed and taken meanwhile.

@@ -1,10 +1,11 @@
 /** A room's boards side by side, one enlarged on request. Its styles are in css/gallery.css. */
 
 import { BoardView } from "../board/view.js";
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { homeBar, playerName, setHomeBar } from "../parts.js";
+import { t } from "../i18n/language.js";
+import { fill, h } from "../ui/dom.js";
+import { homeBar, setHomeBar } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
+import { playerName } from "../ui/player.js";
 
 /** @typedef {Pick<Seat, "player" | "kind" | "tally" | "board" | "place">} Shown */
 

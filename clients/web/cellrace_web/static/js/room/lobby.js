@@ -1,13 +1,16 @@
 /** Before a race: who is there and ready, the link to send, and the countdown. */
 
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
+import { navigate } from "../app/router.js";
+import { poll } from "../app/timers.js";
+import { t } from "../i18n/language.js";
 import { renameButton } from "../me/name.js";
-import { actionButton, linkField, playerName, toast } from "../parts.js";
-import { navigate } from "../router.js";
-import { socket } from "../socket.js";
-import { poll } from "../timers.js";
+import { socket } from "../net/socket.js";
+import { actionButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { playerName } from "../ui/player.js";
+import { linkField } from "../ui/share.js";
+import { toast } from "../ui/toast.js";
 import { countdown } from "./clock.js";
 import { asPlayer } from "./start.js";
 import { roomTitle, seriesScore, termBadges } from "./terms.js";

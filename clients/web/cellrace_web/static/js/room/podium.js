@@ -1,12 +1,12 @@
 /** The end of a race: places, changes of rating, and everyone's cards home over time. */
 
-import { api } from "../api.js";
-import { LineChart, TIME_STEPS } from "../chart.js";
-import { fill, h } from "../dom.js";
-import { formatClock, t } from "../i18n.js";
-import { playerName } from "../parts.js";
+import { askUntilDone } from "../app/timers.js";
+import { formatClock, t } from "../i18n/language.js";
+import { api } from "../net/api.js";
 import { Game } from "../rules/game.js";
-import { askUntilDone } from "../timers.js";
+import { LineChart, TIME_STEPS } from "../ui/chart.js";
+import { fill, h } from "../ui/dom.js";
+import { playerName } from "../ui/player.js";
 
 /** @param {Room} room @param {Seat} seat @returns {[number, number][]} */
 function homeOverTime({ deal, variant, starts_at }, { commands, times = [] }) {

@@ -1,9 +1,9 @@
 /** A few preset reactions. There is no free chat. */
 
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { actionButton, iconButton } from "../parts.js";
-import { socket } from "../socket.js";
+import { t } from "../i18n/language.js";
+import { socket } from "../net/socket.js";
+import { actionButton, iconButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
 
 const SHOWN_MILLISECONDS = 3500;
 

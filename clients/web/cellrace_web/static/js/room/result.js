@@ -1,15 +1,16 @@
 /** The card that sums up an ended game: the parts of its score, its par, and what to do next. */
 
-import { api } from "../api.js";
+import { reducedMotion } from "../app/settings.js";
+import { askUntilDone } from "../app/timers.js";
 import { suitMark } from "../board/art.js";
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton, copyText, shareText } from "../parts.js";
+import { t } from "../i18n/language.js";
+import { api } from "../net/api.js";
 import { SUITS } from "../rules/cards.js";
 import { CARD_POINTS, gameText, winBonus } from "../rules/game.js";
-import { reducedMotion } from "../settings.js";
-import { askUntilDone } from "../timers.js";
+import { actionButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { copyText, shareText } from "../ui/share.js";
 import { startGame } from "./start.js";
 import { dealAddress } from "./terms.js";
 

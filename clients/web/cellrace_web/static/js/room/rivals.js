@@ -1,9 +1,10 @@
 /** Everyone's progress, beside a racer's table. */
 
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { homeBar, playerName, setHomeBar } from "../parts.js";
+import { t } from "../i18n/language.js";
+import { fill, h } from "../ui/dom.js";
+import { homeBar, setHomeBar } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
+import { playerName } from "../ui/player.js";
 import { standingBadge } from "./gallery.js";
 import { leaderOf, raceNews } from "./reactions.js";
 

@@ -1,13 +1,13 @@
 /** A chain of rematches, which one link keeps leading through. */
 
-import { api, failedWith } from "../api.js";
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton } from "../parts.js";
-import { navigate } from "../router.js";
-import { socket } from "../socket.js";
-import { askUntilDone } from "../timers.js";
+import { navigate } from "../app/router.js";
+import { askUntilDone } from "../app/timers.js";
+import { t } from "../i18n/language.js";
+import { api, failedWith } from "../net/api.js";
+import { socket } from "../net/socket.js";
+import { actionButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { RoomFeed } from "./feed.js";
 
 const LONGEST_CHAIN = 200;

@@ -1,11 +1,11 @@
 /** Shows a room as its lobby, its countdown, the viewer's table or the stands, as it goes. */
 
-import { fill, stylesheet } from "../dom.js";
-import { explain } from "../i18n.js";
-import { notice } from "../parts.js";
-import { setTitle } from "../router.js";
-import { sound } from "../sound.js";
+import { setTitle } from "../app/router.js";
+import { explain } from "../i18n/language.js";
 import { Table } from "../table/table.js";
+import { fill, stylesheet } from "../ui/dom.js";
+import { notice } from "../ui/notice.js";
+import { sound } from "../ui/sound.js";
 import { countdownScene, lobbyScene } from "./lobby.js";
 import { reactionButton } from "./reactions.js";
 import { celebration, resultCard, soloActions } from "./result.js";

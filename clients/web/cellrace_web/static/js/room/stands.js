@@ -1,12 +1,13 @@
 /** A room as a spectator sees it, or a racer whose own game has ended. */
 
-import { fetchMe } from "../api.js";
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton, confirmed } from "../parts.js";
-import { socket } from "../socket.js";
-import { poll } from "../timers.js";
+import { poll } from "../app/timers.js";
+import { t } from "../i18n/language.js";
+import { fetchMe } from "../net/api.js";
+import { socket } from "../net/socket.js";
+import { actionButton } from "../ui/buttons.js";
+import { confirmed } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { timeLeft } from "./clock.js";
 import { Gallery } from "./gallery.js";
 import { podium } from "./podium.js";

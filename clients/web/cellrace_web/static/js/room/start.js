@@ -1,8 +1,8 @@
 /** Starts games. A visitor becomes a player on the way, with no sign-up. */
 
-import { ensureIdentity, failedWith } from "../api.js";
-import { navigate } from "../router.js";
-import { socket } from "../socket.js";
+import { navigate } from "../app/router.js";
+import { ensureIdentity, failedWith } from "../net/api.js";
+import { socket } from "../net/socket.js";
 
 /** Do something that needs an identity, with a new one if the server has forgotten the old. @template T @param {() => Promise<T>} work */
 export async function asPlayer(work) {

@@ -1,7 +1,7 @@
 /** A room's name and terms in words, and the address of its deal. */
 
-import { h } from "../dom.js";
-import { formatClock, t } from "../i18n.js";
+import { formatClock, t } from "../i18n/language.js";
+import { h } from "../ui/dom.js";
 
 /** @param {Room} room */
 export function roomTitle({ mode, day, deal, variant, rated }) {

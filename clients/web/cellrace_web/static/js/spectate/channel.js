@@ -1,9 +1,9 @@
 /** Keeps a screen on the air: the best live race, else an exhibition, or one room's series. */
 
-import { api } from "../api.js";
-import { explain } from "../i18n.js";
+import { poll } from "../app/timers.js";
+import { explain } from "../i18n/language.js";
+import { api } from "../net/api.js";
 import { RoomFeed } from "../room/feed.js";
-import { poll } from "../timers.js";
 import { Director } from "./director.js";
 import { isLive } from "./listing.js";
 

@@ -1,9 +1,10 @@
 /** Listed rooms as cards, each of which is one link. */
 
-import { h } from "../dom.js";
-import { formatTime, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { homeBar, playerName } from "../parts.js";
+import { formatTime, t } from "../i18n/language.js";
+import { h } from "../ui/dom.js";
+import { homeBar } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
+import { playerName } from "../ui/player.js";
 
 /** @param {{phase: Phase}} room */
 export const isLive = ({ phase }) => phase === "countdown" || phase === "playing";

@@ -1,7 +1,7 @@
 /** A rating's history. */
 
-import { LineChart } from "../chart.js";
-import { t } from "../i18n.js";
+import { t } from "../i18n/language.js";
+import { LineChart } from "../ui/chart.js";
 
 /** The rating before the first race, and after each. @param {RatingChange[]} history oldest first, and not empty */
 export function ratingChart(history) {

@@ -1,15 +1,15 @@
 /** The TV's picture: a caption over a live room's boards, or over an exhibition's. */
 
-import { fill, h } from "../dom.js";
-import { formatClock, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { iconButton } from "../parts.js";
+import { every } from "../app/timers.js";
+import { formatClock, t } from "../i18n/language.js";
+import { socket } from "../net/socket.js";
 import { Gallery } from "../room/gallery.js";
-import { socket } from "../socket.js";
 import { Playback } from "../study/playback.js";
 import { Recording } from "../study/recording.js";
 import { playbackGallery } from "../study/stage.js";
-import { every } from "../timers.js";
+import { iconButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { raceName } from "./listing.js";
 
 // Bots think as long as people do, which is dull to watch.

@@ -1,11 +1,11 @@
 /** What a review says: its chart, its mistakes, and its word on the position on show. */
 
-import { LineChart } from "../chart.js";
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton } from "../parts.js";
+import { t } from "../i18n/language.js";
 import { startGame } from "../room/start.js";
+import { actionButton } from "../ui/buttons.js";
+import { LineChart } from "../ui/chart.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { moveLabel } from "./narration.js";
 
 /** @typedef {import("./reviewer.js").Reviewer} Reviewer */
@@ -31,7 +31,7 @@ export function neededChart(reviewer, { positions, marks }, signal) {
   const last = positions.length - 1;
   const most = Math.max(...positions.map(({ needed }) => needed ?? 0));
   const top = Math.ceil((most + 1) / 10) * 10;
-  /** @type {import("../chart.js").Series[]} */
+  /** @type {import("../ui/chart.js").Series[]} */
   const series = [{ points: positions.map(({ seq, needed }) => [seq, needed]), filled: true }];
   if (positions.some(({ verdict }) => verdict === "lost")) {
     series.push({

@@ -1,9 +1,9 @@
 /** The page for a line that nobody played here: an imported solution, or the solver's own. */
 
-import { h } from "../dom.js";
-import { t } from "../i18n.js";
+import { reducedMotion } from "../app/settings.js";
+import { t } from "../i18n/language.js";
 import { Game } from "../rules/game.js";
-import { reducedMotion } from "../settings.js";
+import { h } from "../ui/dom.js";
 import { moveList } from "./moves.js";
 import { Playback } from "./playback.js";
 import { Recording } from "./recording.js";

@@ -1,7 +1,7 @@
 /** One game's commands as a list that follows the playback. */
 
-import { h } from "../dom.js";
-import { t } from "../i18n.js";
+import { t } from "../i18n/language.js";
+import { h } from "../ui/dom.js";
 
 /** @param {import("./playback.js").Playback} playback @param {AbortSignal} signal */
 export function moveList(playback, signal) {

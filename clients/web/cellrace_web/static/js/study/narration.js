@@ -1,9 +1,9 @@
 /** Moves and boards in words: short for the eye, and spelt out for a screen reader. */
 
 import { cardName, placeName, shortCardName } from "../board/art.js";
-import { h } from "../dom.js";
-import { t } from "../i18n.js";
+import { t } from "../i18n/language.js";
 import { cardsHome, HOME, pileAt, placesOf } from "../rules/board.js";
+import { h } from "../ui/dom.js";
 
 /** @typedef {Pick<import("./recording.js").Move, "before" | "command" | "steps">} Move */
 

@@ -1,7 +1,7 @@
 /** The solver's best line for a room's deal. */
 
-import { fill, h } from "../dom.js";
-import { explain, t } from "../i18n.js";
+import { explain, t } from "../i18n/language.js";
+import { fill, h } from "../ui/dom.js";
 import { searched } from "./search.js";
 
 /** @param {string} room @param {AbortSignal} signal @returns {Promise<Par>} */

@@ -1,6 +1,6 @@
 /** A place in a recording, which can move on by the clock. No DOM here. */
 
-import { Emitter } from "../emitter.js";
+import { Emitter } from "../app/emitter.js";
 
 const TICK_MILLISECONDS = 250;
 

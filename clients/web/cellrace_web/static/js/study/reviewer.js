@@ -1,6 +1,6 @@
 /** Walks through a reviewed game, and off it along the solver's lines. */
 
-import { t } from "../i18n.js";
+import { t } from "../i18n/language.js";
 import { Game } from "../rules/game.js";
 import { Playback } from "./playback.js";
 import { evenMoments, record, Recording } from "./recording.js";

@@ -1,7 +1,7 @@
 /** Waits for the server's solver. */
 
-import { api, failedWith, isPassing } from "../api.js";
-import { backOff, pause } from "../timers.js";
+import { backOff, pause } from "../app/timers.js";
+import { api, failedWith, isTemporary } from "../net/api.js";
 
 const ASK_MILLISECONDS = 500;
 
@@ -19,7 +19,7 @@ export async function searched(path, signal, onWorking) {
       onWorking?.(answer);
       failures = 0;
     } catch (error) {
-      if (!isPassing(error) && !failedWith(error, "rate_limited")) throw error;
+      if (!isTemporary(error) && !failedWith(error, "rate_limited")) throw error;
       await pause(backOff(failures++), signal);
     }
     await pause(ASK_MILLISECONDS, signal);

@@ -1,12 +1,12 @@
 /** A playback's boards, and the page's frame around them. Its styles are in css/study.css. */
 
-import { fill, h } from "../dom.js";
-import { formatDay, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { copyText } from "../parts.js";
+import { formatDay, t } from "../i18n/language.js";
 import { Gallery } from "../room/gallery.js";
 import { dealAddress } from "../room/terms.js";
 import { gameText } from "../rules/game.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { copyText } from "../ui/share.js";
 
 /** Boards that follow a playback. @param {import("./playback.js").Playback} playback @param {AbortSignal} signal */
 export function playbackGallery(playback, signal) {
@@ -42,7 +42,7 @@ export function resultLine({ status, home, moves, undos, hints, score }) {
   return parts.flatMap((part) => (part ? part.replaceAll(" ", "\u00a0") : [])).join(" · ");
 }
 
-/** @param {import("../icons.js").IconName} name @param {string} label @param {string} href */
+/** @param {import("../ui/icons.js").IconName} name @param {string} label @param {string} href */
 export function linkButton(name, label, href) {
   return h("a", { class: "button small", href }, icon(name), label);
 }

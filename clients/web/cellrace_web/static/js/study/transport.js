@@ -1,9 +1,10 @@
 /** The controls of a playback: buttons, a scrubber, the speed and the keys. */
 
-import { fill, h } from "../dom.js";
-import { formatClock, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { iconButton, select } from "../parts.js";
+import { formatClock, t } from "../i18n/language.js";
+import { iconButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { select } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
 import { boardInWords, moveLabel, spokenMove } from "./narration.js";
 
 /** @typedef {import("./playback.js").Playback} Playback */

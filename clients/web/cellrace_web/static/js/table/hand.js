@@ -1,7 +1,7 @@
 /** What the player holds, by pointer or by key, and what comes of putting it down. */
 
 import { cardName } from "../board/art.js";
-import { t } from "../i18n.js";
+import { t } from "../i18n/language.js";
 import { HOME, pileAt } from "../rules/board.js";
 import { Refusal } from "../rules/moves.js";
 import { cardsOf, moveTo, obviousMove, targetsOf } from "./intent.js";

@@ -1,10 +1,10 @@
 /** Asks the server for a hint and shows it. */
 
 import { placeName } from "../board/art.js";
-import { t } from "../i18n.js";
-import { confirmed } from "../parts.js";
+import { t } from "../i18n/language.js";
+import { socket } from "../net/socket.js";
 import { stepFor } from "../rules/moves.js";
-import { socket } from "../socket.js";
+import { confirmed } from "../ui/dialog.js";
 import { withCards } from "./voice.js";
 
 /** @param {import("../room/feed.js").RoomFeed} feed @param {import("./hand.js").Hand} hand */

@@ -1,10 +1,10 @@
 /** The whole game by keys: typed moves, or arrows and Enter. */
 
-import { h } from "../dom.js";
-import { t } from "../i18n.js";
-import { openDialog } from "../parts.js";
+import { t } from "../i18n/language.js";
 import { HOME, isColumn, pileAt } from "../rules/board.js";
 import { Refusal, runLength } from "../rules/moves.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
 
 /** @typedef {Record<"undo" | "hint" | "finish" | "resign", () => void>} Actions */
 

@@ -1,8 +1,8 @@
 /** Taps and drags. Cards are found by where they will lie, so an animation never gets in the way. */
 
+import { setting } from "../app/settings.js";
 import { HOME, isColumn, pileAt } from "../rules/board.js";
 import { runLength } from "../rules/moves.js";
-import { setting } from "../settings.js";
 import { cardsOf, dropTarget, targetsOf } from "./intent.js";
 
 const DRAG_PIXELS = { mouse: 5, other: 9 };

@@ -1,10 +1,10 @@
 /** Carries a prediction's commands to the server, again and again until each is answered. */
 
-import { api } from "../api.js";
-import { Emitter } from "../emitter.js";
-import { socket } from "../socket.js";
-import { tabStore } from "../storage.js";
-import { every } from "../timers.js";
+import { Emitter } from "../app/emitter.js";
+import { tabStore } from "../app/storage.js";
+import { every } from "../app/timers.js";
+import { api } from "../net/api.js";
+import { socket } from "../net/socket.js";
 import { Prediction } from "./prediction.js";
 
 const RESEND_MILLISECONDS = 2000;

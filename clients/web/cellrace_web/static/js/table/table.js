@@ -1,18 +1,19 @@
 /** The table at which one plays: the board, its figures and its buttons. Styles: css/table.css. */
 
+import { openSettings } from "../app/header.js";
+import { settingEvents } from "../app/settings.js";
 import { BoardView } from "../board/view.js";
-import { fill, h } from "../dom.js";
-import { openSettings } from "../header.js";
-import { t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { actionButton, confirmed, iconButton, whileBusy } from "../parts.js";
+import { t } from "../i18n/language.js";
 import { timeLeft } from "../room/clock.js";
 import { startGame } from "../room/start.js";
 import { HOME, sameBoard } from "../rules/board.js";
 import { winBonus } from "../rules/game.js";
 import { hasLegalMove, runLimit } from "../rules/moves.js";
-import { settingEvents } from "../settings.js";
-import { sound } from "../sound.js";
+import { actionButton, iconButton, whileBusy } from "../ui/buttons.js";
+import { confirmed } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { sound } from "../ui/sound.js";
 import { Hand } from "./hand.js";
 import { showHint } from "./hint.js";
 import { followKeyboard, showKeys } from "./keyboard.js";
@@ -63,7 +64,7 @@ export class Table {
         if (await confirmed(t("table.resignAsk"), text, t("table.resign"))) hand.command("resign");
       },
     };
-    /** @param {keyof typeof actions} name @param {import("../icons.js").IconName} picture @param {Child} [note] */
+    /** @param {keyof typeof actions} name @param {import("../ui/icons.js").IconName} picture @param {Child} [note] */
     const button = (name, picture, note) =>
       h(
         "button",

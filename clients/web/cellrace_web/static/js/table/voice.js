@@ -1,10 +1,10 @@
 /** What the table says: a line for everyone, and each move for a screen reader. */
 
 import { cardName, placeName, shortCardName } from "../board/art.js";
-import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
+import { t } from "../i18n/language.js";
 import { HOME } from "../rules/board.js";
-import { sound } from "../sound.js";
+import { fill, h } from "../ui/dom.js";
+import { sound } from "../ui/sound.js";
 
 const CARD_DETAILS = ["card", "base", "wanted"];
 

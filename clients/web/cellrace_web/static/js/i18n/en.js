@@ -1,0 +1,26 @@
+import clubs from "./en/clubs.js";
+import events from "./en/events.js";
+import home from "./en/home.js";
+import me from "./en/me.js";
+import moderation from "./en/moderation.js";
+import races from "./en/races.js";
+import record from "./en/record.js";
+import rules from "./en/rules.js";
+import site from "./en/site.js";
+import study from "./en/study.js";
+import table from "./en/table.js";
+
+/** @type {Words} */
+export default {
+  ...site,
+  ...table,
+  ...races,
+  ...home,
+  ...me,
+  ...rules,
+  ...study,
+  ...record,
+  ...events,
+  ...clubs,
+  ...moderation,
+};

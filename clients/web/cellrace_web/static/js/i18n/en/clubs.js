@@ -1,0 +1,2 @@
+/** @type {Words} */
+export default {};

@@ -1,0 +1,1 @@
+"""Runs one partition: its loop, its cache, its deadlines and its effects."""

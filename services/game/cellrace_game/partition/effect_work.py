@@ -1,0 +1,78 @@
+"""Does the outside work that an effect asks for, and words the outcome as a command."""
+
+import asyncio
+import zlib
+from typing import assert_never
+
+from cellrace_game.metrics import SOLVER_SECONDS
+from cellrace_solver import pacing, tasks
+from cellrace_solver.pool import PoolBroken, PoolBusy, SolverPool
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.schema.commands import Advised, Claimed, ClaimVerdict, Credit, Outcome, Scripted
+from cellrace_store.schema.effects import Advise, Carry, Claim, Effect, Index, Listing, Script
+from cellrace_store.schema.room_log import Advice
+from cellrace_store.store import Store
+
+BOT_BUDGETS = (0.05, 1.0)
+BOT_GIVES_UP_MS = 45_000
+HINT_SECONDS = 4.5
+
+
+async def perform(effect_id: str, effect: Effect, store: Store, solver: SolverPool) -> Outcome:
+    room = effect.room
+    match effect:
+        case Claim():
+            return await _claim(effect_id, effect, store)
+        case Advise():
+            return Advised(room, None, effect_id, effect.seat, await _advise(effect, solver))
+        case Script():
+            return Scripted(room, None, effect_id, effect.seat, await _script(effect, solver))
+        case Carry():
+            return Credit(effect.to, None, effect_id, effect.wins)
+        case Index(game=game):
+            if game.ranked and game.day and game.ended_at:
+                await store.days.end_attempt(game.day, effect.player, room)
+            await store.games.index(effect.player, game, effect.counted)
+        case Listing():
+            await store.listings.put(room, effect.at, effect.ended)
+        case _:
+            assert_never(effect)
+    return Outcome(room, None, effect_id)
+
+
+async def _claim(effect_id: str, claim: Claim, store: Store) -> Claimed:
+    deal = await store.deals.of_day(claim.day)
+    if deal is None:
+        raise StoreUnavailable(f"the deal of {claim.day} is not proved yet")
+    verdicts: dict[str, tuple[ClaimVerdict, str]] = {}
+    for player, may_rank in claim.players.items():
+        attempt = await store.days.claim(claim.day, player, claim.room if may_rank else None)
+        if attempt.room == claim.room:
+            verdicts[player] = ("ranked", claim.room)
+        elif attempt.state == "running" and attempt.room:
+            verdicts[player] = ("elsewhere", attempt.room)
+        else:
+            verdicts[player] = ("unranked", claim.room)
+    return Claimed(claim.room, claim.origin, effect_id, deal, verdicts)
+
+
+async def _advise(effect: Advise, solver: SolverPool) -> Advice | None:
+    try:
+        with SOLVER_SECONDS.labels("hint").time():
+            async with asyncio.timeout(HINT_SECONDS):
+                found = await solver.run(tasks.advise, effect.variant, effect.deal, effect.commands)
+    except (PoolBusy, PoolBroken, TimeoutError):
+        return None
+    return Advice(len(effect.commands), found.verdict, found.line, found.undos)
+
+
+async def _script(effect: Script, solver: SolverPool) -> list[tuple[int, str]]:
+    for budget in BOT_BUDGETS:
+        with SOLVER_SECONDS.labels("bot").time():
+            solution = await solver.run(tasks.shortest, effect.variant, effect.deal, budget)
+        if solution.commands:
+            seed = zlib.crc32(effect.room.encode())
+            return pacing.pace_line(
+                effect.variant, effect.deal, solution.commands, effect.pace, seed
+            )
+    return [(BOT_GIVES_UP_MS, "resign")]

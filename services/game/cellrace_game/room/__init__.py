@@ -1,0 +1,1 @@
+"""A room as a state machine, with no I/O, clock, Redis key or lifetime."""

@@ -1,0 +1,1 @@
+"""Who may see what, and how much one address may ask for."""

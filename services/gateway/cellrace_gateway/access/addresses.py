@@ -1,0 +1,91 @@
+"""The limits by address, which all gateways share. With Redis away they let requests pass."""
+
+import asyncio
+import ipaddress
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+from starlette.requests import HTTPConnection
+
+from cellrace_protocol.errors import RequestError
+from cellrace_store.data.allowances import COUNT_SECONDS, Allowances
+from cellrace_store.errors import StoreUnavailable
+
+CONNECTIONS = 500
+# Most addresses have a tab or two open, and are not worth a write to Redis.
+UNSHARED_CONNECTIONS = 2
+
+
+@dataclass(frozen=True)
+class Allowance:
+    what: str
+    count: int
+    seconds: int
+
+
+PLAYERS = Allowance("new players", 600, 3600)
+ROOMS = Allowance("new rooms", 1200, 600)
+HINTS = Allowance("hints", 600, 60)
+HEAVY_REQUESTS = Allowance("imports, exports and searches", 120, 60)
+REQUESTS = Allowance("requests", 6000, 60)
+
+
+def address_of(connection: HTTPConnection) -> str:
+    """The client's address. One subscriber usually has a whole IPv6 /64."""
+    try:
+        address = ipaddress.ip_address(connection.client.host if connection.client else "")
+    except ValueError:
+        return "unknown"
+    if address.version == 4:
+        return str(address)
+    return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
+
+
+class Addresses:
+    def __init__(self, allowances: Allowances, gateway: str, is_on: bool) -> None:
+        self.is_on = is_on
+        self._allowances = allowances
+        self._gateway = gateway
+        self._connections: Counter[str] = Counter()
+        self._lowered: set[str] = set()
+
+    async def spend(self, address: str, allowance: Allowance) -> None:
+        if not self.is_on:
+            return
+        what, count, seconds = allowance.what, allowance.count, allowance.seconds
+        with suppress(StoreUnavailable):
+            if not await self._allowances.spend(what.replace(" ", "-"), address, count, seconds):
+                message = f"your address has had its {count} {what} in {seconds} s: try again later"
+                raise RequestError("rate_limited", message)
+
+    async def admit(self, address: str) -> bool:
+        """Count a connection until `release`, and return whether it is within the limit."""
+        self._connections[address] += 1
+        here = self._connections[address]
+        if not self.is_on or here <= UNSHARED_CONNECTIONS:
+            return True
+        return here <= CONNECTIONS and here + await self._share(address) <= CONNECTIONS
+
+    def release(self, address: str) -> None:
+        if self.is_on and self._connections[address] > UNSHARED_CONNECTIONS:
+            self._lowered.add(address)
+        self._connections[address] -= 1
+        if not self._connections[address]:
+            del self._connections[address]
+
+    async def run(self) -> None:
+        """Keep the shared counts true, and from lapsing."""
+        while self.is_on:
+            for _ in range(COUNT_SECONDS // 3):
+                await asyncio.sleep(1)
+                while self._lowered:
+                    await self._share(self._lowered.pop())
+            self._lowered |= {a for a, n in self._connections.items() if n > UNSHARED_CONNECTIONS}
+
+    async def _share(self, address: str) -> int:
+        try:
+            here = self._connections[address]
+            return await self._allowances.count_connections(address, self._gateway, here)
+        except StoreUnavailable:
+            return 0

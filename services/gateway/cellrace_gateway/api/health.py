@@ -1,0 +1,57 @@
+"""The routes for whoever runs the server: /healthz, /readyz and /metrics."""
+
+import asyncio
+import time
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from cellrace_gateway import metrics
+from cellrace_gateway.api.calls import problem
+from cellrace_gateway.gateway import Gateway
+from cellrace_protocol.errors import RequestError
+from cellrace_store import keys
+from cellrace_store.data.processes import ProcessReport
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.schema.commands import Probe
+
+PROBE_SECONDS = 1.5
+OTHERS_SECONDS = 1.0
+
+
+async def healthz(request: Request) -> Response:
+    return JSONResponse({"status": "alive"})
+
+
+async def readyz(request: Request) -> Response:
+    """Ready means that a command goes through every partition's stream, worker and commit."""
+    gateway: Gateway = request.app.state.gateway
+
+    async def is_ready(partition: int) -> bool:
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                await gateway.workers.ask(Probe(keys.new_room_id(partition), None))
+        except (RequestError, StoreUnavailable, TimeoutError):
+            return False
+        return True
+
+    async def silent_partitions() -> list[int]:
+        answers = await asyncio.gather(*map(is_ready, range(gateway.store.partitions)))
+        return [partition for partition, answer in enumerate(answers) if not answer]
+
+    if silent := await gateway.recent.get("readyz", 0, silent_partitions):
+        return problem("unavailable", f"Redis or a game worker is away: no answer from {silent}")
+    return JSONResponse({"status": "ready"})
+
+
+async def all_metrics(request: Request) -> Response:
+    gateway: Gateway = request.app.state.gateway
+    try:
+        async with asyncio.timeout(OTHERS_SECONDS):
+            reports = await gateway.recent.get("metrics", 0, gateway.store.processes.live)
+    except (StoreUnavailable, TimeoutError):
+        reports = []
+    own = ProcessReport("gateway", gateway.id, time.time(), generate_latest(metrics.REGISTRY))
+    reports = [own, *(report for report in reports if report.process != gateway.id)]
+    return Response(metrics.exposition(reports), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,89 @@
+"""Serves the web client: one shell for every page, and its files under a hash of their content."""
+
+import gzip
+import hashlib
+import mimetypes
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from cellrace_gateway.api.calls import problem
+
+PAGES = (
+    *("/", "/daily", "/deal/{number}", "/room/{room}", "/replay/{room}", "/review/{room}/{seat}"),
+    *("/race", "/watch", "/tv", "/ladder", "/player/{player}", "/me", "/rules", "/import"),
+    *("/learn", "/about", "/moderation", "/events", "/event/{event}"),
+    *("/clubs", "/club/{club}", "/invite/{invite}"),
+)
+SHELL = "index.html"
+# Like the shell, it names other files, so its address stays fixed and it is never cached blindly.
+MANIFEST = "manifest.webmanifest"
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Vary": "Accept-Encoding",
+}
+_TYPES = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}
+
+
+@dataclass(frozen=True)
+class _File:
+    plain: bytes
+    gzipped: bytes
+    media_type: str
+
+
+class Pages:
+    def __init__(self) -> None:
+        root = Path(str(files("cellrace_web"))) / "static"
+        contents = {
+            path.relative_to(root).as_posix(): path.read_bytes()
+            for path in sorted(root.rglob("*"))
+            if path.is_file()
+        }
+        self._version = hashlib.sha256(repr(contents).encode()).hexdigest()[:12]
+        self._files = {name: self._prepare(name, data) for name, data in contents.items()}
+
+    def routes(self) -> list[Route]:
+        return [
+            *(Route(path, self.shell) for path in PAGES),
+            Route(f"/{MANIFEST}", self._manifest),
+            Route("/static/{version}/{name:path}", self._static),
+        ]
+
+    async def shell(self, request: Request, status: int = 200) -> Response:
+        return self._respond(request, SHELL, "no-cache", status)
+
+    async def _manifest(self, request: Request) -> Response:
+        return self._respond(request, MANIFEST, "no-cache")
+
+    async def _static(self, request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in self._files:
+            return problem("not_found", "there is no such file")
+        # A page from before an upgrade gets today's file, which must not be kept under its name.
+        is_current = request.path_params["version"] == self._version
+        return self._respond(
+            request, name, "max-age=31536000, immutable" if is_current else "no-store"
+        )
+
+    def _prepare(self, name: str, data: bytes) -> _File:
+        if name in (SHELL, MANIFEST):
+            data = data.replace(b"{{static}}", f"/static/{self._version}".encode())
+        media_type = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
+        return _File(data, gzip.compress(data, mtime=0), media_type or "application/octet-stream")
+
+    def _respond(self, request: Request, name: str, caching: str, status: int = 200) -> Response:
+        file, headers = self._files[name], HEADERS | {"Cache-Control": caching}
+        body = file.plain
+        if "gzip" in request.headers.get("Accept-Encoding", "") and len(file.gzipped) < len(body):
+            body, headers["Content-Encoding"] = file.gzipped, "gzip"
+        return Response(body, status, headers, file.media_type)

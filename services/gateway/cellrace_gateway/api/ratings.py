@@ -1,0 +1,29 @@
+"""The ladder, and what a race did to its players' ratings."""
+
+from cellrace_gateway.api.calls import PAGE, Api, Call
+from cellrace_gateway.workers import no_such_room_error
+from cellrace_protocol.bodies.ratings import Ladder, RatingChanges, Rung
+from cellrace_store import keys
+
+api = Api()
+
+
+@api("GET /api/ladder", token="optional", query=PAGE)
+async def get_ladder(call: Call) -> Ladder:
+    """Players by their rating from quick matches."""
+    total, page = await call.store.ratings.page(*call.page())
+    own = await call.store.ratings.ranks([call.caller.id] if call.caller else [])
+    names = await call.store.players.named(placed.player for placed in page + own)
+    rungs = [
+        Rung(placed.rank, names[placed.player], placed.skill.rating, placed.skill.races)
+        for placed in page + own
+    ]
+    return Ladder(total, rungs[: len(page)], rungs[-1] if own else None)
+
+
+@api("GET /api/rooms/{room}/ratings")
+async def get_rating_changes(call: Call) -> RatingChanges:
+    """What a quick match did to its players' ratings."""
+    if not keys.is_room_id(call.path["room"]):
+        raise no_such_room_error()
+    return RatingChanges(await call.store.ratings.changes(call.path["room"]))

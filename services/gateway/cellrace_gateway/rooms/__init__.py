@@ -1,0 +1,1 @@
+"""Following a room, and fanning its changes out to clients."""

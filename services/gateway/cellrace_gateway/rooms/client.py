@@ -1,0 +1,117 @@
+"""One connected client: who it is, what it follows, and the messages waiting to go to it."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from cellrace_gateway.metrics import REFUSALS
+from cellrace_gateway.transport.wire import Wire
+from cellrace_protocol.codecs import Codec
+from cellrace_protocol.messages import Error, Message, Refused
+from cellrace_protocol.requests import Play
+from cellrace_protocol.shapes import Ref
+from cellrace_store.schema.commands import Person
+
+if TYPE_CHECKING:
+    from cellrace_gateway.rooms.feed import Follower
+
+SPECTATOR_DELAY = 0.02
+# A crowd waits longer, so that its frames hold several events and take a bounded share of the CPU.
+DELAY_A_SPECTATOR = 0.000_05
+SPECTATORS_A_SLICE = 50
+
+
+class Client:
+    __slots__ = (
+        "_post",
+        "_wire",
+        "address",
+        "codec",
+        "entering",
+        "following",
+        "is_open",
+        "outbox",
+        "person",
+        "token",
+        "wants_presence",
+    )
+
+    def __init__(self, wire: Wire, codec: Codec, address: str, post: "Post") -> None:
+        self.codec = codec
+        self.address = address
+        self.token: str | None = None
+        self.person: Person | None = None
+        self.wants_presence = False
+        self.is_open = True
+        self.following: dict[str, Follower] = {}
+        # For each request under way that may add to `following`, its room or a stand-in for it.
+        self.entering: list[object] = []
+        self.outbox: list[bytes] = []
+        self._wire = wire
+        self._post = post
+
+    def send(self, message: Message) -> None:
+        self.outbox.append(self.codec.encode(message))
+        self._post.soon(self)
+
+    def error(self, code: str, message: str, ref: Ref) -> None:
+        REFUSALS.labels(code).inc()
+        self.send(Error(code, message, ref=ref))
+
+    def refuse(self, play: Play, code: str, message: str) -> None:
+        REFUSALS.labels(code).inc()
+        self.send(Refused(play.room, play.seq, code, message, ref=play.ref))
+
+    def flush(self) -> None:
+        if outbox := self.outbox:
+            self.outbox = []
+            self._wire.write(self.codec.join(outbox), self.codec.binary)
+
+    def drop(self, code: int, reason: str) -> None:
+        self.flush()
+        self._wire.drop(code, reason)
+
+
+class Post:
+    """Empties outboxes: players' at the end of this turn of the loop, spectators' in slices."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._soon: list[Client] = []
+        self._later: set[Client] = set()
+        self._round: list[Client] = []
+        self._is_delivering = False
+
+    def soon(self, client: Client) -> None:
+        if not self._soon:
+            self._loop.call_soon(self._flush_soon)
+        self._soon.append(client)
+
+    def later(self, clients: list[Client]) -> None:
+        self._later.update(clients)
+        if not self._is_delivering:
+            self._is_delivering = True
+            self._plan_round()
+
+    def _flush_soon(self) -> None:
+        clients, self._soon = self._soon, []
+        for client in clients:
+            client.flush()
+
+    def _plan_round(self) -> None:
+        delay = max(SPECTATOR_DELAY, DELAY_A_SPECTATOR * len(self._later))
+        self._loop.call_later(delay, self._start_round)
+
+    def _start_round(self) -> None:
+        self._round, self._later = list(self._later), set()
+        self._flush_slice()
+
+    def _flush_slice(self) -> None:
+        for client in self._round[-SPECTATORS_A_SLICE:]:
+            client.flush()
+        del self._round[-SPECTATORS_A_SLICE:]
+        if self._round:
+            self._loop.call_soon(self._flush_slice)
+        elif self._later:
+            self._plan_round()
+        else:
+            self._is_delivering = False

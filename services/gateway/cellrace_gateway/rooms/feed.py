@@ -1,0 +1,130 @@
+"""One room as a gateway follows it. All its followers are at the same `v`."""
+
+from dataclasses import dataclass
+
+from cellrace_gateway.access.visibility import Sight, Viewer, room_message, sight_of
+from cellrace_gateway.rooms.client import Client, Post
+from cellrace_protocol.codecs import Codec
+from cellrace_protocol.messages import Message, Played, Presence, Progress, Reaction
+from cellrace_protocol.shapes import Ref
+from cellrace_store.schema.updates import Moved, Present, Reacted, Snapshot
+
+
+@dataclass(slots=True, eq=False)
+class Follower:
+    feed: "Feed"
+    viewer: Viewer
+    sight: Sight
+
+
+def played_message(move: Moved) -> Played:
+    return Played(move.room, move.v, move.seat, move.seq, move.move, move.steps, move.tally)
+
+
+class Feed:
+    __slots__ = (
+        "_audiences",
+        "_post",
+        "_presence",
+        "followers",
+        "has_ended",
+        "is_stale",
+        "room",
+        "used_at",
+        "v",
+    )
+
+    def __init__(self, room: str, post: Post) -> None:
+        self.room = room
+        self.v = -1
+        self.has_ended = False
+        self.is_stale = False
+        self.used_at = 0.0
+        self.followers: dict[Client, Follower] = {}
+        self._post = post
+        self._presence: Presence | None = None
+        self._audiences: list[tuple[Sight, Codec, list[Client]]] | None = None
+
+    def show(self, room: Snapshot, but: Client | None = None) -> None:
+        """Bring the followers to this snapshot, unless they are there already."""
+        self.is_stale = False
+        if room.v == self.v:
+            return
+        self.v, self.has_ended, self._audiences = room.v, room.phase == "ended", None
+        for follower in self.followers.values():
+            follower.sight = sight_of(room, follower.viewer)
+        for sight, codec, clients in self._grouped():
+            self._deliver(codec.encode(room_message(room, sight)), sight, clients, but)
+
+    def enter(self, room: Snapshot, client: Client, viewer: Viewer, ref: Ref) -> None:
+        """Answer a client with this snapshot, and send it every change after it."""
+        self.show(room, but=client)
+        sight = sight_of(room, viewer)
+        self.followers[client] = client.following[self.room] = Follower(self, viewer, sight)
+        self._audiences = None
+        message = room_message(room, sight)
+        message.ref = ref
+        client.send(message)
+        if client.wants_presence and self._presence:
+            client.send(self._presence)
+
+    def leave(self, client: Client) -> None:
+        del self.followers[client], client.following[self.room]
+        self._audiences = None
+
+    def pass_move(self, move: Moved, but: Client | None) -> None:
+        """Pass on the move that comes next after `v`."""
+        self.v = move.v
+        for sight, codec, clients in self._grouped():
+            if clients[0] is but and len(clients) == 1:
+                continue
+            message: Message
+            if move.seat in sight.boards:
+                message = played_message(move)
+            else:
+                message = Progress(move.room, move.v, move.seat, move.tally)
+            self._deliver(codec.encode(message), sight, clients, but)
+
+    def pass_presence(self, present: Present) -> None:
+        self._presence = Presence(self.room, present.players, present.watchers)
+        self._pass_extra(self._presence, but_seat=-1)
+
+    def pass_reaction(self, reacted: Reacted) -> None:
+        self._pass_extra(Reaction(self.room, reacted.seat, reacted.reaction), reacted.seat)
+
+    def attendance(self) -> tuple[list[str], int]:
+        """The seated players who follow here, and the count of other followers."""
+        players, watchers = set(), 0
+        for sight, _, clients in self._grouped():
+            if sight.you is None:
+                watchers += len(clients)
+            elif clients[0].person:
+                players.add(clients[0].person.id)
+        return sorted(players), watchers
+
+    def _grouped(self) -> list[tuple[Sight, Codec, list[Client]]]:
+        """The followers, grouped so that a message is encoded once for each sight and codec."""
+        if self._audiences is None:
+            groups: dict[tuple[Sight, Codec], list[Client]] = {}
+            for client, follower in self.followers.items():
+                groups.setdefault((follower.sight, client.codec), []).append(client)
+            self._audiences = [(sight, codec, group) for (sight, codec), group in groups.items()]
+        return self._audiences
+
+    def _deliver(
+        self, data: bytes, sight: Sight, clients: list[Client], but: Client | None
+    ) -> None:
+        for client in clients:
+            if client is not but:
+                client.outbox.append(data)
+        if sight.you is None:
+            self._post.later(clients)
+        else:
+            for client in clients:
+                self._post.soon(client)
+
+    def _pass_extra(self, message: Presence | Reaction, but_seat: int) -> None:
+        for sight, codec, clients in self._grouped():
+            wanting = [client for client in clients if client.wants_presence]
+            if wanting and sight.you != but_seat:
+                self._deliver(codec.encode(message), sight, wanting, None)

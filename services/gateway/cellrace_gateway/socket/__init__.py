@@ -1,0 +1,1 @@
+"""One WebSocket's requests, with a file for each family of them."""

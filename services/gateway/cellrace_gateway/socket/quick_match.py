@@ -1,0 +1,107 @@
+"""One client's wait for a quick match."""
+
+import asyncio
+
+from msgspec import UNSET, structs
+
+from cellrace_gateway.access import addresses
+from cellrace_gateway.access.viewers import attempt_running_error
+from cellrace_gateway.gateway import Gateway, unproved_error
+from cellrace_gateway.rooms.client import Client
+from cellrace_gateway.socket.room_requests import new_room_id, place_for
+from cellrace_protocol import requests
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.messages import Unmatched, Waiting
+from cellrace_store import keys
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.schema.commands import MATCH_QUEUE, Leave, Seek, Withdraw
+from cellrace_store.schema.updates import Paired, Reply
+
+BEAT_SECONDS = 0.3
+
+
+class Seeking:
+    __slots__ = ("_client", "_gateway", "_seek", "_waiting")
+
+    def __init__(self, gateway: Gateway, client: Client) -> None:
+        self._gateway = gateway
+        self._client = client
+        self._seek: Seek | None = None
+        self._waiting: asyncio.Task[None] | None = None
+
+    async def match(self, request: requests.Match) -> None:
+        gateway, client = self._gateway, self._client
+        is_daily = request.deal == "daily"
+        if self._seek is not None and (self._seek.deal is None) == is_daily:
+            client.send(Waiting(ref=request.ref))
+            return
+        self.withdraw()
+        with place_for(gateway, client):
+            person = await gateway.identify(client.token)
+            await gateway.addresses.spend(client.address, addresses.ROOMS)
+            if is_daily:
+                await self._check_attempt(person.id)
+            deal = None if is_daily else await gateway.draw("freecell")
+            rating = (await gateway.store.ratings.skill(person.id)).rating
+        seek = Seek(MATCH_QUEUE, None, keys.random_id(), person, rating, new_room_id(gateway), deal)
+        self._seek = seek
+        try:
+            await gateway.workers.ask(structs.replace(seek))
+        except BaseException:
+            self.withdraw()
+            raise
+        client.send(Waiting(ref=request.ref))
+        self._waiting = asyncio.create_task(self._wait(seek))
+
+    async def unmatch(self, request: requests.Unmatch) -> None:
+        if withdrawal := self._stop():
+            await self._gateway.workers.ask(withdrawal, self._give_up_seat)
+        self._client.send(Unmatched(ref=request.ref))
+
+    def withdraw(self) -> None:
+        if withdrawal := self._stop():
+            self._gateway.workers.request(withdrawal, self._give_up_seat)
+
+    def _stop(self) -> Withdraw | None:
+        if self._waiting is not None:
+            self._waiting.cancel()
+        seek, self._seek, self._waiting = self._seek, None, None
+        return None if seek is None else Withdraw(MATCH_QUEUE, None, seek.ticket)
+
+    def _give_up_seat(self, reply: Reply) -> None:
+        """The pairing came first, so the partner must see this player leave."""
+        person = self._client.person
+        if isinstance(reply, Paired) and person and reply.create.room not in self._client.following:
+            self._gateway.workers.send(reply.create)
+            self._gateway.workers.send(Leave(reply.create.room, None, person.id))
+
+    async def _wait(self, seek: Seek) -> None:
+        while self._seek is seek:
+            try:
+                await self._beat(seek)
+            except (RequestError, StoreUnavailable) as error:
+                if isinstance(error, RequestError) and error.code != "unavailable":
+                    self._client.error(error.code, error.message, UNSET)
+                    self.withdraw()
+            await asyncio.sleep(BEAT_SECONDS)
+
+    async def _beat(self, seek: Seek) -> None:
+        gateway, client = self._gateway, self._client
+        if seek.deal is None:
+            await self._check_attempt(seek.player.id)
+        reply = await gateway.workers.ask(structs.replace(seek))
+        if isinstance(reply, Paired):
+            viewer = await gateway.viewers.settle(seek.player.id)
+            with place_for(gateway, client, reply.create.room):
+                await gateway.feeds.enter(client, viewer, reply.create, UNSET)
+            self._seek = None
+
+    async def _check_attempt(self, player: str) -> None:
+        today = self._gateway.store.clock.today()
+        attempt = await self._gateway.viewers.attempt(today, player)
+        if attempt.state == "running" and attempt.room:
+            raise attempt_running_error(attempt.room)
+        if attempt.state != "unused":
+            raise RequestError("daily_deal", "a daily match needs an unused attempt")
+        if await self._gateway.store.deals.of_day(today) is None:
+            raise unproved_error()

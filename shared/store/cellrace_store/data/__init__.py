@@ -1,0 +1,1 @@
+"""What lives outside the partitions: players, days, ratings, deals and lists."""

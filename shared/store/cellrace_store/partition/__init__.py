@@ -1,0 +1,1 @@
+"""A partition's stream, lease, commit and channels."""

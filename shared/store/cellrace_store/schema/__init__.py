@@ -1,0 +1,1 @@
+"""What is stored, or sent between services. Class names are stored tags: never rename one."""

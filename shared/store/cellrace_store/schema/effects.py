@@ -1,0 +1,63 @@
+"""Work that a room asks for outside itself. It is stored by the commit, and harmless to repeat.
+
+Class names and the order of fields are part of the stored format.
+"""
+
+from msgspec import Struct
+
+from cellrace_protocol.bodies.games import GameSummary
+from cellrace_protocol.shapes import Pace, Variant
+from cellrace_store.schema.commands import Origin
+
+
+class _Effect(Struct, array_like=True, tag=True):
+    room: str
+
+
+class Claim(_Effect):
+    """Claim the day's attempt of each player. Those who may not rank (False) forfeit it."""
+
+    day: str
+    players: dict[str, bool]
+    origin: Origin | None = None
+
+
+class Index(_Effect):
+    """Enter a game that has started or ended in its player's lists."""
+
+    player: str
+    game: GameSummary
+    counted: bool
+
+
+class Listing(_Effect):
+    """Put the room in the list of open rooms, or of `ended` ones, or (None) in neither."""
+
+    at: int
+    ended: bool | None
+
+
+class Advise(_Effect):
+    seat: int
+    variant: Variant
+    deal: int
+    commands: list[str]
+
+
+class Script(_Effect):
+    """Write a bot's game."""
+
+    seat: int
+    variant: Variant
+    deal: int
+    pace: Pace
+
+
+class Carry(_Effect):
+    """Pass the score of a series on to its next room."""
+
+    to: str
+    wins: dict[str, int]
+
+
+Effect = Claim | Index | Listing | Advise | Script | Carry

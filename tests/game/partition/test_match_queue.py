@@ -1,0 +1,45 @@
+"""The queue for quick match."""
+
+from cellrace_game.partition.match_queue import MatchQueue
+from cellrace_game.room.changes import Output
+from cellrace_store.keys import PartitionKeys
+from cellrace_store.schema.commands import MATCH_QUEUE, Seek
+from tests.game.table import ORIGIN, person
+
+
+class Queue:
+    def __init__(self):
+        self.queue, self.pairings = MatchQueue(), {}
+
+    def seek(self, now, name, rating=1500, deal=1):
+        """The names of the pair that this player is in, if any."""
+        seek = Seek(MATCH_QUEUE, ORIGIN, name, person(name), rating, f"0-{name}", deal)
+        self.queue.handle(seek, now, self.pairings, Output(PartitionKeys(0)))
+        create = self.pairings.get(name)
+        return create and "".join(player.id for player in create.players)
+
+
+def test_the_nearest_rating_is_chosen():
+    queue = Queue()
+    for now, (name, rating) in enumerate([("a", 1500), ("b", 1590), ("c", 1420), ("d", 1550)]):
+        assert queue.seek(now, name, rating) is None
+    assert queue.seek(300, "a") == "ad"
+
+
+def test_the_window_widens_as_the_wait_grows():
+    queue, paired_at = Queue(), None
+    for now in range(0, 10_000, 250):
+        if queue.seek(now, "a", 1000) or queue.seek(now + 1, "b", 1800):
+            paired_at = paired_at or now
+    assert paired_at == 3000
+
+
+def test_a_seeker_who_has_fallen_silent_is_not_paired():
+    queue = Queue()
+    queue.seek(0, "a")
+    assert not any(queue.seek(now, "b") for now in range(1, 5000, 300))
+
+
+def test_daily_and_drawn_seekers_do_not_meet():
+    queue = Queue()
+    assert not any(queue.seek(now, "a", deal=None) or queue.seek(now, "b") for now in range(5))
