@@ -4,12 +4,18 @@ type VariantName = "freecell" | "freecell-3" | "freecell-2" | "freecell-1" | "ba
 type Verdict = "winnable" | "lost" | "unknown";
 type SeatKind = "human" | "bot" | "ghost";
 type Phase = "lobby" | "countdown" | "playing" | "ended";
+type Difficulty = "easy" | "medium" | "hard";
+type Purpose = "solo" | "practice" | "race" | "match" | "event";
+/** Why the server resigned a game, or never dealt it. */
+type Ending = "time" | "day_closed" | "round_ended" | "player_gone" | "daily_deal";
 /** That card, with those on top of it, goes to that place. */
 type Step = [card: string, place: string];
 
 interface Player {
   id: string;
   name: string;
+  /** Deleted or banned: no name of their own, and no profile. */
+  deleted?: boolean;
 }
 
 interface Identity extends Player {
@@ -29,6 +35,8 @@ interface Tally {
   undos: number;
   hints: number;
   score: number;
+  /** From 0 to 100. Some older results have none. */
+  progress?: number | null;
 }
 
 interface Seat {
@@ -43,6 +51,12 @@ interface Seat {
   wins: number;
   commands?: string[];
   times?: number[];
+  /** In each earlier round of the series. */
+  places: (number | null)[];
+  line: number | null;
+  /** The seconds that an ended game took. */
+  time: number | null;
+  ending: Ending | null;
 }
 
 interface RoomOptions {
@@ -51,6 +65,9 @@ interface RoomOptions {
   hints: boolean;
   spectators: "boards" | "progress";
   listed: boolean;
+  start: "ready" | "host";
+  title: string | null;
+  difficulty: Difficulty | null;
 }
 
 interface Room {
@@ -71,6 +88,16 @@ interface Room {
   rated: boolean;
   rematch: string | null;
   round: number;
+  purpose: Purpose;
+  previous: string | null;
+  awaited: Player[];
+  awaited_until: number | null;
+  decided: boolean;
+  seat_refusal: string | null;
+  revealable: boolean;
+  practice_from: number | null;
+  closes_at: number | null;
+  event: string | null;
 }
 
 interface Progress {
@@ -106,6 +133,26 @@ interface Reaction {
   reaction: string;
 }
 
+/** The body of a failure, over HTTP or on the socket. */
+interface Problem {
+  code: string;
+  message: string;
+  reason?: string;
+  values?: Record<string, string | number>;
+}
+
+interface Tracked {
+  path: string;
+  status: number;
+  body: any;
+}
+
+interface Rival {
+  player: Player;
+  kind: SeatKind;
+  place: number | null;
+}
+
 interface GameSummary {
   room: string;
   seat: number;
@@ -117,6 +164,12 @@ interface GameSummary {
   ended_at: number | null;
   deal: number | null;
   tally: Tally | null;
+  place: number | null;
+  rivals: Rival[];
+  time: number | null;
+  practice: boolean;
+  difficulty: Difficulty | null;
+  event: string | null;
 }
 
 interface RatingChange {
@@ -164,6 +217,8 @@ interface Entry {
   tally: Tally;
   room: string;
   seat: number;
+  /** In seconds. Older results have none. */
+  time?: number | null;
 }
 
 interface Leaderboard {
@@ -191,6 +246,11 @@ interface ListedRoom {
   homes: number[];
   watchers: number;
   starts_at: number | null;
+  progress: number[];
+  places: (number | null)[];
+  title: string | null;
+  decided: boolean;
+  active_at: number | null;
 }
 
 interface Rooms {

@@ -4,7 +4,7 @@ import { pause, poll } from "../app/timers.js";
 import { t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { fill, h } from "../ui/dom.js";
-import { homeBar } from "../ui/figures.js";
+import { progressBar } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { pager } from "../ui/pager.js";
 import { playerName } from "../ui/player.js";
@@ -123,7 +123,7 @@ export async function runners(day, signal) {
           { class: "runner", href: `/room/${room}?watch`, "data-focus": `runner-${player.id}` },
           playerName(player),
           h("span", { class: "muted small" }, `${tally.home}/52`),
-          homeBar(tally.home),
+          progressBar(tally),
         ),
       ),
     );

@@ -40,10 +40,20 @@ export function t(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
-/** Why a request failed, in the player's words. @param {unknown} error */
+/** @param {string} key */
+export function hasWords(key) {
+  return key in words;
+}
+
+/**
+ * Why a request failed, in the player's words: those of `error.CODE.REASON`, filled in with the
+ * error's `values`, or else those of `error.CODE`.
+ * @param {unknown} error
+ */
 export function explain(error) {
-  const code = error instanceof Error && "code" in error ? error.code : null;
-  if (`error.${code}` in words) return t(`error.${code}`);
+  const { code, reason, values } = /** @type {Partial<Problem>} */ (error ?? {});
+  const key = [`error.${code}.${reason}`, `error.${code}`].find(hasWords);
+  if (key) return t(key, values ?? {});
   console.error(error);
   return t("error.unknown");
 }

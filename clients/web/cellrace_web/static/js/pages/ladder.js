@@ -1,10 +1,10 @@
 /** Players by rating, a page at a time, with the visitor's own rung always in view. */
 
-import { navigate, setTitle } from "../app/router.js";
+import { renameAddress, setTitle } from "../app/router.js";
 import { t } from "../i18n/language.js";
-import { api } from "../net/api.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { trackPages } from "../ui/pager.js";
 import { playerName } from "../ui/player.js";
 
 const PAGE_SIZE = 50;
@@ -54,37 +54,25 @@ function table({ entries, you }) {
   );
 }
 
-/** @param {number} page @param {number} pages */
-function pager(page, pages) {
-  /** @param {number} to @param {"previous" | "next"} name */
-  const link = (to, name) => {
-    const attributes = { class: "icon-button", "aria-label": t(`ladder.${name}`) };
-    return to >= 1 && to <= pages
-      ? h("a", { ...attributes, href: `/ladder?page=${to}` }, icon(name))
-      : h("button", { ...attributes, disabled: true }, icon(name));
-  };
-  return h(
-    "nav",
-    { class: "row centre", "aria-label": t("ladder.pages") },
-    link(page - 1, "previous"),
-    h("span", { class: "small" }, t("ladder.page", { page, pages })),
-    link(page + 1, "next"),
-  );
-}
-
 /** @param {PageContext} context */
 export default async function ladderPage({ main, query, signal }) {
   setTitle(t("ladder.title"));
   const page = Number(/^[1-9]\d{0,3}$/.exec(query.get("page") ?? "")?.[0] ?? 1);
-  /** @type {[Ladder, unknown]} */
-  const [ladder] = await Promise.all([
-    api(`/ladder?offset=${(page - 1) * PAGE_SIZE}&limit=${PAGE_SIZE}`, { signal }),
+  const lead = h("p", { class: "muted" });
+  const list = h("section", { class: "panel stack" });
+  const notes = h("div", { class: "stack tight muted small" });
+  /** @param {Ladder} ladder @param {Child} buttons @param {number} offset */
+  const show = (ladder, buttons, offset) => {
+    const { total } = ladder;
+    renameAddress(offset ? `/ladder?page=${offset / PAGE_SIZE + 1}` : "/ladder");
+    fill(lead, total ? t("ladder.lead", { count: total }) : t("ladder.how"));
+    fill(list, total ? table(ladder) : h("p", { class: "empty" }, t("ladder.empty")), buttons);
+    fill(notes, total > 0 && h("p", null, t("ladder.how")));
+  };
+  await Promise.all([
+    trackPages("/ladder", PAGE_SIZE, signal, show, { offset: (page - 1) * PAGE_SIZE }),
     stylesheet("spectate"),
   ]);
-  signal.throwIfAborted();
-  const pages = Math.max(1, Math.ceil(ladder.total / PAGE_SIZE));
-  if (page > pages) return navigate(`/ladder?page=${pages}`, { replace: true });
-  const lead = ladder.total ? t("ladder.lead", { count: ladder.total }) : t("ladder.how");
   fill(
     main,
     h(
@@ -93,21 +81,11 @@ export default async function ladderPage({ main, query, signal }) {
       h(
         "div",
         { class: "spread page-title" },
-        h(
-          "div",
-          { class: "stack tight" },
-          h("h1", null, t("ladder.title")),
-          h("p", { class: "muted" }, lead),
-        ),
+        h("div", { class: "stack tight" }, h("h1", null, t("ladder.title")), lead),
         h("a", { class: "button primary", href: "/race?quick" }, icon("bolt"), t("ladder.play")),
       ),
-      h(
-        "section",
-        { class: "panel stack" },
-        ladder.total ? table(ladder) : h("p", { class: "empty" }, t("ladder.empty")),
-        pages > 1 && pager(page, pages),
-      ),
-      ladder.total > 0 && h("p", { class: "muted small" }, t("ladder.how")),
+      list,
+      notes,
     ),
   );
 }

@@ -3,7 +3,7 @@
 import { BoardView } from "../board/view.js";
 import { t } from "../i18n/language.js";
 import { fill, h } from "../ui/dom.js";
-import { homeBar, setHomeBar } from "../ui/figures.js";
+import { progressBar, setProgressBar } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/player.js";
 
@@ -36,7 +36,7 @@ class Frame {
     this.player = player;
     this.view = new BoardView({ label: t("gallery.board", { name: player.name }), labels });
     this.button = h("button", { type: "button", class: "icon-button", onclick: onEnlarge });
-    this.#bar = homeBar(0, index);
+    this.#bar = progressBar(null, index);
     this.element = h(
       "section",
       { class: "frame felt", "data-seat": index },
@@ -60,7 +60,7 @@ class Frame {
     const { home = 0, moves = 0, score = 0 } = seat.tally ?? {};
     fill(this.#name, playerName(seat.player, seat.kind), standingBadge(seat, connected));
     fill(this.#figures, h("b", null, `${home}/52`), ` · ${t("moves", { count: moves })}`);
-    setHomeBar(this.#bar, home);
+    setProgressBar(this.#bar, seat.tally);
     this.view.element.hidden = !seat.board;
     this.#progress.hidden = Boolean(seat.board);
     this.element.classList.toggle("boardless", !seat.board);

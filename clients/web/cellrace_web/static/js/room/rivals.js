@@ -2,7 +2,7 @@
 
 import { t } from "../i18n/language.js";
 import { fill, h } from "../ui/dom.js";
-import { homeBar, setHomeBar } from "../ui/figures.js";
+import { progressBar, setProgressBar } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/player.js";
 import { standingBadge } from "./gallery.js";
@@ -15,7 +15,7 @@ export function rivals(feed, signal) {
     const [name, figures, bar] = [
       h("div", { class: "rival-name" }),
       h("div", { class: "rival-figures" }),
-      homeBar(0, index),
+      progressBar(null, index),
     ];
     const own = index === feed.room.you;
     const element = h(
@@ -45,7 +45,7 @@ export function rivals(feed, signal) {
         standingBadge(seat, feed.isConnected(seat)) ||
           h("span", { "data-moves": moves }, t("moves", { count: moves })),
       );
-      setHomeBar(bar, home);
+      setProgressBar(bar, seat.tally);
     });
     const count = feed.presence?.watchers ?? 0;
     fill(watchers, count > 0 && [icon("eye"), " ", t("watchers", { count })]);

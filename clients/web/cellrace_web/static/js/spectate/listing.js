@@ -2,7 +2,7 @@
 
 import { formatTime, t } from "../i18n/language.js";
 import { h } from "../ui/dom.js";
-import { homeBar } from "../ui/figures.js";
+import { progressBar } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/player.js";
 
@@ -42,7 +42,10 @@ export function roomCard(room) {
       "li",
       null,
       playerName(player, room.kinds[seat]),
-      started && [h("b", { "aria-hidden": true }, home), homeBar(home, seat)],
+      started && [
+        h("b", { "aria-hidden": true }, home),
+        progressBar({ home, progress: room.progress[seat] }, seat),
+      ],
     );
   });
   const [href, action] = wayIn(room);

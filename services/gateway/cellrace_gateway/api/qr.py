@@ -1,0 +1,25 @@
+"""QR codes of this site's own links."""
+
+import re
+
+import segno
+
+from cellrace_gateway.api.calls import Api, Call
+from cellrace_protocol.bodies.qr import Link, QrCode
+from cellrace_protocol.errors import RequestError
+
+# Any of the eight masks is valid, and trying them all would hold the loop several times as long.
+MASK = 2
+
+api = Api()
+
+
+@api("POST /api/qr", body=Link)
+async def draw_qr_code(call: Call) -> QrCode:
+    """A link to this site as a QR code. It is posted, since a link may hold a secret."""
+    link = call.body(Link).link
+    host = call.request.headers.get("Host", "")
+    if not re.fullmatch(f"https?://{re.escape(host)}/[!-~]*", link):
+        raise RequestError("bad_message", "`link` must be an address on this site, in ASCII")
+    code = segno.make_qr(link, error="m", mask=MASK)
+    return QrCode(code.svg_data_uri(light="white", omitsize=True))
