@@ -29,7 +29,7 @@ async def queued(pool, function, *arguments):
 
 
 async def test_a_call_runs_in_a_child_of_low_priority_and_may_raise(pool):
-    ((deal, line),) = await pool.run(tasks.prove, "freecell", [617], 60)
+    ((deal, line),) = await pool.run(tasks.prove, "freecell", [617])
     assert replay(deal, "freecell", line).status == "won"
     child = await pool.run(os.getpid)
     assert child != os.getpid()

@@ -18,7 +18,7 @@ def quick_but_patient(monkeypatch):
 
 
 def test_proving_leaves_out_a_lost_deal():
-    proved = tasks.prove("freecell", [1, 11982, 617], 60)
+    proved = tasks.prove("freecell", [1, 11982, 617])
     assert [deal for deal, _ in proved] == [1, 617]
     assert all(replay(deal, "freecell", line).status == "won" for deal, line in proved)
 

@@ -59,7 +59,16 @@ def solve(game: Game, budget: float, *, first: bool = False) -> Solution:
     return solution
 
 
-def _widen(beam: "Beam", deadline: float, first: bool) -> Solution:
+def first_win(game: Game, widest: int) -> list[str] | None:
+    """A win that a beam up to this wide finds. With no clock, load cannot change the answer."""
+    solution = _widen(_beam_maker()(game), math.inf, first=True, widest=widest)
+    if solution.commands is not None:
+        _confirm(game, solution.commands)
+    return solution.commands
+
+
+def _widen(beam: "Beam", deadline: float, first: bool, widest: int | None = None) -> Solution:
+    widest = widest or beam.WIDEST
     best: list[str] | None = None
     width = FIRST_WIDTH
     while True:
@@ -73,7 +82,7 @@ def _widen(beam: "Beam", deadline: float, first: bool) -> Solution:
         best = outcome.line or best
         if outcome.exhaustive and not best:
             return Solution("lost", None)
-        spent = outcome.out_of_time or now >= deadline or width == beam.WIDEST
+        spent = outcome.out_of_time or now >= deadline or width == widest
         if outcome.exhaustive or (best and first) or spent:
             break
         wider = width * GROWTH
@@ -84,7 +93,7 @@ def _widen(beam: "Beam", deadline: float, first: bool) -> Solution:
                 break
             if affordable < wider * GROWTH:
                 wider = math.ceil(affordable)
-        width = min(wider, beam.WIDEST)
+        width = min(wider, widest)
     return Solution("winnable", best) if best else Solution("unknown", None)
 
 

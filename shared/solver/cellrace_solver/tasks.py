@@ -2,10 +2,15 @@
 
 import time
 from dataclasses import dataclass
+from typing import Literal
 
 from cellrace_engine import Game, Refusal, replay
-from cellrace_solver.search import Solution, Verdict, solve, warm_up
+from cellrace_solver.search import Solution, Verdict, first_win, solve, warm_up
 
+Difficulty = Literal["easy", "medium", "hard"]
+
+PROOF_WIDTH = 512
+GRADING_WIDTH = 2048
 HINT_BUDGET = 0.06
 HARD_HINT_BUDGET = 2.0
 # One earlier position may not use up the time for finding the way back.
@@ -24,10 +29,27 @@ class Advice:
     undos: int | None
 
 
-def prove(variant: str, deals: list[int], budget_each: float) -> list[tuple[int, list[str]]]:
+def prove(variant: str, deals: list[int]) -> list[tuple[int, list[str]]]:
     """The deals that were won, each with the first line found."""
-    lines = ((deal, solve(Game(deal, variant), budget_each, first=True).commands) for deal in deals)
+    lines = ((deal, first_win(Game(deal, variant), PROOF_WIDTH)) for deal in deals)
     return [(deal, line) for deal, line in lines if line is not None]
+
+
+def grade(deals: list[int]) -> dict[Difficulty, list[tuple[int, list[str]]]]:
+    """Prove `freecell` deals, and sort them by the fewest cells with which the solver wins.
+
+    Easy takes at most one cell, medium two, and hard three or four. A line that wins with fewer
+    cells also wins with four.
+    """
+    graded: dict[Difficulty, list[tuple[int, list[str]]]] = {"easy": [], "medium": [], "hard": []}
+    for deal in deals:
+        if line := first_win(Game(deal, "freecell-1"), GRADING_WIDTH):
+            graded["easy"].append((deal, line))
+        elif line := first_win(Game(deal, "freecell-2"), GRADING_WIDTH):
+            graded["medium"].append((deal, line))
+        else:
+            graded["hard"] += prove("freecell", [deal])
+    return graded
 
 
 def shortest(variant: str, deal: int, budget: float) -> Solution:

@@ -1,20 +1,43 @@
-"""Proved deals: one for each day, and a pool for each variant."""
+"""Proved deals: one for each day, and a pool for each variant and difficulty."""
 
 import time
-from typing import get_args
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
 
-from cellrace_protocol.shapes import Variant
+from cellrace_protocol.shapes import Difficulty, Variant
 from cellrace_store import keys
 from cellrace_store.clock import DAY, day_of
 from cellrace_store.redis.connection import Connection
 
 DAYS_AHEAD = 3
-POOL_SIZE = 256
 POOL_FLOOR = 32
 REMEMBERED_SECONDS = 1.0
+# A player is not dealt again any of their last drawn deals, until a day after the last of them.
+RECENT_DEALS = 100
+RECENT_MS = DAY
+
+# A deal, with the line that won it.
+Proved = tuple[int, list[str]]
+
+
+class Pool(NamedTuple):
+    """With no `difficulty`, it holds deals of every difficulty, as often as they occur."""
+
+    variant: str
+    difficulty: Difficulty | None = None
+
+    @property
+    def key(self) -> str:
+        return keys.pool(self.variant) + (f":{self.difficulty}" if self.difficulty else "")
+
+
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
-# The other variants are drawn less often, and cost more to prove.
-POOL_SIZES: dict[Variant, int] = {**dict.fromkeys(VARIANTS, 64), "freecell": POOL_SIZE}
+DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+# Quick matches draw from the first. The others are drawn less often, and cost more to prove.
+POOL_SIZES: dict[Pool, int] = {
+    **{Pool(variant): 768 if variant == "freecell" else 64 for variant in VARIANTS},
+    **{Pool("freecell", difficulty): 64 for difficulty in DIFFICULTIES},
+}
 
 
 class Deals:
@@ -43,26 +66,78 @@ class Deals:
 
     async def set_day(self, day: str, deal: int) -> bool:
         """The first writer wins, and no number serves two days."""
-        touched = [keys.DAILY_DEALS, keys.DAILY_NUMBERS, *map(keys.pool, VARIANTS)]
+        touched = [keys.DAILY_DEALS, keys.DAILY_NUMBERS, *(pool.key for pool in POOL_SIZES)]
         return bool(await self._connection.run("set_daily", touched, day, deal))
 
+    async def stock(self) -> dict[Pool, int]:
+        """How many deals each pool holds."""
+        sizes = await self._connection.many(("HLEN", pool.key) for pool in POOL_SIZES)
+        return dict(zip(POOL_SIZES, sizes, strict=True))
+
     async def pool_sizes(self) -> dict[Variant, int]:
-        sizes = await self._connection.many(("HLEN", keys.pool(name)) for name in VARIANTS)
-        return dict(zip(VARIANTS, sizes, strict=True))
+        """How many deals each variant has for a draw that names no difficulty."""
+        stock = await self.stock()
+        return {variant: stock[Pool(variant)] for variant in VARIANTS}
 
-    async def fill(self, variant: Variant, proved: list[tuple[int, list[str]]]) -> None:
+    async def is_stocked(self, today: str) -> bool:
+        """Whether the daily game, and a drawn game of every kind, can start."""
+        return await self.of_day(today) is not None and all((await self.stock()).values())
+
+    async def fill(
+        self, variant: str, proved: Sequence[Proved], difficulty: Difficulty | None = None
+    ) -> None:
+        pool = Pool(variant, difficulty)
         flat = [part for deal, line in proved for part in (str(deal), " ".join(line))]
-        touched = [keys.pool(variant), keys.DAILY_NUMBERS]
-        await self._connection.run("fill_pool", touched, POOL_SIZES[variant], *flat)
+        touched = [pool.key, keys.DAILY_NUMBERS]
+        await self._connection.run("fill_pool", touched, POOL_SIZES[pool], *flat)
 
-    async def draw(self, variant: str, other_than: int | None = None) -> int | None:
-        drawn = await self.draw_with_line(variant, other_than)
-        return None if drawn is None else drawn[0]
+    async def draw(
+        self,
+        variant: str,
+        players: Sequence[str] | int | None = (),
+        difficulty: Difficulty | None = None,
+        *,
+        other_than: int | None = None,
+    ) -> int | None:
+        """A deal that none of the players has lately had, and that they now count as having had.
 
-    async def draw_with_line(
-        self, variant: str, other_than: int | None = None
-    ) -> tuple[int, list[str]] | None:
-        """A drawn deal and the line that proved it."""
-        pool = keys.pool(variant)
-        drawn = await self._connection.run("draw", [pool], POOL_FLOOR, other_than or 0)
-        return None if drawn is None else (int(drawn[0]), drawn[1].decode().split())
+        None where no such deal is proved yet. Only `freecell` has difficulties.
+        """
+        if players is None or isinstance(players, int):  # `other_than`, given by position
+            players, other_than = (), players
+        drawn = await self._draw(Pool(variant, difficulty), 1, players, other_than)
+        return drawn[0][0] if drawn else None
+
+    async def draw_many(
+        self,
+        variant: str,
+        count: int,
+        players: Sequence[str] = (),
+        difficulty: Difficulty | None = None,
+    ) -> list[int] | None:
+        """As `draw`, for `count` distinct deals, up to `POOL_FLOOR`. It takes all or none."""
+        drawn = await self._draw(Pool(variant, difficulty), count, players)
+        return [deal for deal, _ in drawn] or None
+
+    async def draw_with_line(self, variant: str) -> Proved | None:
+        drawn = await self._draw(Pool(variant), 1, ())
+        return drawn[0] if drawn else None
+
+    async def forget(self, player: str) -> None:
+        """Erase which deals a player has lately had."""
+        await self._connection.call("DEL", _recent_key(player))
+
+    async def _draw(
+        self, pool: Pool, count: int, players: Sequence[str], other_than: int | None = None
+    ) -> list[Proved]:
+        if pool not in POOL_SIZES:
+            raise ValueError(f"{pool.variant} has no pool of {pool.difficulty or 'drawn'} deals")
+        touched = [pool.key, *map(_recent_key, set(players))]
+        arguments = (count, POOL_FLOOR, RECENT_DEALS, RECENT_MS, other_than or 0)
+        drawn = await self._connection.run("draw", touched, *arguments)
+        return [(int(deal), line.decode().split()) for deal, line in drawn or ()]
+
+
+def _recent_key(player: str) -> str:
+    """It shares the pools' hash tag, because one script reads both."""
+    return f"cr:{{deals}}:recent:{player}"
