@@ -1,14 +1,20 @@
-"""Real Redis servers and services as child processes on loopback, for tests and benchmarks."""
+"""Real databases and services as child processes on loopback, for tests and benchmarks."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
+
+import psutil
+import psycopg
 
 from cellrace_store.redis.durability import DURABLE_SETTINGS
 
@@ -38,6 +44,8 @@ class Process:
     """A command that can be ended and started again. As a context, it runs until the exit."""
 
     popen: subprocess.Popen[bytes]
+    user: str | None = None
+    stop_signal = signal.SIGTERM
 
     def __init__(
         self, command: Sequence[str], log: Path, variables: Mapping[str, str] | None = None
@@ -63,6 +71,7 @@ class Process:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
+                user=self.user,
             )
 
     def announced_url(self, phrase: str, seconds: float = 120) -> str:
@@ -78,7 +87,7 @@ class Process:
         return self.log.read_text().partition(phrase)[2].split()[0]
 
     def stop(self) -> None:
-        self.popen.terminate()
+        self.popen.send_signal(self.stop_signal)
         self.popen.send_signal(signal.SIGCONT)
         try:
             self.popen.wait(30)
@@ -117,6 +126,88 @@ class RedisServer(Process):
             return False
 
 
+class PostgresServer(Process):
+    """A PostgreSQL that logs to `folder`. Its data lasts through restarts, until the exit."""
+
+    # It refuses to run as root, and on SIGTERM it would wait for its clients.
+    user = "postgres" if os.geteuid() == 0 else None
+    stop_signal = signal.SIGINT
+
+    def __init__(self, folder: Path, **settings: object) -> None:
+        self.port = free_port()
+        self.url = f"postgresql://cellrace@127.0.0.1:{self.port}/postgres"
+        self._databases = 0
+        # Another user could not enter a test's own folder.
+        self._data = tempfile.mkdtemp(prefix="cellrace-postgres-")
+        if self.user:
+            shutil.chown(self._data, self.user)
+        initdb = [_postgres_program("initdb"), "--no-sync", "--auth=trust", "--username=cellrace"]
+        subprocess.run(
+            [*initdb, "--encoding=UTF8", "--locale=C", self._data],
+            user=self.user,
+            cwd=self._data,
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+        base = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": ""}
+        flags = [f"--{name}={value}" for name, value in (base | settings).items()]
+        command = [_postgres_program("postgres"), "-D", self._data, *flags]
+        super().__init__(command, folder / "postgres.log")
+
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__(*exception)
+        shutil.rmtree(self._data)
+
+    def start(self) -> None:
+        super().start()
+        wait_for(self._answers, "PostgreSQL to start")
+
+    def kill(self) -> None:
+        """Its children too, since it does not start again while one of them lives."""
+        children = []
+        if self.popen.poll() is None:
+            self.popen.send_signal(signal.SIGSTOP)
+            children = psutil.Process(self.popen.pid).children()
+        for child in children:
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        super().kill()
+        wait_for(lambda: all(map(has_ended, children)), "PostgreSQL's children to end")
+
+    def new_database(self) -> str:
+        """The URL of a new, empty database."""
+        self._databases += 1
+        name = f"archive_{self._databases}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.url.rpartition('/')[0]}/{name}"
+
+    def _answers(self) -> bool:
+        if self.popen.poll() is not None:
+            raise RuntimeError(f"PostgreSQL did not start:\n{self.log.read_text()}")
+        try:
+            psycopg.connect(self.url).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+
+def _postgres_program(name: str) -> str:
+    """Debian keeps the server's programs off PATH."""
+    found = max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=shutil.which(name))
+    if found is None:
+        raise RuntimeError(f"PostgreSQL's {name} is not installed: scripts/test installs it")
+    return str(found)
+
+
+def has_ended(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def service(name: str, redis_url: str, log: Path, **settings: object) -> Process:
     """`cellrace NAME`, not yet started. `settings` become CELLRACE_* variables."""
-    return Process([*CELLRACE, name], log, environment(redis=redis_url, **settings))
+    defaults = {"redis": redis_url, "heats": "none"}
+    return Process([*CELLRACE, name], log, environment(**defaults | settings))

@@ -92,6 +92,6 @@ def running(*command: str, **settings: object) -> Iterator[Stack]:
 @contextmanager
 def cellrace(*command: str, **settings: object) -> Iterator[Stack]:
     """`cellrace serve` with its own Redis, no rate limits, and a short search for the par."""
-    defaults = {"port": 0, "rate_limits": "off", "par_seconds": 0.2}
+    defaults = {"port": 0, "rate_limits": "off", "par_seconds": 0.2, "heats": "none"}
     with running(*(command or CELLRACE), "serve", **defaults | settings) as stack:
         yield stack

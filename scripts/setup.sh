@@ -1,4 +1,4 @@
-# What scripts/run and scripts/test share. They source it from the root of the checkout.
+# What the scripts share. They source it from the root of the checkout.
 
 say() { echo "cellrace: $*" >&2; }
 fail() { say "$*"; exit 2; }
@@ -13,7 +13,17 @@ as_root() {
 
 apt_install() {
   as_root apt-get update -qq >&2 || say "apt-get update failed; trying the lists that are there"
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=900 install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Installs the programs that are missing. Each argument is PROGRAM:DEBIAN_PACKAGE.
+install_programs() {
+  local missing=() pair
+  for pair in "$@"; do have "${pair%:*}" || missing+=("${pair#*:}"); done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  have apt-get || fail "the tests need these, as Debian names them: ${missing[*]}"
+  say "installing ${missing[*]}"
+  apt_install "${missing[@]}" fonts-dejavu-core
 }
 
 find_python() {
@@ -36,6 +46,7 @@ install_project() {
   done
   if [ ! -x .venv/bin/pip ]; then
     python="$(find_python)"
+    if have apt-get && ! "$python" -c 'import ensurepip' 2>/dev/null; then apt_install "$python-venv"; fi
     "$python" -m venv .venv || fail "cannot make a venv: on Debian, install python3-venv"
   fi
   say "installing the project into .venv"

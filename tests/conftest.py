@@ -1,23 +1,27 @@
 import io
+import itertools
 import sys
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from cellrace.main import main
 from cellrace_store.store import Store
-from loadtests.processes import RedisServer
+from loadtests.processes import PostgresServer, RedisServer
 from tests.support.stack import serve
 
-SLOWEST_FIRST = ["browser", "reliability", "hosting", "scale", "gateway", "cli"]
+TESTS = Path(__file__).parent
+SLOWEST_FIRST = ["reliability", "browser", "scale", "hosting", "gateway", "cli"]
+
+# These need more than apt, pip and npm give. scripts/test-extra names the folder, which runs them.
+collect_ignore = ["extra"]
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Give each folder to one runner, so that its servers start once, and start with the slow."""
+    """Runners take files in this order. A folder stays together, so its servers start once each."""
     order = {folder: index for index, folder in enumerate(SLOWEST_FIRST)}
-    items.sort(key=lambda item: order.get(item.path.parent.name, len(order)))
-    for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+    items.sort(key=lambda item: order.get(item.path.relative_to(TESTS).parts[0], len(order)))
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +37,23 @@ def redis_url(tmp_path):
     """An empty, durable Redis."""
     with RedisServer(tmp_path / "redis") as running:
         yield running.url
+
+
+@pytest.fixture
+def new_redis(tmp_path):
+    """Starts an empty Redis with the given settings, which stops with the test."""
+    numbers = itertools.count()
+    with ExitStack() as stack:
+        yield lambda program="redis-server", **settings: stack.enter_context(
+            RedisServer(tmp_path / f"redis-{next(numbers)}", program, **settings)
+        )
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    """One PostgreSQL for a runner's tests, of which each takes a `new_database()`."""
+    with PostgresServer(tmp_path_factory.mktemp("postgres"), fsync="off") as running:
+        yield running
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import ipaddress
 import math
 from dataclasses import dataclass, fields
+from datetime import datetime
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
@@ -18,6 +19,20 @@ def check_range(flag: str, value: float, least: float, most: float) -> None:
         raise UsageError(f"--{flag} must be from {least:g} to {most:g}, not {value:g}")
 
 
+def minutes_of(heats: str) -> tuple[int, ...]:
+    """The times of `--heats` as minutes of the UTC day, in order."""
+    words = heats.replace(",", " ").lower().split()
+    if words == ["none"]:
+        return ()
+    try:
+        times = [datetime.strptime(word, "%H:%M") for word in words or [""]]
+    except ValueError:
+        raise UsageError(
+            f"--heats takes times in UTC such as 12:00,19:00, or none, not {heats!r}"
+        ) from None
+    return tuple(sorted({60 * time.hour + time.minute for time in times}))
+
+
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Common:
@@ -30,6 +45,8 @@ class Common:
         How long an unranked game is kept after its last command.
     idle_days
         How long an empty lobby, or a guest with no game, is kept.
+    heats
+        When a live event on today's deal is held: times in UTC with commas between, or none.
     log_format
         Log lines as text or as JSON.
     log_level
@@ -39,10 +56,13 @@ class Common:
     partitions: int | None = None
     game_days: float = 90
     idle_days: float = 7
+    heats: str = "12:00,19:00"
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     # Seconds added to the clock, by which the fault harness reaches midnight.
     clock_offset: Annotated[float, Parameter(show=False)] = 0
+    # Seconds from everyone being ready to the deal, which tests shorten.
+    countdown: Annotated[float, Parameter(show=False)] = 3
     # The supervisor's process id: a service ends when that is no longer its parent.
     parent: Annotated[int | None, Parameter(show=False)] = None
 
@@ -52,6 +72,8 @@ class Common:
         check_range("game-days", self.game_days, 0.00001, 36_500)
         check_range("idle-days", self.idle_days, 0.00001, 36_500)
         check_range("clock-offset", self.clock_offset, -1e9, 1e9)
+        check_range("countdown", self.countdown, 0, 60)
+        minutes_of(self.heats)
 
     @property
     def clock(self) -> Clock:

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from cellrace_client import Client
-from loadtests.processes import CELLRACE, environment, free_port, wait_for
+from loadtests.processes import CELLRACE, environment, free_port, has_ended, wait_for
 from tests.support.games import ranked
 from tests.support.lines import winning_line
 from tests.support.stack import serve
@@ -18,12 +18,6 @@ def descendants(server):
 
 
 def have_ended(processes):
-    def has_ended(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
     return all(map(has_ended, processes))
 
 

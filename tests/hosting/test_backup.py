@@ -1,7 +1,6 @@
 import asyncio
 import itertools
 import stat
-from contextlib import ExitStack
 
 import msgspec
 import pytest
@@ -15,7 +14,7 @@ from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.connection import Connection
 from loadtests.cluster import RedisCluster
 from loadtests.processes import CELLRACE
-from tests.hosting.tools import client_of, contents, output_of, program, refusal_of
+from tests.hosting.tools import client_of, contents, output_of, refusal_of
 from tests.support.lines import winning_line
 from tests.support.stack import serve
 
@@ -40,19 +39,22 @@ def fill(client):
     client.xadd("cr:trimmed", {"c": 1}, FAR_AHEAD, maxlen=0, approximate=False)
 
 
-def test_a_backup_goes_through_valkey_a_cluster_and_a_folder_unchanged(new_redis, tmp_path):
-    first, last, valkey = new_redis(), new_redis(), new_redis(program("valkey-server"))
-    file = tmp_path / "store.backup"
+def test_a_backup_goes_through_a_cluster_and_a_folder_unchanged(new_redis, tmp_path):
+    with RedisCluster(tmp_path / "cluster") as cluster:
+        places = [("--redis", cluster.url), ("--data", tmp_path / "данные 1")]
+        check_round_trip(new_redis, tmp_path, places)
+
+
+def check_round_trip(new_redis, tmp_path, places):
+    first, last, file = new_redis(), new_redis(), tmp_path / "store.backup"
     with client_of(first.url) as client:
         fill(client)
         original = contents(client)
-    with RedisCluster(tmp_path / "cluster") as cluster:
-        places = [first.url, valkey.url, cluster.url, None, last.url]
-        flags = [("--redis", url) if url else ("--data", tmp_path / "данные 1") for url in places]
-        for source, target in itertools.pairwise(flags):
-            output_of("backup", file, *source)
-            assert "Restored 11 keys" in output_of("restore", file, *target)
-        assert "not empty" in refusal_of("restore", file, "--redis", cluster.url)
+    flags = [("--redis", first.url), *places, ("--redis", last.url)]
+    for source, target in itertools.pairwise(flags):
+        output_of("backup", file, *source)
+        assert "Restored 11 keys" in output_of("restore", file, *target)
+    assert "not empty" in refusal_of("restore", file, *places[0])
     with client_of(last.url) as client:
         assert contents(client) == original
         lives = {key: life for key in original if (life := client.pttl(key)) != -1}
@@ -62,33 +64,36 @@ def test_a_backup_goes_through_valkey_a_cluster_and_a_folder_unchanged(new_redis
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
-@pytest.mark.parametrize("kind", ["redis-server", "valkey-server", "cluster"])
-async def test_a_snapshot_under_constant_writes_is_one_moment(kind, new_redis, tmp_path):
+async def test_a_snapshot_under_constant_writes_is_one_moment(new_redis):
+    await check_snapshots_under_writes(new_redis(appendonly="no").url)
+
+
+async def test_a_snapshot_of_a_cluster_under_constant_writes_is_one_moment(tmp_path):
+    with RedisCluster(tmp_path / "cluster") as cluster:
+        await check_snapshots_under_writes(cluster.url)
+
+
+async def check_snapshots_under_writes(url):
     """Each writer sets its keys in turn, so at any moment they fall by one at most once."""
-    with ExitStack() as stack:
-        if kind == "cluster":
-            url = stack.enter_context(RedisCluster(tmp_path / "cluster")).url
-        else:
-            url = new_redis(program(kind), appendonly="no").url
-        connection = await Connection.open(url)
-        rings = [[f"cr:ring:{writer}:{place}" for place in range(6)] for writer in range(4)]
-        await connection.many(("SET", f"cr:ballast:{n}", n) for n in range(3000))
-        await connection.many(("SET", key, 0) for ring in rings for key in ring)
+    connection = await Connection.open(url)
+    rings = [[f"cr:ring:{writer}:{place}" for place in range(6)] for writer in range(4)]
+    await connection.many(("SET", f"cr:ballast:{n}", n) for n in range(3000))
+    await connection.many(("SET", key, 0) for ring in rings for key in ring)
 
-        async def write(ring):
-            for lap in itertools.count(1):
-                for key in ring:
-                    await connection.call("SET", key, lap)
+    async def write(ring):
+        for lap in itertools.count(1):
+            for key in ring:
+                await connection.call("SET", key, lap)
 
-        writers = [asyncio.create_task(write(ring)) for ring in rings]
-        try:
-            taken = [await take_snapshot(connection) for _ in range(4)]
-            assert not any(writer.done() for writer in writers)
-        finally:
-            for writer in writers:
-                writer.cancel()
-            await asyncio.gather(*writers, return_exceptions=True)
-            await connection.close()
+    writers = [asyncio.create_task(write(ring)) for ring in rings]
+    try:
+        taken = [await take_snapshot(connection) for _ in range(4)]
+        assert not any(writer.done() for writer in writers)
+    finally:
+        for writer in writers:
+            writer.cancel()
+        await asyncio.gather(*writers, return_exceptions=True)
+        await connection.close()
     for snapshot in taken:
         items = [msgspec.msgpack.decode(item, type=Item) for item in snapshot.items]
         values = {item.key.decode(): int(item.values[0]) for item in items}

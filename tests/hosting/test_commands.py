@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from cellrace.main import COMMANDS
+from cellrace.settings import minutes_of
 from tests.hosting.tools import ROOT
 
 ADMIN = [f"admin {action}" for action in ("rename", "ban", "unban", "strike")]
@@ -64,6 +65,9 @@ def test_the_hosting_page_lists_every_setting(call):
         ("restore .", "Is a directory"),
         ("status --data none", "there is no store in"),
         ("status --data ~nobody-at-all/data", "there is no store in"),
+        ("game --redis unix:///none --heats noon", "such as 12:00,19:00"),
+        ("game --redis unix:///none --heats 24:00", "such as 12:00,19:00"),
+        ("game --redis unix:///none --heats none,12:00", "such as 12:00,19:00"),
         ("health redis", "gateway"),
         ("health gateway --port 0", "--port"),
         ("admin rename player", "NAME"),
@@ -84,3 +88,11 @@ def test_a_flag_for_the_folder_beats_a_variable_for_redis(call, command, monkeyp
     monkeypatch.setenv("CELLRACE_REDIS", "no URL")
     assert "must start with redis://" in call(command)[2]
     assert str(tmp_path / "given") in call(command, "--data", "given")[2]
+
+
+@pytest.mark.parametrize(
+    ("heats", "minutes"),
+    [("12:00,19:00", (720, 1140)), (" 19:00, 9:05 ,19:00", (545, 1140)), ("None", ())],
+)
+def test_heats_are_read_as_people_write_them(heats, minutes):
+    assert minutes_of(heats) == minutes

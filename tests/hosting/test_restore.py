@@ -8,13 +8,13 @@ import pytest
 
 from cellrace_store import keys
 from cellrace_store.backup.file import read_backup, write_backup
-from cellrace_store.backup.items import FOREVER, Item
+from cellrace_store.backup.items import NEVER, Item
 from cellrace_store.backup.live_copy import Snapshot
 from cellrace_store.errors import StoreUnusable
 from cellrace_store.format import FORMAT
 from tests.hosting.tools import client_of, contents, output_of, refusal_of
 
-META = Item(keys.META.encode(), "hash", FOREVER, [b"format", b"1", b"partitions", b"4"])
+META = Item(keys.META.encode(), "hash", NEVER, [b"format", b"1", b"partitions", b"4"])
 
 
 def backup_of(*items):
@@ -28,7 +28,7 @@ def signed(data):
 
 
 def test_every_cut_and_every_changed_byte_is_noticed():
-    whole = backup_of(Item(b"cr:list", "list", FOREVER, [b"a", b"b"]))
+    whole = backup_of(Item(b"cr:list", "list", NEVER, [b"a", b"b"]))
     assert len(read_backup(io.BytesIO(whole), "it").encoded) == 2
     cut = [whole[:length] for length in range(len(whole))]
     changed = [whole[:at] + bytes([byte ^ 1]) + whole[at + 1 :] for at, byte in enumerate(whole)]
@@ -64,7 +64,7 @@ def test_a_store_with_one_key_is_refused_and_untouched(new_redis, tmp_path):
 
 def test_a_restore_that_fails_midway_starts_no_service_and_can_be_run_again(new_redis, tmp_path):
     target, file = new_redis(maxmemory="3mb"), tmp_path / "file"
-    lists = [Item(b"cr:%d" % n, "list", FOREVER, [bytes(1000)] * 4) for n in range(1500)]
+    lists = [Item(b"cr:%d" % n, "list", NEVER, [bytes(1000)] * 4) for n in range(1500)]
     file.write_bytes(backup_of(*lists))
     assert "maxmemory" in refusal_of("restore", file, "--redis", target.url)
     assert "restore into this store has not finished" in refusal_of("game", "--redis", target.url)

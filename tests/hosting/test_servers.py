@@ -1,6 +1,5 @@
 """The kinds of Redis that a host may bring."""
 
-import json
 import subprocess
 from urllib.parse import quote
 
@@ -42,9 +41,3 @@ async def test_a_race_runs_on_a_redis_with_tls_and_a_client_certificate(new_redi
     url = f"rediss://127.0.0.1:{port}?ssl_certfile={certificate}&ssl_keyfile={key}"
     await race_and_back_up(f"{url}&ssl_ca_certs={certificate}", tmp_path)
     assert "certificate verify failed" in refusal_of("status", redis=url)
-
-
-async def test_a_race_runs_on_valkey(new_redis, tmp_path):
-    url = new_redis(program("valkey-server")).url
-    await race_and_back_up(url, tmp_path)
-    assert json.loads(output_of("status", "--json", redis=url))["durable"]

@@ -21,7 +21,7 @@ BRIEF_COMMANDS = ("admin", "backup", "restore", "status")
 
 def program(name):
     found = shutil.which(name)
-    assert found, f"{name} is not on PATH: scripts/test installs it"
+    assert found, f"{name} is not on PATH: scripts/test or scripts/test-extra installs it"
     return found
 
 

@@ -9,6 +9,8 @@ from cellrace.private_redis import PrivateRedis
 from loadtests.processes import CELLRACE, Process, environment
 
 READY = "cellrace is ready at "
+# Long enough for a page or a client to act during it.
+COUNTDOWN_SECONDS = 1
 
 
 @dataclass
@@ -28,5 +30,6 @@ def serve(folder, *flags, **settings):
     """Run a server with its data under `folder`. `settings` become CELLRACE_* variables."""
     data, log = Path(folder) / "data", Path(folder) / f"serve-{time.monotonic_ns()}.log"
     defaults = {"port": 0, "data": data, "rate_limits": "off", "par_seconds": 0.2}
+    defaults |= {"countdown": COUNTDOWN_SECONDS, "heats": "none"}
     with Process([*CELLRACE, "serve", *flags], log, environment(**defaults | settings)) as process:
         yield Server(process.announced_url(READY, 150), data, process, log)

@@ -13,7 +13,7 @@ from cellrace_client import Client, RequestError
 from cellrace_gateway.access.addresses import PLAYERS
 from cellrace_store import keys
 from loadtests.processes import wait_for
-from tests.hosting.compose import GATEWAYS, Compose, configured
+from tests.extra.compose import GATEWAYS, Compose, configured
 from tests.hosting.tools import client_of, output_of
 from tests.support.games import daily_race
 from tests.support.lines import winning_line

@@ -6,7 +6,7 @@ import subprocess
 from contextlib import contextmanager
 
 from loadtests.processes import CELLRACE, Process, environment, free_port, wait_for
-from tests.hosting.dns import dns_server
+from tests.extra.dns import dns_server
 from tests.hosting.tools import ROOT, program
 
 GATEWAYS = ["127.0.0.2", "127.0.0.3"]
