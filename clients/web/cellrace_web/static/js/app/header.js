@@ -12,6 +12,7 @@ import { changeSetting, CHOICES, setting, SETTING_NAMES } from "./settings.js";
 const LINKS = [
   ["daily", "/daily?results"],
   ["race", "/race"],
+  ["events", "/events"],
   ["watch", "/watch"],
   ["ladder", "/ladder"],
   ["rules", "/rules"],

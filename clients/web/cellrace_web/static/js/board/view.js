@@ -19,6 +19,9 @@ const FLYING_LAYER = 100;
 
 /** @typedef {import("./layout.js").Spot} Spot */
 
+/** @param {number} x @param {number} y */
+const shift = (x, y) => `translate(${x}px, ${y}px)`;
+
 export class BoardView {
   /** @type {Board | null} */
   board = null;
@@ -120,7 +123,7 @@ export class BoardView {
       this.#flights.get(card)?.cancel();
       this.#held.set(card, { x: spot.x + dx, y: spot.y + dy });
       node.classList.add("held");
-      node.style.translate = `${dx}px ${dy}px`;
+      node.style.transform = shift(dx, dy);
     }
   }
 
@@ -132,7 +135,7 @@ export class BoardView {
   /** Shake cards that may not move. @param {string[]} cards */
   shake(cards) {
     if (reducedMotion()) return;
-    const transform = [0, -4, 4, -2, 0].map((pixels) => `translateX(${pixels}px)`);
+    const transform = [0, -4, 4, -2, 0].map((pixels) => shift(pixels, 0));
     for (const card of cards) this.cards.get(card)?.animate({ transform }, SHAKE_MILLISECONDS);
   }
 
@@ -160,7 +163,7 @@ export class BoardView {
       ?.querySelectorAll(".slot")
       .forEach((slot, index) => {
         const { x, y } = layout.homes[SUITS[index]];
-        /** @type {HTMLElement} */ (slot).style.translate = `${x - home.x}px ${y - home.y}px`;
+        /** @type {HTMLElement} */ (slot).style.transform = shift(x - home.x, y - home.y);
       });
   }
 
@@ -205,13 +208,13 @@ export class BoardView {
       this.#flights.get(card)?.cancel();
       if (!start || !old) return;
       const zIndex = spot.layer + (travels ? FLYING_LAYER : 1);
-      const translate = `${start.x - spot.x}px ${start.y - spot.y}px`;
+      const transform = shift(start.x - spot.x, start.y - spot.y);
       const flight = node.animate(
         [
           // While it waits for its turn, a card lies among its old neighbours.
-          { translate, zIndex: turn && travels ? old.layer + 1 : zIndex, offset: 0 },
-          { translate, zIndex, offset: 0.001 },
-          { translate: "0 0", zIndex },
+          { transform, zIndex: turn && travels ? old.layer + 1 : zIndex, offset: 0 },
+          { transform, zIndex, offset: 0.001 },
+          { transform: shift(0, 0), zIndex },
         ],
         {
           duration: FLIGHT_MILLISECONDS,
@@ -263,7 +266,7 @@ export class BoardView {
     const { x, y } = layout.places[spot.place];
     node.classList.remove("held");
     node.classList.toggle("stacked", spot.place === HOME && rankOf(card) > 1);
-    Object.assign(node.style, { left: `${spot.x - x}px`, top: `${spot.y - y}px`, translate: "" });
+    Object.assign(node.style, { left: `${spot.x - x}px`, top: `${spot.y - y}px`, transform: "" });
     node.style.setProperty("--layer", String(spot.layer + 1));
     node.style.setProperty("--squeeze", spot.squeeze.toFixed(2));
     return node;

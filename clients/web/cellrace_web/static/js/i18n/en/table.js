@@ -1,5 +1,7 @@
 /** @type {Words} */
 export default {
+  "nav.events": "Events",
+
   // Settings
   settings: "Settings",
   "setting.language": "Language",

@@ -1,5 +1,7 @@
 /** @type {Words} */
 export default {
+  "nav.events": "Турниры",
+
   // Settings
   settings: "Настройки",
   "setting.language": "Язык",
