@@ -20,7 +20,7 @@ from cellrace_protocol.bodies.players import (
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import checked_name
 from cellrace_protocol.shapes import Player
-from cellrace_store.data.players import TRANSFER_MS
+from cellrace_store.data.devices import TRANSFER_MS, Devices
 from cellrace_store.store import Store
 
 BEST_GAMES = 5
@@ -88,7 +88,9 @@ async def export_me(call: Call) -> Export:
 async def offer_transfer(call: Call) -> Transfer:
     """A code that carries the caller's identity to another device, once."""
     await call.spend(addresses.PLAYERS)
-    code = await call.store.players.offer_transfer(call.person.id)
+    code = await Devices(
+        call.store.connection, call.store.clock, call.store.players
+    ).offer_transfer(call.person.id)
     return Transfer(code, call.store.clock.now() + TRANSFER_MS)
 
 
@@ -97,7 +99,9 @@ async def take_transfer(call: Call) -> Identity:
     """Trade a transfer code for one more token of its player."""
     code = call.body(TransferCode).code
     await call.spend(addresses.PLAYERS)
-    identity = await call.store.players.take_transfer(code)
+    identity = await Devices(
+        call.store.connection, call.store.clock, call.store.players
+    ).take_transfer(code, None, "")
     if identity is None:
         raise RequestError("not_found", "the code is wrong, used or more than ten minutes old")
     return identity

@@ -1,6 +1,6 @@
 """Players: identities, profiles and exports."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -35,7 +35,41 @@ class Transfer(Struct):
 
 
 class TransferCode(Struct):
-    code: Annotated[str, Meta(max_length=64)]
+    """A transfer code or a recovery code. With the same secret `key`, its use can be retried."""
+
+    code: Annotated[str, Meta(max_length=128)]
+    key: Annotated[str, Meta(min_length=16, max_length=64)] | None = None
+
+
+class Recovery(Struct):
+    """A code to write down, which gives the player back once."""
+
+    code: str
+
+
+class Recovered(Identity):
+    """`code` replaces the recovery code that was used."""
+
+    code: str
+
+
+class CodeOwner(Struct):
+    kind: Literal["transfer", "recovery"]
+    player: Player
+
+
+class Device(Struct):
+    """One of a player's tokens. `label` names its browser and system, where they are known."""
+
+    id: str
+    label: str | None
+    created_at: int
+    used_at: int
+    current: bool
+
+
+class Devices(Struct):
+    devices: list[Device]
 
 
 class Profile(Struct):
@@ -58,6 +92,9 @@ class Me(Struct):
     running: list[GameSummary]
     best: list[GameSummary]
     days: dict[str, bool]
+    has_recovery_code: bool = False
+    name_locked: bool = False
+    moderator: bool = False
 
 
 class ExportedGame(Struct):

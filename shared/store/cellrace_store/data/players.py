@@ -1,21 +1,24 @@
-"""Players: their tokens and names."""
+"""Players: their accounts, and the tokens that prove them."""
 
 import secrets
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
+from typing import Literal
 
 from cellrace_protocol.bodies.players import Identity
+from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player, deleted
 from cellrace_store import keys
-from cellrace_store.clock import DAY, Clock
+from cellrace_store.clock import DAY, Clock, day_of
+from cellrace_store.data.activity import Activity
 from cellrace_store.lifetimes import FOREVER, Lifetimes
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.commands import Person
 
-TOKENS = 20
-TRANSFER_MS = 600_000
+# A token's last use is stored at most this often.
+VISIT_MS = 600_000
 
-_TOKEN_FIELD = "token:"
+_ACCOUNT = ("name", "bot", "banned", "played", "won", "seen", "locked", "moderator", "recovery")
 
 
 @dataclass(frozen=True)
@@ -24,49 +27,71 @@ class Account:
     banned: bool
     played: int
     won: int
+    seen: int
+    locked: bool
+    moderator: bool
+    has_recovery_code: bool
 
 
 class Players:
+    """An account is a hash. A device is the digest of its token, in the fields `token:DEVICE`
+    (when it was made), `used:DEVICE` and `label:DEVICE`.
+    """
+
     def __init__(self, connection: Connection, clock: Clock, lifetimes: Lifetimes) -> None:
         self._connection = connection
         self._clock = clock
         self._lifetimes = lifetimes
+        self.activity = Activity(connection, clock)
 
-    async def create(self, name: str, bot: bool = False) -> Identity:
+    async def create(self, name: str, bot: bool = False, label: str = "") -> Identity:
         player = keys.random_id()
-        token, now = _new_token(player), self._clock.now()
-        fields = ("name", name, "bot", int(bot), "seen", now, _token_field(token), now)
+        token, now = new_token(player), self._clock.now()
+        device = keys.digest(token)
         await self._connection.run(
-            "create_player", [keys.player(player).account], self._lifetimes.idle, *fields
+            "create_player",
+            [keys.player(player).account],
+            self._lifetimes.idle,
+            *("name", name, "bot", int(bot), "seen", now, "day", day_of(now)),
+            *(f"token:{device}", now, f"used:{device}", now, f"label:{device}", label),
         )
+        if not bot:
+            await self.activity.count("new")
         return Identity(player, name, token)
 
-    async def authenticate(self, token: str) -> Person | None:
-        """The token's player, unless they are banned. A visit keeps a guest from expiring."""
-        player = token.partition(".")[0]
+    async def authenticate(self, token: str) -> Person:
+        """The token's player, or else `unauthorized`. A visit keeps a guest from expiring."""
+        player, device = token.partition(".")[0], keys.digest(token)
         if not keys.is_player_id(player):
-            return None
-        fields = (_token_field(token), "name", "bot", "banned", "seen")
-        known, name, bot, banned, seen = await self._connection.call(
+            raise unknown_token_error()
+        fields = (f"token:{device}", f"used:{device}", "name", "bot", "banned")
+        known, used, name, bot, banned = await self._connection.call(
             "HMGET", keys.player(player).account, *fields
         )
-        if known is None or banned == b"1":
-            return None
-        if self._clock.now() - int(seen) > self._lifetimes.idle // 100:
-            await self._set(player, "seen", self._clock.now())
-            await self.keep(player, self._lifetimes.idle)
-        return Person(player, name.decode(), bot == b"1")
+        if known is None:
+            raise unknown_token_error()
+        if banned == b"1":
+            raise banned_error()
+        person = Person(player, name.decode(), bot == b"1")
+        now, last = self._clock.now(), int(used or 0)
+        if now - last > min(VISIT_MS, self._lifetimes.idle // 100) or now // DAY > last // DAY:
+            await self._note_visit(person, device, now)
+        return person
 
     async def account(self, player: str) -> Account | None:
-        if not keys.is_player_id(player):
-            return None
-        name, bot, banned, played, won = await self._connection.call(
-            "HMGET", keys.player(player).account, "name", "bot", "banned", "played", "won"
+        return (await self.accounts([player])).get(player)
+
+    async def accounts(self, players: Iterable[str]) -> dict[str, Account]:
+        """The accounts of those of the players who exist, in their order."""
+        unique = [player for player in dict.fromkeys(players) if keys.is_player_id(player)]
+        stored = await self._connection.many(
+            ("HMGET", keys.player(player).account, *_ACCOUNT) for player in unique
         )
-        if name is None:
-            return None
-        person = Person(player, name.decode(), bot == b"1")
-        return Account(person, banned == b"1", int(played or 0), int(won or 0))
+        return {
+            player: _account(player, fields)
+            for player, fields in zip(unique, stored, strict=True)
+            if fields[0] is not None
+        }
 
     async def named(self, players: Iterable[str]) -> dict[str, Player]:
         unique = list(set(players))
@@ -78,38 +103,28 @@ class Players:
             for player, (name, banned) in zip(unique, accounts, strict=True)
         }
 
-    async def rename(self, player: str, name: str) -> bool:
-        return await self._set(player, "name", name)
+    async def rename(self, player: str, name: str, forced: bool = False) -> bool:
+        """A `forced` name is locked. False where the player is gone, or their name is locked."""
+        account = keys.player(player).account
+        return bool(await self._connection.run("rename", [account], name, int(forced)))
 
     async def set_banned(self, player: str, banned: bool) -> bool:
-        return await self._set(player, "banned", int(banned))
+        return await self.set_flag(player, "banned", banned)
+
+    async def set_flag(
+        self, player: str, flag: Literal["banned", "locked", "moderator"], value: bool
+    ) -> bool:
+        account = keys.player(player).account
+        return bool(
+            await self._connection.run("set_if_player", [account, account], flag, int(value))
+        )
 
     async def keep(self, player: str, lifetime: int = FOREVER) -> None:
+        """Keep the player for at least this long. Nothing shortens it again."""
         await self._connection.run("keep_player", astuple(keys.player(player)), lifetime)
 
     async def delete(self, player: str) -> None:
         await self._connection.call("DEL", *astuple(keys.player(player)))
-
-    async def offer_transfer(self, player: str) -> str:
-        code = keys.random_id(10).upper()
-        await self._connection.call("SET", keys.transfer(code), player, "PX", TRANSFER_MS)
-        return code
-
-    async def take_transfer(self, code: str) -> Identity | None:
-        """Use the code up, and give its player one more token. The oldest make room for it."""
-        code = "".join(code.upper().replace("-", " ").split())
-        owner = await self._connection.call("GETDEL", keys.transfer(code))
-        account = await self.account(owner.decode()) if owner else None
-        if account is None or account.banned:
-            return None
-        player, key = account.person.id, keys.player(account.person.id).account
-        token = _new_token(player)
-        await self._set(player, _token_field(token), self._clock.now())
-        fields = await self._connection.call("HGETALL", key)
-        tokens = [field for field in fields if field.startswith(_TOKEN_FIELD.encode())]
-        if surplus := sorted(tokens, key=lambda field: int(fields[field]))[:-TOKENS]:
-            await self._connection.call("HDEL", key, *surplus)
-        return Identity(player, account.person.name, token)
 
     async def room_for_key(self, player: str, key: str, room: str) -> str:
         """The room that this key first named, which is `room` if it is new."""
@@ -119,14 +134,36 @@ class Players:
         )
         return str(first.decode())
 
-    async def _set(self, player: str, field: str, value: str | int) -> bool:
-        account = keys.player(player).account
-        return bool(await self._connection.run("set_if_player", [account, account], field, value))
+    async def _note_visit(self, person: Person, device: str, now: int) -> None:
+        account = keys.player(person.id).account
+        is_first_today = await self._connection.run("visit", [account], device, now, day_of(now))
+        await self.keep(person.id, self._lifetimes.idle)
+        if is_first_today and not person.bot:
+            await self.activity.count("returning")
 
 
-def _new_token(player: str) -> str:
+def new_token(player: str) -> str:
     return f"{player}.{secrets.token_urlsafe(24)}"
 
 
-def _token_field(token: str) -> str:
-    return _TOKEN_FIELD + keys.digest(token)
+def unknown_token_error() -> RequestError:
+    message = "the token is unknown, has expired, or was signed out"
+    return RequestError("unauthorized", message, "unknown_token")
+
+
+def banned_error() -> RequestError:
+    return RequestError("unauthorized", "this player is banned", "banned")
+
+
+def _account(player: str, fields: list[bytes]) -> Account:
+    name, bot, banned, played, won, seen, locked, moderator, recovery = fields
+    return Account(
+        Person(player, name.decode(), bot == b"1"),
+        banned=banned == b"1",
+        played=int(played or 0),
+        won=int(won or 0),
+        seen=int(seen or 0),
+        locked=locked == b"1",
+        moderator=moderator == b"1",
+        has_recovery_code=recovery is not None,
+    )

@@ -1,4 +1,4 @@
-#!lua
+#!lua flags=allow-oom
 -- Makes all of a player's keys live at least this long; 0 is for ever. The account comes first.
 local lifetime, left = tonumber(ARGV[1]), redis.call('PTTL', KEYS[1])
 if left == -2 then

@@ -1,0 +1,115 @@
+"""The moderators' queue: names and results that were reported, or that the server suspects."""
+
+import msgspec
+
+from cellrace_protocol.bodies.moderation import Case, QuestionedGame, Subject, Suspicion
+from cellrace_store import keys
+from cellrace_store.clock import Clock
+from cellrace_store.data.players import Account, Players
+from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.link import Argument
+from cellrace_store.schema.room_log import RoomRecord
+
+REPORTED_CASES = 1000
+# A flood of reports leaves room for the server's own.
+CASES = 2000
+REPORTS_IN_CASE = 100
+
+_QUEUE = "cr:{cases}:queue"
+_encode = msgspec.msgpack.encode
+
+
+class Cases:
+    """There is one case for a player's name, and one for each of their results."""
+
+    def __init__(self, connection: Connection, clock: Clock, players: Players) -> None:
+        self._connection = connection
+        self._clock = clock
+        self._players = players
+
+    async def report(self, about: Account, game: QuestionedGame | None, reporter: str) -> bool:
+        """A reporter counts once in a case. False where the queue is full."""
+        mark = keys.digest(f"{about.person.id} {reporter}")
+        return await self._open(about, game, REPORTED_CASES, REPORTS_IN_CASE, f"by:{mark}", "")
+
+    async def suspect(self, about: Account, game: QuestionedGame, reasons: list[Suspicion]) -> bool:
+        fields = 2 * REPORTS_IN_CASE
+        return await self._open(about, game, CASES, fields, "reasons", _encode(reasons))
+
+    async def page(self, offset: int, limit: int) -> tuple[int, list[Case]]:
+        """Newest first. The cases of players who have expired are dropped on the way."""
+        while True:
+            total, members = await self._connection.page(_QUEUE, offset, limit)
+            ids = [member.decode() for member in members]
+            accounts = await self._players.accounts(map(_player_of, ids))
+            if not await self._close([case for case in ids if _player_of(case) not in accounts]):
+                break
+        stored = await self._connection.many(("HGETALL", _key(case)) for case in ids)
+        return total, [
+            _case(case, fields, accounts[_player_of(case)])
+            for case, fields in zip(ids, stored, strict=True)
+            if fields
+        ]
+
+    async def close(self, player: str, room: str | None) -> bool:
+        """Close the case of a result or, with no room, of the name."""
+        return await self._close([_case_id(player, room)])
+
+    async def close_all(self, player: str) -> None:
+        ids = [case.decode() for case in await self._connection.call("ZRANGE", _QUEUE, 0, -1)]
+        await self._close([case for case in ids if _player_of(case) == player])
+
+    async def _open(
+        self, about: Account, game: QuestionedGame | None, cases: int, fields: int, *more: Argument
+    ) -> bool:
+        case, now = _case_id(about.person.id, game.room if game else None), self._clock.now()
+        opened = await self._connection.run(
+            "open_case",
+            [_QUEUE, _key(case)],
+            *(case, now, cases, fields),
+            *("at", now, "name", about.person.name, "game", _encode(game), *more),
+        )
+        return bool(opened)
+
+    async def _close(self, ids: list[str]) -> bool:
+        touched = [_QUEUE, *map(_key, ids)]
+        return bool(ids and await self._connection.run("close_cases", touched, *ids))
+
+
+def subject(account: Account) -> Subject:
+    person = account.person
+    return Subject(
+        *(person.id, person.name, person.bot),
+        *(account.banned, account.locked, account.moderator, account.played, account.seen),
+    )
+
+
+def questioned_game(room: str, record: RoomRecord, index: int) -> QuestionedGame:
+    seat = record.seats[index]
+    seconds = (seat.times[-1] - seat.times[0]) / 1000 if seat.times else 0
+    day = record.day if seat.ranked else None
+    return QuestionedGame(room, index, day, len(seat.commands), seconds)
+
+
+def _case(case: str, fields: dict[bytes, bytes], about: Account) -> Case:
+    return Case(
+        case,
+        int(fields[b"at"]),
+        subject(about),
+        fields[b"name"].decode(),
+        msgspec.msgpack.decode(fields[b"game"], type=QuestionedGame | None),
+        sum(field.startswith(b"by:") for field in fields),
+        msgspec.msgpack.decode(fields[b"reasons"]) if b"reasons" in fields else [],
+    )
+
+
+def _case_id(player: str, room: str | None) -> str:
+    return f"{player}:{room or 'name'}"
+
+
+def _player_of(case: str) -> str:
+    return case.partition(":")[0]
+
+
+def _key(case: str) -> str:
+    return f"cr:{{cases}}:case:{case}"

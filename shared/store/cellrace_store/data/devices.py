@@ -1,0 +1,133 @@
+"""A player's devices, and the two codes that add one: for a transfer, and for a recovery."""
+
+import secrets
+import unicodedata
+
+from cellrace_protocol.bodies.players import CodeOwner, Device, Identity, Recovered
+from cellrace_protocol.shapes import Player
+from cellrace_store import keys
+from cellrace_store.clock import Clock
+from cellrace_store.data.players import Players, banned_error, new_token, unknown_token_error
+from cellrace_store.redis.connection import Connection
+
+DEVICES = 20
+TRANSFER_MS = 600_000
+# A recovery code is its player's id, which says where to look, and then 99 random bits.
+_ID_LENGTH = 12
+_SECRET_LENGTH = 20
+_GROUP = 4
+
+
+class Devices:
+    """A code's `key` is its user's own secret. The same code and key again are a retry."""
+
+    def __init__(self, connection: Connection, clock: Clock, players: Players) -> None:
+        self._connection = connection
+        self._clock = clock
+        self._players = players
+
+    async def of(self, player: str, current_token: str) -> list[Device]:
+        """The one that asks first, and the rest by their last use."""
+        stored = await self._connection.call("HGETALL", keys.player(player).account)
+        fields = {field.decode(): value.decode() for field, value in stored.items()}
+        devices = [
+            Device(
+                device,
+                fields.get(f"label:{device}") or None,
+                int(created),
+                int(fields.get(f"used:{device}", created)),
+                device == keys.digest(current_token),
+            )
+            for field, created in fields.items()
+            if (device := field.removeprefix("token:")) != field
+        ]
+        return sorted(devices, key=lambda device: (device.current, device.used_at), reverse=True)
+
+    async def set_label(self, player: str, token: str, label: str) -> None:
+        account, field = keys.player(player).account, f"label:{keys.digest(token)}"
+        await self._connection.run("set_if_player", [account, account], field, label)
+
+    async def sign_out(self, player: str, device: str) -> bool:
+        fields = (f"{kind}:{device}" for kind in ("token", "used", "label"))
+        return bool(await self._connection.call("HDEL", keys.player(player).account, *fields))
+
+    async def offer_transfer(self, player: str) -> str:
+        code = keys.random_id(10).upper()
+        await self._connection.call("SET", keys.transfer(code), player, "PX", TRANSFER_MS)
+        return code
+
+    async def offer_recovery(self, player: str) -> str:
+        """A code in place of the last one. Its player never expires."""
+        code, account = _new_recovery_code(player), keys.player(player).account
+        await self._players.keep(player)
+        if not await self._connection.run("set_recovery", [account], keys.digest(_plain(code))):
+            raise unknown_token_error()
+        return code
+
+    async def owner_of(self, code: str, key: str | None) -> CodeOwner | None:
+        """Whose a code of either kind is, if it would work. It is not used up."""
+        code = _plain(code)
+        receipt = _receipt(code, key)
+        if stored := await self._connection.call("GET", keys.transfer(code)):
+            owner, _, taker = stored.decode().partition(" ")
+            player = await self._player(owner) if taker in ("", receipt) else None
+            return CodeOwner("transfer", player) if player else None
+        owner = code[:_ID_LENGTH].lower()
+        if not keys.is_player_id(owner):
+            return None
+        digest, last = await self._connection.call(
+            "HMGET", keys.player(owner).account, "recovery", "recovered"
+        )
+        is_good = digest == keys.digest(code).encode() or (last or b"").startswith(receipt.encode())
+        player = await self._player(owner) if is_good else None
+        return CodeOwner("recovery", player) if player else None
+
+    async def take_transfer(self, code: str, key: str | None, label: str) -> Identity | None:
+        code = _plain(code)
+        receipt = _receipt(code, key)
+        owner = await self._connection.run("take_transfer", [keys.transfer(code)], receipt)
+        player = await self._player(owner.decode()) if owner else None
+        token = player and await self._add_token(player.id, "transferred", receipt, label)
+        return Identity(player.id, player.name, token) if player and token else None
+
+    async def recover(self, code: str, key: str | None, label: str) -> Recovered | None:
+        owner = await self.owner_of(code, key)
+        if owner is None or owner.kind != "recovery":
+            return None
+        player, code = owner.player, _plain(code)
+        fresh = _new_recovery_code(player.id)
+        digests = (keys.digest(code), keys.digest(_plain(fresh)))
+        token = await self._add_token(player.id, "recovered", _receipt(code, key), label, *digests)
+        return Recovered(player.id, player.name, token, fresh) if token else None
+
+    async def _player(self, player: str) -> Player | None:
+        account = await self._players.account(player)
+        if account and account.banned:
+            raise banned_error()
+        return Player(player, account.person.name) if account else None
+
+    async def _add_token(
+        self, player: str, kind: str, receipt: str, label: str, *digests: str
+    ) -> str | None:
+        """The devices that were used longest ago make room for it."""
+        token = new_token(player)
+        added = await self._connection.run(
+            "add_token",
+            [keys.player(player).account],
+            *(kind, receipt, keys.digest(token), label, self._clock.now(), DEVICES, *digests),
+        )
+        return token if added else None
+
+
+def _new_recovery_code(player: str) -> str:
+    code = (player + keys.random_id(_SECRET_LENGTH)).upper()
+    return "-".join(code[start : start + _GROUP] for start in range(0, len(code), _GROUP))
+
+
+def _plain(code: str) -> str:
+    """A code as it was made, whatever its case, spaces and dashes have become."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code))).upper()
+
+
+def _receipt(code: str, key: str | None) -> str:
+    return keys.digest(f"{code} {key or secrets.token_hex()}")

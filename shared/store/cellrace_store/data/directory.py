@@ -1,0 +1,79 @@
+"""How moderators find players: among the names chosen last, or by a search of all."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, closing
+
+from cellrace_store import keys
+from cellrace_store.clock import Clock
+from cellrace_store.data.players import Account, Players
+from cellrace_store.redis.connection import Connection
+
+NEWEST_KEPT = 1000
+SEARCH_SECONDS = 5.0
+KEYS_A_STEP = 500
+
+_NEWEST = "cr:names"
+_ACCOUNTS = keys.player("?" * 12).account
+
+
+class Directory:
+    def __init__(self, connection: Connection, clock: Clock, players: Players) -> None:
+        self._connection = connection
+        self._clock = clock
+        self._players = players
+
+    async def note_name(self, player: str) -> None:
+        """The player has just chosen a name."""
+        await self._connection.many(
+            [
+                ("ZADD", _NEWEST, self._clock.now(), player),
+                ("ZREMRANGEBYRANK", _NEWEST, 0, -NEWEST_KEPT - 1),
+            ]
+        )
+
+    async def forget(self, player: str) -> None:
+        await self._connection.call("ZREM", _NEWEST, player)
+
+    async def newest(self, limit: int) -> list[Account]:
+        _, players = await self._connection.page(_NEWEST, 0, limit)
+        return list((await self._players.accounts(map(bytes.decode, players))).values())
+
+    async def search(self, text: str, limit: int) -> tuple[list[Account], bool]:
+        """Players with this id or link, or with the text in their name, and whether that is all.
+
+        It reads every account: a search is rare, and an index would outlive those who expire.
+        """
+        if account := await self._players.account(id_in(text)):
+            return [account], True
+        wanted, clock = text.strip().casefold(), asyncio.get_running_loop().time
+        found: dict[str, Account] = {}
+        deadline = clock() + SEARCH_SECONDS
+        async with aclosing(self._everyone()) as steps:
+            async for players in steps:
+                for player, account in (await self._players.accounts(players)).items():
+                    if wanted in account.person.name.casefold():
+                        found[player] = account
+                if len(found) > limit or clock() > deadline:
+                    return _latest_first(found)[:limit], False
+        return _latest_first(found), True
+
+    async def _everyone(self) -> AsyncGenerator[list[str], None]:
+        start = _ACCOUNTS.index("?")
+        for node in await self._connection.nodes():
+            with closing(await self._connection.link(node)) as link:
+                cursor = None
+                while cursor != b"0":
+                    cursor, names = await link.call(
+                        "SCAN", cursor or 0, "MATCH", _ACCOUNTS, "COUNT", KEYS_A_STEP
+                    )
+                    yield [name[start:-1].decode() for name in names]
+
+
+def id_in(text: str) -> str:
+    """The player's id, from itself or from the link to their page."""
+    return text.strip().partition("?")[0].partition("#")[0].rstrip("/").rpartition("/player/")[2]
+
+
+def _latest_first(accounts: dict[str, Account]) -> list[Account]:
+    return sorted(accounts.values(), key=lambda account: -account.seen)
