@@ -1,0 +1,1 @@
+"""The archive: what is over, in SQLite or PostgreSQL. It knows nothing of Redis or the rules."""
