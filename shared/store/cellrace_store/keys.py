@@ -25,7 +25,8 @@ _EVENT_ID = re.compile(r"(0|[1-9][0-9]{0,3})-e-[0-9a-z]{12}")
 _PLAYER_ID = re.compile(r"[0-9a-z]{12}")
 # What only running processes need, and one-time codes. A backup leaves them out.
 TRANSIENT = re.compile(
-    rb"cr:(workers|processes|notices|restore|\{\d+\}:lease|(allowance|transfer):.*)"
+    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(owner|lease)|(allowance|transfer):.*)",
+    re.DOTALL,
 )
 
 
@@ -71,7 +72,7 @@ class PartitionKeys:
     def __init__(self, partition: int) -> None:
         self._prefix = prefix = f"cr:{{{partition}}}:"
         self.commands = prefix + "commands"
-        self.lease = prefix + "lease"
+        self.lease = prefix + "owner"
         self.state = prefix + "state"
         self.deadlines = prefix + "deadlines"
         self.effects = prefix + "effects"
