@@ -10,6 +10,7 @@ from cellrace_gateway.access.viewers import Viewers
 from cellrace_gateway.recent import Recent
 from cellrace_gateway.rooms.client import Post
 from cellrace_gateway.rooms.feeds import Feeds
+from cellrace_gateway.site import DEFAULT_SITE, Site
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.errors import RequestError
 from cellrace_store.data.processes import new_process_id
@@ -18,9 +19,10 @@ from cellrace_store.store import Store
 
 
 class Gateway:
-    def __init__(self, store: Store, rate_limits: bool) -> None:
+    def __init__(self, store: Store, rate_limits: bool, site: Site = DEFAULT_SITE) -> None:
         self.id = new_process_id()
         self.store = store
+        self.site = site
         self.workers = Workers(store, self.id)
         self.post = Post()
         self.feeds = Feeds(self.workers, self.post)
@@ -45,10 +47,7 @@ class Gateway:
     async def identify(self, token: str | None) -> Person:
         if token is None:
             raise RequestError("unauthorized", "this needs a player's token")
-        person = await self.store.players.authenticate(token)
-        if person is None:
-            raise RequestError("unauthorized", "the token is unknown, has expired, or is banned")
-        return person
+        return await self.store.players.authenticate(token)
 
     async def draw(self, variant: str, other_than: int | None = None) -> int:
         deal = await self.store.deals.draw(variant, other_than)
