@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { Game } from "../cellrace_web/static/js/rules/game.js";
 import { Director } from "../cellrace_web/static/js/spectate/director.js";
 import { Playback } from "../cellrace_web/static/js/study/playback.js";
-import { timedMoments } from "../cellrace_web/static/js/study/recording.js";
+import { record, timedMoments } from "../cellrace_web/static/js/study/recording.js";
 
 /** A playback of these times, and a function that lets time pass. */
 function clocked(context, times) {
@@ -83,4 +85,16 @@ test("the TV tries each other race once when it is shown no boards", () => {
   assert.equal(director.choose(live, airing("a", { boardless: true })), "b");
   assert.equal(director.choose(live, airing("b", { boardless: true })), "b");
   assert.equal(director.choose([...live, race("c")], airing("b", { boardless: true })), "c");
+});
+
+test("a recording's progress is the server's, for each game of the vectors", () => {
+  const text = readFileSync(new URL("../../../tests/vectors/games.jsonl", import.meta.url), "utf8");
+  for (const { deal, variant, steps, progress } of text.trim().split("\n").map(JSON.parse)) {
+    const commands = steps.flatMap(([command, refusal]) => (refusal ? [] : command));
+    const frames = record(Game.dealt(deal, variant), commands);
+    assert.deepEqual(
+      [deal, frames[0].tally.progress, frames.at(-1).tally.progress],
+      [deal, 0, progress],
+    );
+  }
 });

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from cellrace_engine.cards import CARD_NAMES, DECK_SIZE
 from cellrace_engine.notation import HOME, bad_notation, well_formed_moves, write_move
-from cellrace_engine.progress import covering
+from cellrace_engine.progress import covering, progress_of
 from cellrace_engine.refusals import Refusal
 from cellrace_engine.table import Board, Table, Transfer
 from cellrace_engine.variants import variant_named
@@ -83,8 +83,7 @@ class Game:
         """From 0 to 100, and 100 only for a win."""
         if self.status == "won":
             return 100
-        left = sum(map(covering, self._table.piles))
-        return max(0, 99 - 99 * left // self._covering_at_deal)
+        return progress_of(sum(map(covering, self._table.piles)), self._covering_at_deal)
 
     @property
     def board(self) -> Board:

@@ -1,7 +1,7 @@
 /** An ended game or race, in its real timing. `?seat=N` enlarges a board; `?par` shows our line. */
 
 import { setTitle } from "../app/router.js";
-import { formatClock, formatTime, t } from "../i18n/language.js";
+import { formatTime, t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { standingBadge } from "../room/gallery.js";
 import { bookmark } from "../study/bookmark.js";
@@ -9,6 +9,7 @@ import { showLine } from "../study/line.js";
 import { moveList } from "../study/moves.js";
 import { fetchPar, parLine } from "../study/par.js";
 import { Playback } from "../study/playback.js";
+import { progressChart } from "../study/progress-chart.js";
 import { Recording } from "../study/recording.js";
 import {
   copyGameButton,
@@ -20,7 +21,6 @@ import {
   showStage,
 } from "../study/stage.js";
 import { skipWaitsSwitch, transport } from "../study/transport.js";
-import { LineChart, TIME_STEPS } from "../ui/chart.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { notice } from "../ui/notice.js";
@@ -66,23 +66,7 @@ function results(room) {
 
 /** @param {Playback} playback @param {AbortSignal} signal */
 function raceChart(playback, signal) {
-  const { seats, moments } = playback.recording;
-  const series = seats.flatMap((seat, index) => {
-    if (!seat) return [];
-    const own = [{ at: 0, seq: 0 }, ...moments.filter((moment) => moment.seat === index)];
-    /** @type {[number, number][]} */
-    const points = own.map(({ at, seq }) => [at, seat.frames[seq].tally.home]);
-    return { points, label: seat.player.name, colour: index, stepped: true };
-  });
-  const chart = new LineChart({
-    label: t("replay.chart"),
-    series,
-    yRange: [0, 52],
-    ySteps: [13, 26],
-    xSteps: TIME_STEPS,
-    formatX: formatClock,
-    onPick: (time) => playback.seekTime(time),
-  });
+  const chart = progressChart(playback.recording, (time) => playback.seekTime(time));
   playback.on("tick", () => chart.setCursor(playback.time), signal);
   return h("section", { class: "panel stack" }, h("h2", null, t("replay.chart")), chart.element);
 }

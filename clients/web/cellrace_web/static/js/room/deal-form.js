@@ -12,6 +12,33 @@ export function variantField() {
   return field(t("game.variant"), select("variant", options));
 }
 
+/**
+ * The choice of an easy, medium or hard deal, sent as `difficulty`, which is empty for any. In a
+ * `form`, it is shown only while the other fields ask for a drawn deal of FreeCell itself.
+ */
+export function difficultyField() {
+  /** @type {[string, string][]} */
+  const options = ["", "easy", "medium", "hard"].map((name) => [
+    name,
+    t(`difficulty.${name || "any"}`),
+  ]);
+  return field(t("difficulty.title"), select("difficulty", options));
+}
+
+/** @param {HTMLFormElement} element */
+function offerDifficulty(element) {
+  const control = element.elements.namedItem("difficulty");
+  if (!(control instanceof HTMLSelectElement)) return;
+  const { deal, number = "", variant = "freecell" } = valuesOf(element);
+  const drawn = deal ? deal === "drawn" : !number.trim();
+  control.disabled = !drawn || variant !== "freecell";
+  control.closest("label")?.toggleAttribute("hidden", control.disabled);
+}
+
+/** @param {HTMLFormElement} element */
+const valuesOf = (element) =>
+  Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)]));
+
 /** @param {{required?: boolean, placeholder?: string}} attributes */
 export function numberField(attributes) {
   const input = h("input", {
@@ -30,9 +57,8 @@ export function numberField(attributes) {
 export function form(submit, action, ...children) {
   const button = h("button", { class: "button primary" }, action);
   const element = h("form", { class: "stack" }, children, button);
-  onSubmit(element, button, () => {
-    const values = [...new FormData(element)].map(([name, value]) => [name, String(value)]);
-    return submit(Object.fromEntries(values));
-  });
+  onSubmit(element, button, () => submit(valuesOf(element)));
+  element.addEventListener("input", () => offerDifficulty(element));
+  offerDifficulty(element);
   return element;
 }

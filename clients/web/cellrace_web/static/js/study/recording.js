@@ -1,6 +1,7 @@
 /** Games played back from their commands, and put on one clock. No DOM here. */
 
 import { Game } from "../rules/game.js";
+import { progressSince } from "./progress.js";
 
 const EVEN_MILLISECONDS = 800;
 
@@ -17,14 +18,19 @@ const EVEN_MILLISECONDS = 800;
  * @property {number} at milliseconds from the start
  */
 
-/** The game as it stands, and after each command. @param {Game} game @param {string[]} commands @returns {Frame[]} */
-export function record(game, commands) {
-  const first = { board: game.board, tally: game.tally, command: null, steps: [] };
-  const rest = commands.map((command) => {
-    const steps = game.play(command);
-    return { board: game.board, tally: game.tally, command, steps };
-  });
-  return [first, ...rest];
+/**
+ * The game as it stands, and after each command.
+ * @param {Game} game @param {string[]} commands
+ * @param {Board} [dealt] the board before the first move, if the game is past it
+ * @returns {Frame[]}
+ */
+export function record(game, commands, dealt = game.board) {
+  /** @param {string | null} command @param {Step[]} steps */
+  const frame = (command, steps) => {
+    const tally = { ...game.tally, progress: progressSince(game, dealt) };
+    return { board: game.board, tally, command, steps };
+  };
+  return [frame(null, []), ...commands.map((command) => frame(command, game.play(command)))];
 }
 
 /** The moments of a line that has no times of its own. @param {number} count @returns {Moment[]} */
@@ -60,10 +66,14 @@ export class Recording {
   }
 
   /** A room's ended games, of those whose commands the viewer was given. @param {Room} room */
-  static ofRoom({ deal, variant, seats, starts_at }) {
+  static ofRoom({ deal, variant, mode, seats, starts_at }) {
     const recorded = seats.map((seat) =>
       deal && seat.commands && seat.tally?.status !== "playing"
-        ? { ...seat, frames: record(Game.dealt(deal, variant), seat.commands) }
+        ? {
+            ...seat,
+            place: mode === "race" ? seat.place : null,
+            frames: record(Game.dealt(deal, variant), seat.commands),
+          }
         : null,
     );
     const times = recorded.map((seat) => seat?.times ?? []);

@@ -59,7 +59,10 @@ export class Reviewer {
     const game = new Game(this.#variant, board, { ...tally, status: "playing" });
     // Under the same id, the board on show is kept and only renamed.
     const player = { id: this.#seat.player.id, name: t("replay.par") };
-    return this.#recordingOf(record(game, commands), { player, kind: "human" });
+    return this.#recordingOf(record(game, commands, this.frames[0].board), {
+      player,
+      kind: "human",
+    });
   }
 
   /** Leave the game where it stands, for this line. @param {string[]} commands */

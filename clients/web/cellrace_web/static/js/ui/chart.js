@@ -2,7 +2,7 @@
 
 import { fill, h, svg } from "./dom.js";
 
-const MARGIN = { left: 40, right: 14, top: 12, bottom: 24 };
+const MARGIN = { left: 44, right: 14, top: 12, bottom: 24 };
 
 /**
  * @typedef {object} Series
@@ -21,6 +21,7 @@ const MARGIN = { left: 40, right: 14, top: 12, bottom: 24 };
  * @property {number[]} [xSteps] the distances between ticks to choose from
  * @property {number[]} [ySteps]
  * @property {(x: number) => string} [formatX]
+ * @property {(y: number) => string} [formatY]
  * @property {(x: number) => void} [onPick] called as a pointer presses or drags
  */
 
@@ -97,7 +98,7 @@ export class LineChart {
   #draw() {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     if (!width) return;
-    const { series, marks = [], formatX = String, ...plot } = this.#plot;
+    const { series, marks = [], formatX = String, formatY = String, ...plot } = this.#plot;
     const points = series.flatMap((line) => line.points);
     const xRange = plot.xRange ?? extent(points.map(([x]) => x));
     const yRange = plot.yRange ?? extent(points.flatMap(([, y]) => y ?? []));
@@ -130,7 +131,7 @@ export class LineChart {
     });
     const rows = ticks(yRange, height / 36, plot.ySteps ?? ROUND_STEPS).map((y) => [
       svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: top(y), y2: top(y) }),
-      svg("text", { x: MARGIN.left - 8, y: top(y) + 4, "text-anchor": "end" }, y),
+      svg("text", { x: MARGIN.left - 8, y: top(y) + 4, "text-anchor": "end" }, formatY(y)),
     ]);
     const columns = ticks(xRange, width / 80, plot.xSteps ?? ROUND_STEPS).map((x) =>
       svg("text", { x: left(x), y: height - 6, "text-anchor": "middle" }, formatX(x)),

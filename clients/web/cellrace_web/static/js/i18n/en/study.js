@@ -24,7 +24,7 @@ export default {
   "replay.ghost": "Race this ghost",
   "replay.playDeal": "Play this deal",
   "replay.share": "Share",
-  "replay.chart": "Cards home over time",
+  "replay.chart": "Progress over time",
   "replay.live": "Watch it live",
   "replay.stillLive": "The race goes on",
   "replay.nothing": "There is no game to replay here",
@@ -73,6 +73,13 @@ export default {
   "review.back": "Back to the game",
   "review.playOn": "Play on from here",
   "review.unranked": "As unranked practice",
+
+  // The deal form
+  "difficulty.title": "Difficulty",
+  "difficulty.any": "Any",
+  "difficulty.easy": "Easy",
+  "difficulty.medium": "Medium",
+  "difficulty.hard": "Hard",
 
   // Import
   "import.title": "Watch a solution",

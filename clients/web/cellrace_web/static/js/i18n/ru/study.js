@@ -24,7 +24,7 @@ export default {
   "replay.ghost": "Гонка с призраком",
   "replay.playDeal": "Сыграть расклад",
   "replay.share": "Поделиться",
-  "replay.chart": "Карты в доме по времени",
+  "replay.chart": "Прогресс по ходу гонки",
   "replay.live": "Смотреть в прямом эфире",
   "replay.stillLive": "Гонка ещё идёт",
   "replay.nothing": "Здесь нет партии для повтора",
@@ -79,6 +79,13 @@ export default {
   "review.back": "Назад к партии",
   "review.playOn": "Доиграть отсюда",
   "review.unranked": "Тренировка вне зачёта",
+
+  // The deal form
+  "difficulty.title": "Уровень",
+  "difficulty.any": "Любой",
+  "difficulty.easy": "Лёгкий",
+  "difficulty.medium": "Средний",
+  "difficulty.hard": "Трудный",
 
   // Import
   "import.title": "Просмотр решения",
