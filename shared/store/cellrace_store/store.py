@@ -5,9 +5,13 @@ from typing import Self
 from cellrace_protocol.bodies.study import Par, Review
 from cellrace_store import keys
 from cellrace_store.clock import Clock
+from cellrace_store.data.action_log import ActionLog
 from cellrace_store.data.allowances import Allowances
+from cellrace_store.data.cases import Cases
 from cellrace_store.data.days import Days
 from cellrace_store.data.deals import Deals
+from cellrace_store.data.devices import Devices
+from cellrace_store.data.directory import Directory
 from cellrace_store.data.games import Games
 from cellrace_store.data.listings import Listings
 from cellrace_store.data.logs import Logs
@@ -34,6 +38,10 @@ class Store:
         # With an archive, a commit marks each ended log for it.
         self.has_archive = False
         self.players = Players(connection, clock, lifetimes)
+        self.devices = Devices(connection, clock, self.players)
+        self.directory = Directory(connection, clock, self.players)
+        self.cases = Cases(connection, clock, self.players)
+        self.action_log = ActionLog(connection)
         self.games = Games(connection, self.players, lifetimes)
         self.logs = Logs(connection)
         self.notices = Notices(connection)
