@@ -14,6 +14,16 @@ function store(area) {
         return null;
       }
     },
+    /** The names that start with a prefix. @param {string} prefix */
+    names(prefix) {
+      const names = new Set(unsaved.keys());
+      try {
+        for (const key of Object.keys(window[area])) names.add(key.replace(/^cellrace\./, ""));
+      } catch {
+        // Storage is forbidden, so `unsaved` has them all.
+      }
+      return [...names].filter((name) => name.startsWith(prefix));
+    },
     /** @param {string} name @param {unknown} value null forgets it */
     write(name, value) {
       try {

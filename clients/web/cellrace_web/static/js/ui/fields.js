@@ -22,7 +22,12 @@ export function field(label, control) {
  */
 export function choice(legend, name, options, chosen) {
   const labels = options.map(([value, label]) =>
-    h("label", null, h("input", { type: "radio", name, value, checked: value === chosen }), label),
+    h(
+      "label",
+      null,
+      h("input", { type: "radio", name, value, checked: value === chosen }),
+      h("span", null, label),
+    ),
   );
   return h("fieldset", { class: "choice" }, h("legend", null, legend), h("div", null, labels));
 }
