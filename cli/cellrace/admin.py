@@ -7,7 +7,8 @@ from cyclopts import App
 
 from cellrace.errors import UsageError
 from cellrace.location import LOCATION, Location
-from cellrace_protocol.limits import checked_name
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.names import well_formed
 from cellrace_store.store import Store
 
 admin = App(name="admin", help="Rename or ban a player, or strike a result.")
@@ -25,9 +26,9 @@ def rename(player: str, name: str, /, *, location: Location = LOCATION) -> int:
         The new name.
     """
     try:
-        checked = checked_name(name)
-    except ValueError as error:
-        raise UsageError(str(error)) from None
+        checked = well_formed(name)
+    except RequestError as error:
+        raise UsageError(error.message) from None
 
     async def act(store: Store, player_id: str) -> str:
         await store.players.rename(player_id, checked)

@@ -9,7 +9,8 @@ from cellrace_store.store import Store
 # The fastest regulars of other sites win in 20 to 40 s.
 LEAST_SECONDS = 15
 MOST_COMMANDS_A_SECOND = 4
-NEAR_PAR = 1.5
+# Wide enough for a solver's first line, which is longer than its best.
+NEAR_PAR = 1.75
 
 
 def suspicions(game: QuestionedGame, moves: int, par_moves: int | None) -> list[Suspicion]:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.api.guest_names import made_up_name
+from cellrace_gateway.api.user_agents import device_label
 from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import (
     Export,
@@ -14,13 +15,9 @@ from cellrace_protocol.bodies.players import (
     NewName,
     NewPlayer,
     Profile,
-    Transfer,
-    TransferCode,
 )
 from cellrace_protocol.errors import RequestError
-from cellrace_protocol.limits import checked_name
 from cellrace_protocol.shapes import Player
-from cellrace_store.data.devices import TRANSFER_MS, Devices
 from cellrace_store.store import Store
 
 BEST_GAMES = 5
@@ -32,9 +29,12 @@ api = Api()
 async def create_player(call: Call) -> Identity:
     """Make a guest. A name is made up where none is given."""
     wanted = call.body(NewPlayer)
-    name = made_up_name() if wanted.name is None else _checked(wanted.name)
+    name = made_up_name() if wanted.name is None else call.gateway.site.checked_text(wanted.name)
     await call.spend(addresses.PLAYERS)
-    return await call.store.players.create(name, wanted.bot)
+    identity = await call.store.players.create(name, wanted.bot, device_label(call))
+    if wanted.name is not None:
+        await call.store.directory.note_name(identity.id)
+    return identity
 
 
 @api("GET /api/players/{player}")
@@ -63,8 +63,12 @@ async def get_me(call: Call) -> Me:
 @api("PATCH /api/me", token="required", body=NewName)
 async def rename_me(call: Call) -> Player:
     """Change the caller's name."""
-    name = _checked(call.body(NewName).name)
-    await call.store.players.rename(call.person.id, name)
+    name = call.gateway.site.checked_text(call.body(NewName).name)
+    if not await call.store.players.rename(call.person.id, name):
+        raise RequestError("forbidden", "a moderator has locked your name", "name_locked")
+    if name != call.person.name:
+        await call.store.directory.note_name(call.person.id)
+    await call.store.notices.post(call.person.id)
     return Player(call.person.id, name)
 
 
@@ -73,6 +77,7 @@ async def delete_me(call: Call) -> None:
     """Remove the caller's name, tokens, results and rating."""
     await call.store.disown(call.person.id)
     await call.store.players.delete(call.person.id)
+    await call.store.notices.post(call.person.id)
 
 
 @api("GET /api/me/export", token="required")
@@ -84,29 +89,6 @@ async def export_me(call: Call) -> Export:
     return Export(me, [await _exported(call.store, game) for game in me.running + ended])
 
 
-@api("POST /api/me/transfer", token="required", status=201)
-async def offer_transfer(call: Call) -> Transfer:
-    """A code that carries the caller's identity to another device, once."""
-    await call.spend(addresses.PLAYERS)
-    code = await Devices(
-        call.store.connection, call.store.clock, call.store.players
-    ).offer_transfer(call.person.id)
-    return Transfer(code, call.store.clock.now() + TRANSFER_MS)
-
-
-@api("POST /api/transfers", status=201, body=TransferCode)
-async def take_transfer(call: Call) -> Identity:
-    """Trade a transfer code for one more token of its player."""
-    code = call.body(TransferCode).code
-    await call.spend(addresses.PLAYERS)
-    identity = await Devices(
-        call.store.connection, call.store.clock, call.store.players
-    ).take_transfer(code, None, "")
-    if identity is None:
-        raise RequestError("not_found", "the code is wrong, used or more than ten minutes old")
-    return identity
-
-
 def streaks(days: dict[str, bool], today: str) -> tuple[int, int]:
     """The streak that still stands, and the longest. Today breaks none until it is lost."""
     lengths: dict[date, int] = {}
@@ -114,13 +96,6 @@ def streaks(days: dict[str, bool], today: str) -> tuple[int, int]:
         lengths[day] = lengths.get(day - timedelta(1), 0) + 1
     last = date.fromisoformat(today) - timedelta(today not in days)
     return lengths.get(last, 0), max(lengths.values(), default=0)
-
-
-def _checked(name: str) -> str:
-    try:
-        return checked_name(name)
-    except ValueError as error:
-        raise RequestError("bad_message", str(error)) from None
 
 
 async def _profile(store: Store, player: str) -> Profile:

@@ -58,6 +58,10 @@ class CodeOwner(Struct):
     player: Player
 
 
+class Remembered(Struct):
+    identity: Identity | None
+
+
 class Device(Struct):
     """One of a player's tokens. `label` names its browser and system, where they are known."""
 

@@ -17,6 +17,7 @@ REPORTS_IN_CASE = 100
 
 _QUEUE = "cr:{cases}:queue"
 _encode = msgspec.msgpack.encode
+_decode_game = msgspec.msgpack.Decoder(QuestionedGame | None).decode
 
 
 class Cases:
@@ -56,8 +57,17 @@ class Cases:
         return await self._close([_case_id(player, room)])
 
     async def close_all(self, player: str) -> None:
-        ids = [case.decode() for case in await self._connection.call("ZRANGE", _QUEUE, 0, -1)]
-        await self._close([case for case in ids if _player_of(case) == player])
+        await self._close(await self._ids_of(player))
+
+    async def close_day(self, player: str, day: str) -> None:
+        for case in await self._ids_of(player):
+            stored = await self._connection.call("HGET", _key(case), "game")
+            if stored and (game := _decode_game(stored)) and game.day == day:
+                await self._close([case])
+
+    async def _ids_of(self, player: str) -> list[str]:
+        ids = map(bytes.decode, await self._connection.call("ZRANGE", _QUEUE, 0, -1))
+        return [case for case in ids if _player_of(case) == player]
 
     async def _open(
         self, about: Account, game: QuestionedGame | None, cases: int, fields: int, *more: Argument
@@ -97,7 +107,7 @@ def _case(case: str, fields: dict[bytes, bytes], about: Account) -> Case:
         int(fields[b"at"]),
         subject(about),
         fields[b"name"].decode(),
-        msgspec.msgpack.decode(fields[b"game"], type=QuestionedGame | None),
+        _decode_game(fields[b"game"]),
         sum(field.startswith(b"by:") for field in fields),
         msgspec.msgpack.decode(fields[b"reasons"]) if b"reasons" in fields else [],
     )

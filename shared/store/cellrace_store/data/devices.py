@@ -4,10 +4,11 @@ import secrets
 import unicodedata
 
 from cellrace_protocol.bodies.players import CodeOwner, Device, Identity, Recovered
+from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
 from cellrace_store import keys
 from cellrace_store.clock import Clock
-from cellrace_store.data.players import Players, banned_error, new_token, unknown_token_error
+from cellrace_store.data.players import Players, new_token, unknown_token_error
 from cellrace_store.redis.connection import Connection
 
 DEVICES = 20
@@ -103,7 +104,7 @@ class Devices:
     async def _player(self, player: str) -> Player | None:
         account = await self._players.account(player)
         if account and account.banned:
-            raise banned_error()
+            raise RequestError("not_found", "the code's player is banned", "banned")
         return Player(player, account.person.name) if account else None
 
     async def _add_token(

@@ -71,7 +71,7 @@ class Players:
         if known is None:
             raise unknown_token_error()
         if banned == b"1":
-            raise banned_error()
+            raise RequestError("unauthorized", "this player is banned", "banned")
         person = Person(player, name.decode(), bot == b"1")
         now, last = self._clock.now(), int(used or 0)
         if now - last > min(VISIT_MS, self._lifetimes.idle // 100) or now // DAY > last // DAY:
@@ -149,10 +149,6 @@ def new_token(player: str) -> str:
 def unknown_token_error() -> RequestError:
     message = "the token is unknown, has expired, or was signed out"
     return RequestError("unauthorized", message, "unknown_token")
-
-
-def banned_error() -> RequestError:
-    return RequestError("unauthorized", "this player is banned", "banned")
 
 
 def _account(player: str, fields: list[bytes]) -> Account:

@@ -2,9 +2,11 @@
 
 import { explain, t } from "../i18n/language.js";
 import { isTemporary } from "../net/api.js";
+import { identity, identityEvents, refusedIdentity } from "../net/identity.js";
 import { fill, h } from "../ui/dom.js";
 import { notice } from "../ui/notice.js";
 import { Emitter } from "./emitter.js";
+import { settlePlayer } from "./player.js";
 import { backOff, pause } from "./timers.js";
 
 /** Each address, and its module in pages/. @type {[RegExp, string][]} */
@@ -33,6 +35,12 @@ const ROUTES = [
   [/^\/invite\/(?<invite>[\w.~-]+)$/, "invite"],
 ];
 
+/** Pages that take a seat or start a game as they open, which a new player has not asked for. */
+const SEATING = ["room", "deal"];
+
+export const siteName =
+  document.querySelector("meta[name=application-name]")?.getAttribute("content") ?? "cellrace";
+
 /** Emits `page` as each page starts. */
 export const routerEvents = new Emitter();
 
@@ -41,7 +49,7 @@ let shownAddress = "";
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = title ? `${title} · cellrace` : "cellrace";
+  document.title = title ? `${title} · ${siteName}` : siteName;
 }
 
 /** @param {string} address @param {{replace?: boolean, state?: unknown}} [options] */
@@ -57,15 +65,16 @@ export function renameAddress(address) {
   shownAddress = location.pathname + location.search;
 }
 
-/** Build the present address's page anew. */
-export async function showPage(failures = 0) {
-  leaving.abort();
-  leaving = new AbortController();
-  const { signal } = leaving;
+function route() {
   const path = location.pathname.replace(/(.)\/$/, "$1");
   const [pattern, name] = ROUTES.find(([pattern]) => pattern.test(path)) ?? [/^/, "missing"];
-  const params = { ...pattern.exec(path)?.groups };
+  return { name, params: { ...pattern.exec(path)?.groups } };
+}
 
+/** Leave the page that is showing, for an empty one. */
+function clearPage() {
+  leaving.abort();
+  leaving = new AbortController();
   // Each page gets its own element, so one that is still loading cannot draw over the next.
   const main = h("main", { tabindex: -1, "aria-busy": true });
   document.querySelector("main")?.replaceWith(main);
@@ -74,7 +83,13 @@ export async function showPage(failures = 0) {
   delete document.body.dataset.chrome;
   setTitle("");
   routerEvents.emit("page");
+  return { main, signal: leaving.signal };
+}
 
+/** Build the present address's page anew. */
+export async function showPage(failures = 0) {
+  const { name, params } = route();
+  const { main, signal } = clearPage();
   const page = await import(`../pages/${name}.js`).catch(() => null);
   if (signal.aborted) return;
   try {
@@ -84,6 +99,24 @@ export async function showPage(failures = 0) {
   } catch (error) {
     if (!signal.aborted) void showFailure(main, error, failures, signal);
   }
+  main.removeAttribute("aria-busy");
+}
+
+/** The tab's player has changed under its page. @param {Identity | null} before */
+function followPlayer(before) {
+  const [now, refused] = [identity(), refusedIdentity()];
+  const isLoading = document.querySelector("main[aria-busy]");
+  // A page that is still loading deals with a refusal itself.
+  if (isLoading && refused) return;
+  const watches = /[?&](watch|overlay)\b/.test(location.search);
+  if (!before || watches || !SEATING.includes(route().name)) return void showPage();
+  const { main } = clearPage();
+  const title = now
+    ? t("me.switched", { name: now.name })
+    : t(refused?.reason === "banned" ? "me.banned" : "me.signedOut", { name: before.name });
+  const carryOn = h("button", { class: "button primary", onclick: () => showPage() }, t("me.goOn"));
+  const mine = h("a", { class: "button", href: "/me" }, t("player.mine"));
+  fill(main, notice(title, h("div", { class: "row centre" }, carryOn, mine)));
   main.removeAttribute("aria-busy");
 }
 
@@ -112,7 +145,9 @@ function followLink(event) {
   navigate(link.href, { replace: link.href === location.href });
 }
 
-export function startRouter() {
+export async function startRouter() {
+  await settlePlayer();
+  identityEvents.on("switch", followPlayer);
   document.addEventListener("click", followLink);
   addEventListener("popstate", () => {
     if (location.pathname + location.search !== shownAddress || !location.hash) void showPage();

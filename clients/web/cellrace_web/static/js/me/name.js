@@ -1,54 +1,57 @@
 /** Changes the player's name. */
 
-import { t } from "../i18n/language.js";
-import { api, ensureIdentity, failedWith, identity, setIdentity } from "../net/api.js";
+import { explain, t } from "../i18n/language.js";
+import { api, ensureIdentity, failedWith, RequestError } from "../net/api.js";
+import { identity, noteName } from "../net/identity.js";
 import { iconButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { field, onSubmit } from "../ui/fields.js";
 
-const NAME_LENGTH = 24;
+/** Resolves to why the name was refused, in words, or to null once it is theirs. @param {string} name */
+export async function rename(name) {
+  await ensureIdentity();
+  try {
+    noteName(await api("/me", { method: "PATCH", body: { name } }));
+    return null;
+  } catch (error) {
+    return nameRefusal(error);
+  }
+}
 
-/** @param {() => unknown} onRenamed */
-function askName(onRenamed) {
-  const input = h("input", {
-    value: identity()?.name,
-    required: true,
-    autofocus: true,
-    autocomplete: "nickname",
-  });
+/** Why a name was refused, in words. Any other failure is thrown on. @param {unknown} error */
+export function nameRefusal(error) {
+  if (!(error instanceof RequestError && failedWith(error, "bad_message", "forbidden")))
+    throw error;
+  return error.reason === "text_too_long" ? t("me.nameTooLong", error.values) : explain(error);
+}
+
+/**
+ * A dialog with one field for a name.
+ * @param {string} title @param {string} name
+ * @param {(name: string) => Promise<string | null>} save resolves to a refusal's words, or null
+ * @param {() => unknown} onSaved @param {Child} [note]
+ */
+export function askName(title, name, save, onSaved, note) {
+  const input = h("input", { value: name, required: true, autofocus: true, autocomplete: "off" });
   const problem = h("p", { class: "problem", role: "alert" });
-  const save = h("button", { class: "button primary" }, t("me.save"));
-  const rename = async () => {
-    const known = await ensureIdentity();
-    try {
-      const { name } = await api("/me", { method: "PATCH", body: { name: input.value } });
-      setIdentity({ ...known, name });
-    } catch (error) {
-      if (!failedWith(error, "bad_message")) throw error;
-      const tooLong = [...input.value.trim()].length > NAME_LENGTH;
-      problem.textContent = t(tooLong ? "me.nameTooLong" : "me.nameRefused", {
-        limit: NAME_LENGTH,
-      });
-      return;
-    }
+  const button = h("button", { class: "button primary" }, t("me.save"));
+  const entry = h("div", { class: "joined" }, field(t("me.name"), input), button);
+  const form = h("form", { class: "stack" }, note, entry, problem);
+  onSubmit(form, button, async () => {
+    problem.textContent = await save(input.value);
+    if (problem.textContent) return;
     dialog.close();
-    await onRenamed();
-  };
-  const form = h(
-    "form",
-    { class: "stack" },
-    h("div", { class: "joined" }, field(t("me.name"), input), save),
-    problem,
-  );
-  onSubmit(form, save, rename);
-  const dialog = openDialog(t("me.rename"), form);
+    await onSaved();
+  });
+  const dialog = openDialog(title, form);
   input.select();
 }
 
 /** @param {() => unknown} onRenamed */
 export function renameButton(onRenamed) {
-  const button = iconButton("pencil", t("me.rename"), () => askName(onRenamed));
+  const ask = () => askName(t("me.rename"), identity()?.name ?? "", rename, onRenamed);
+  const button = iconButton("pencil", t("me.rename"), ask);
   button.dataset.focus = "rename";
   return button;
 }

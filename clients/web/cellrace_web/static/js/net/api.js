@@ -1,16 +1,28 @@
-/** The HTTP routes, and the identity that this browser plays under. */
+/** The HTTP routes, and how this browser comes by a player to call them as. */
 
-import { Emitter } from "../app/emitter.js";
-import { browserStore } from "../app/storage.js";
+import {
+  catchUp,
+  earlierIdentities,
+  identity,
+  noteName,
+  noteRefusal,
+  refusedIdentity,
+  setIdentity,
+} from "./identity.js";
+
+export { identity, identityEvents, setIdentity } from "./identity.js";
+export const dropToken = noteRefusal;
 
 const ANSWER_MILLISECONDS = 15_000;
 
 /** A failed request. `code` is one of docs/protocol.md, or `offline`. */
 export class RequestError extends Error {
-  /** @param {string} code @param {string} [message] */
-  constructor(code, message = code) {
+  /** @param {string} code @param {string} [message] @param {string} [reason] @param {Record<string, string | number>} [values] */
+  constructor(code, message = code, reason, values) {
     super(message);
     this.code = code;
+    this.reason = reason;
+    this.values = values;
   }
 }
 
@@ -24,63 +36,18 @@ export function isTemporary(error) {
   return failedWith(error, "offline", "unavailable");
 }
 
-/** Emits `change` when the token does, in this tab or another. */
-export const identityEvents = new Emitter();
-
-/** Null until the visitor first plays. @returns {Identity | null} */
-export function identity() {
-  const stored = browserStore.read("identity");
-  return typeof stored?.token === "string" ? stored : null;
-}
-
-let knownToken = identity()?.token;
-
-function noticeToken() {
-  if (identity()?.token === knownToken) return;
-  knownToken = identity()?.token;
-  identityEvents.emit("change");
-}
-addEventListener("storage", noticeToken);
-
-/** @param {Identity | null} next */
-export function setIdentity(next) {
-  browserStore.write("identity", next);
-  noticeToken();
-}
-
-/** The server no longer knows this token. @param {string} token */
-export function dropToken(token) {
-  if (identity()?.token === token) setIdentity(null);
-}
-
-/** @type {Promise<Identity> | null} */
-let registering = null;
-
-/** The identity, made now if there is none. @returns {Promise<Identity>} */
-export async function ensureIdentity() {
-  const register = async () => {
-    const made = identity() ?? (await api("/players", { method: "POST", body: {} }));
-    // Another tab may have registered meanwhile, and the first one stands.
-    const standing = identity() ?? made;
-    setIdentity(standing);
-    return standing;
-  };
-  registering ??= register().finally(() => (registering = null));
-  return registering;
-}
-
 /**
- * Call `/api` + path. A text or a file is sent as it is, and any other body as JSON.
+ * Call `/api` + path. A text or a file is sent as it is, and any other body as JSON. `as` names
+ * the player to call as, where it must not be whoever the tab has become meanwhile.
  * @param {string} path
- * @param {{method?: string, body?: unknown, signal?: AbortSignal}} [options]
+ * @param {{method?: string, body?: unknown, signal?: AbortSignal, as?: Identity | null}} [options]
  * @returns {Promise<any>}
  */
 export async function api(path, options = {}) {
-  const { method = "GET", body, signal } = options;
-  const token = identity()?.token;
+  const { method = "GET", body, signal, as = identity() } = options;
   const raw = body === undefined || typeof body === "string" || body instanceof Blob;
   const headers = new Headers(raw ? {} : { "Content-Type": "application/json" });
-  if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (as) headers.set("Authorization", `Bearer ${as.token}`);
   let response, answer;
   try {
     response = await fetch(`/api${path}`, {
@@ -97,19 +64,77 @@ export async function api(path, options = {}) {
   }
   signal?.throwIfAborted();
   if (response.ok) return answer;
-  if (answer?.code === "unauthorized" && token) {
-    dropToken(token);
-    if (method === "GET") return api(path, options);
+  if (answer?.code === "unauthorized" && as) {
+    noteRefusal(as.token, answer.reason);
+    if (method === "GET" && !options.as) return api(path, options);
   }
-  throw new RequestError(answer?.code ?? "unavailable", answer?.message);
+  const { code = "unavailable", message, reason, values } = answer ?? {};
+  throw new RequestError(code, message, reason, values);
 }
 
 /** The caller's own record, or null for a visitor who has not played. @param {AbortSignal} [signal] @returns {Promise<Me | null>} */
 export async function fetchMe(signal) {
   try {
-    return identity() && (await api("/me", { signal }));
+    const me = identity() && (await api("/me", { signal }));
+    noteName(me?.profile.player);
+    return me;
   } catch (error) {
     if (failedWith(error, "unauthorized")) return null;
     throw error;
   }
+}
+
+/** Have the server check a player's token and keep it in the cookie. @param {Identity} player */
+export function keepInCookie(player) {
+  return api("/cookie", { method: "PUT", as: player });
+}
+
+/** Get the player back from the cookie, if storage has none. @param {boolean} [asked] as for setIdentity */
+export async function restoreFromCookie(asked = false) {
+  if (identity() || refusedIdentity()) return;
+  const kept = (await api("/cookie", { method: "POST" })).identity;
+  catchUp(asked);
+  if (kept && !identity()) setIdentity(kept, asked);
+}
+
+/**
+ * Try a refused token again, and then those that were given up only for being refused: a ban may
+ * be over, or the server back on its own store.
+ * @param {boolean} [asked] as for setIdentity
+ */
+export async function retryRefused(asked = false) {
+  const refused = refusedIdentity()?.player;
+  if (!refused) return;
+  for (const player of [refused, ...earlierIdentities().filter((each) => each.lapsed)]) {
+    try {
+      await keepInCookie(player);
+      if (refusedIdentity()?.player.token === refused.token) setIdentity(player, asked);
+      return;
+    } catch (error) {
+      if (!failedWith(error, "unauthorized")) throw error;
+      if (refusedIdentity()?.reason === "banned") return;
+    }
+  }
+}
+
+async function register() {
+  await restoreFromCookie(true);
+  await retryRefused(true);
+  if (refusedIdentity()?.reason === "banned") throw new RequestError("unauthorized", "", "banned");
+  /** @type {Identity} */
+  const made = identity() ?? (await api("/players", { method: "POST", body: {} }));
+  // Another tab may have registered meanwhile, and the first one stands.
+  catchUp(true);
+  const standing = identity() ?? made;
+  setIdentity(standing, true);
+  keepInCookie(standing).catch(() => null);
+  return standing;
+}
+
+/** @type {Promise<Identity> | null} */
+let registering = null;
+
+/** The identity, made now if there is none. @returns {Promise<Identity>} */
+export async function ensureIdentity() {
+  return identity() ?? (registering ??= register().finally(() => (registering = null)));
 }

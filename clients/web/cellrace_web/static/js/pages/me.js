@@ -3,7 +3,8 @@ import { t } from "../i18n/language.js";
 import { gameRow, retentionNote } from "../me/games.js";
 import { renameButton } from "../me/name.js";
 import { transferPanel } from "../me/transfer.js";
-import { api, fetchMe, setIdentity } from "../net/api.js";
+import { api, fetchMe } from "../net/api.js";
+import { forgetIdentity, identity } from "../net/identity.js";
 import { ratingChart } from "../spectate/rating.js";
 import { actionButton } from "../ui/buttons.js";
 import { confirmed } from "../ui/dialog.js";
@@ -68,8 +69,9 @@ async function download() {
 
 async function deleteMe() {
   if (!(await confirmed(t("me.deleteAsk"), t("me.deleteText"), t("me.delete")))) return;
+  const player = identity();
   await api("/me", { method: "DELETE" });
-  setIdentity(null);
+  forgetIdentity(/** @type {Identity} */ (player));
   toast(t("me.deleted"));
   navigate("/");
 }

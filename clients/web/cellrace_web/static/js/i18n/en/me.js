@@ -7,8 +7,6 @@ export default {
   "me.name": "Name",
   "me.save": "Save",
   "me.nameTooLong": "A name has at most {limit} characters.",
-  "me.nameRefused":
-    "A name needs a visible character, and no control or text-direction characters.",
   "me.played": "games",
   "me.winRate": "won",
   "me.bestStreak": "best streak",
@@ -38,6 +36,17 @@ export default {
   "me.deleted": "Your player has been deleted",
   "me.retention":
     "Ranked games are kept for good, and other games for {games} after their last move. Empty lobbies and guests with no game are kept for {idle}.",
+  "error.bad_message.text_too_long": "That is too long: at most {limit} characters.",
+  "error.bad_message.control_character":
+    "That holds a control or text-direction character ({character}).",
+  "error.bad_message.blank_text": "That needs at least one visible character.",
+  "error.bad_message.refused_word": "That holds a word that this site does not allow.",
+  "error.forbidden.name_locked": "A moderator has set your name, and it cannot be changed.",
+  "error.unauthorized.banned": "This player is banned from the site",
+  "me.switched": "This browser now plays as {name}",
+  "me.banned": "{name} is banned from this site",
+  "me.signedOut": "This browser is no longer signed in as {name}",
+  "me.goOn": "Continue",
 
   // The ladder and profiles
   "ladder.title": "Ladder",
@@ -50,10 +59,6 @@ export default {
   "ladder.races": "Races",
   "ladder.rating": "Rating",
   "ladder.you": "you",
-  "ladder.pages": "Pages",
-  "ladder.page": "Page {page} of {pages}",
-  "ladder.previous": "Previous page",
-  "ladder.next": "Next page",
   "player.missing": "There is no such player",
   "player.mine": "My page",
   "player.played": "Games",
