@@ -4,7 +4,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route, WebSocketRoute
+from starlette.routing import Match, Route, WebSocketRoute
 
 from cellrace_gateway.api import health
 from cellrace_gateway.api.calls import problem
@@ -20,7 +20,9 @@ def make_app(gateway: Gateway) -> Starlette:
     async def no_route(request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
         if error.status_code == 405:
-            return problem("bad_message", f"this route does not take {request.method}", 405)
+            refusal = problem("bad_message", f"this route does not take {request.method}", 405)
+            refusal.headers["Allow"] = _methods_of(request)
+            return refusal
         if request.url.path.startswith("/api/") or request.method != "GET":
             return problem("not_found", "there is no such route")
         return await pages.shell(request, 404)
@@ -41,3 +43,10 @@ def make_app(gateway: Gateway) -> Starlette:
     )
     app.state.gateway = gateway
     return app
+
+
+def _methods_of(request: Request) -> str:
+    """Each method of a path is a route of its own, and starlette names only the first one's."""
+    routes = (route for route in request.app.routes if isinstance(route, Route))
+    fitting = (route for route in routes if route.matches(request.scope)[0] is not Match.NONE)
+    return ", ".join(sorted({method for route in fitting for method in route.methods or ()}))

@@ -18,7 +18,7 @@ from cellrace_gateway.transport import wire
 from cellrace_protocol.limits import FRAME_BYTES, UNSENT_BYTES
 from tests.support.services import eventually
 
-REVIEWED_SOURCE = "c1dfec9b1c35ee6a"
+REVIEWED_SOURCE = "ba6d513a81559231"
 
 
 class Link:
@@ -73,10 +73,14 @@ def frame(opcode, payload=b"", fin=True):
 
 
 def test_uvicorn_is_the_one_that_wire_was_read_against():
-    leaned_on = (WebSocketsSansIOProtocol, HttpToolsProtocol.handle_websocket_upgrade)
+    leaned_on = (
+        WebSocketsSansIOProtocol,
+        HttpToolsProtocol.handle_websocket_upgrade,
+        HttpToolsProtocol.data_received,
+    )
     source = "".join(map(inspect.getsource, leaned_on))
     assert hashlib.sha256(source.encode()).hexdigest()[:16] == REVIEWED_SOURCE, (
-        "uvicorn has changed: read wire.py against the new code, then enter its digest here"
+        "uvicorn has changed: read transport/ against the new code, then enter its digest here"
     )
 
 
@@ -92,8 +96,10 @@ async def test_a_message_from_a_real_client_reaches_the_app(link):
 async def test_messages_are_the_same_however_the_bytes_are_cut(link, seed):
     random, messages, frames = Random(seed), [], []
     for _ in range(20):
-        payload = random.randbytes(random.choice([0, 1, 60, 125, 126, 127, FRAME_BYTES]))
+        size = random.choice([0, 1, 60, 125, 126, 127, FRAME_BYTES])
         opcode = random.choice([Opcode.BINARY, Opcode.TEXT])
+        text = ("".join(random.choices("ходы", k=size // 2)) + "." * (size % 2)).encode()
+        payload = text if opcode is Opcode.TEXT else random.randbytes(size)
         messages.append((payload, opcode is Opcode.BINARY))
         if random.random() < 0.3:
             frames += frame(opcode, payload[:9], fin=False), frame(Opcode.PING, b"between")
@@ -129,8 +135,21 @@ async def test_whole_frames_go_past_the_librarys_parser(link, monkeypatch):
         (frame(Opcode.BINARY, bytes(70_000))[:20], 1009),
         (frame(Opcode.TEXT, fin=False) + frame(Opcode.CONT, fin=False) * FRAME_BYTES, 1009),
         (frame(Opcode.CLOSE, Close(1000, "").serialize()), 1000),
+        (frame(Opcode.TEXT, b"\xff"), 1007),
+        (frame(Opcode.TEXT, b"\xd1", fin=False) + frame(Opcode.CONT, b"."), 1007),
     ],
-    ids=["unmasked", "reserved", "nested", "stray", "long", "huge", "endless", "close"],
+    ids=[
+        "unmasked",
+        "reserved",
+        "nested",
+        "stray",
+        "long",
+        "huge",
+        "endless",
+        "close",
+        "text",
+        "parts",
+    ],
 )
 async def test_nothing_is_taken_from_or_after_a_frame_that_ends_the_connection(link, data, code):
     link.wire.data_received(data + frame(Opcode.BINARY, b"after"))

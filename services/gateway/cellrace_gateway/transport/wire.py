@@ -1,6 +1,6 @@
 """A WebSocket whose frames skip ASGI's queue and task in both directions.
 
-It leans on uvicorn's insides, and tests/gateway/test_wire.py fails when they change. It also frees
+It leans on uvicorn's insides, and its tests fail when they change. It also frees
 the socket of a client that has stopped reading, which ASGI cannot do.
 """
 
@@ -18,7 +18,7 @@ from cellrace_protocol.limits import FRAME_BYTES, UNSENT_BYTES
 
 EXTENSION = "cellrace.wire"
 LINGER_SECONDS = 10.0
-TOO_BIG, TOO_SLOW = 1009, 1013
+NOT_UTF8, TOO_BIG, TOO_SLOW = 1007, 1009, 1013
 
 _SHORT, _MEDIUM, _LONG = struct.Struct("!BB"), struct.Struct("!BBH"), struct.Struct("!BBQ")
 _BINARY, _TEXT, _MASKED = 0x82, 0x81, 0x80
@@ -78,7 +78,7 @@ class Wire(WebSocketsSansIOProtocol):
                 and not self.frames
             ):
                 payload = apply_mask(data[start:end], data[start - 4 : start])
-                self.on_frame(payload, data[at] == _BINARY)
+                self._deliver(payload, data[at] == _BINARY)
             else:
                 self._parse(data[at:end])
             at = end
@@ -92,8 +92,7 @@ class Wire(WebSocketsSansIOProtocol):
 
     def send_receive_event_to_app(self) -> None:
         frames, self.frames = self.frames, []
-        if self.on_frame is not None and not self.close_sent:
-            self.on_frame(b"".join(frames), self.curr_msg_data_type == "bytes")
+        self._deliver(b"".join(frames), self.curr_msg_data_type == "bytes")
 
     def handle_ping(self) -> None:
         super().handle_ping()
@@ -109,6 +108,16 @@ class Wire(WebSocketsSansIOProtocol):
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
         self.free_soon()
+
+    def _deliver(self, payload: bytes, binary: bool) -> None:
+        if not binary:
+            try:
+                payload.decode()
+            except UnicodeDecodeError:
+                self.drop(NOT_UTF8, "a text message must be UTF-8")
+                return
+        if self.on_frame is not None and not self.close_sent:
+            self.on_frame(payload, binary)
 
     def _parse(self, data: bytes) -> None:
         if self.conn.parser_exc is None:
