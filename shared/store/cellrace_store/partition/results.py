@@ -1,0 +1,83 @@
+"""Results on their way from a partition to the daily service, by a consumer group."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.keys import PartitionKeys
+from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.link import Link
+from cellrace_store.schema.results import Result, UnusableResult
+
+GROUP = "daily"
+# The consumers need no names of their own, and one name keeps the group's list of them bounded.
+CONSUMER = "any"
+BATCH = 64
+BLOCK_MS = 500
+ABANDONED_MS = 1000
+TRIES = 3
+BETWEEN_TRIES_SECONDS = 0.25
+
+logger = logging.getLogger(__name__)
+_decode = msgspec.msgpack.Decoder(Result).decode
+
+
+async def consume(
+    connection: Connection,
+    partition: int,
+    handle: Callable[[Result], Awaitable[None]],
+    on_unusable: Callable[[Exception], None],
+) -> None:
+    """Handle each result at least once, until the store fails."""
+    keys = PartitionKeys(partition)
+    link = await connection.link(await connection.node_of(keys.results))
+    try:
+        try:
+            await link.call("XGROUP", "CREATE", keys.results, GROUP, "0", "MKSTREAM")
+        except StoreUnavailable as error:
+            if not str(error).startswith("BUSYGROUP"):
+                raise
+        while True:
+            for entry, fields in await _next_entries(link, keys.results):
+                try:
+                    await _try_a_few_times(handle, _decode(fields[1]))
+                except (msgspec.DecodeError, UnusableResult) as error:
+                    on_unusable(error)
+                    await connection.run("set_aside", [keys.unreadable], fields[1])
+                await connection.run("settle_result", [keys.results], GROUP, entry)
+    finally:
+        link.close()
+
+
+async def _try_a_few_times(handle: Callable[[Result], Awaitable[None]], result: Result) -> None:
+    """An outage is waited out. A fault that one result causes must not block all later ones."""
+    for tries_left in reversed(range(TRIES)):
+        try:
+            await handle(result)
+            return
+        except UnusableResult:
+            raise
+        except Exception as error:
+            if isinstance(error, StoreUnavailable) and "WRONGTYPE" not in str(error):
+                raise
+            if not tries_left:
+                logger.exception("The result in %s failed %d times", result.room, TRIES)
+                raise UnusableResult(f"the result in {result.room} raises {error!r}") from error
+        await asyncio.sleep(BETWEEN_TRIES_SECONDS)
+
+
+async def _next_entries(link: Link, stream: str) -> list[tuple[bytes, list[bytes]]]:
+    """Those that a dead consumer left, or else new ones."""
+    claimed = await link.call(
+        "XAUTOCLAIM", stream, GROUP, CONSUMER, ABANDONED_MS, "0", "COUNT", BATCH
+    )
+    if claimed[1]:
+        return list(claimed[1])
+    read = await link.call(
+        *("XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", BATCH, "BLOCK", BLOCK_MS),
+        *("STREAMS", stream, ">"),
+    )
+    return list(read[0][1]) if read else []
