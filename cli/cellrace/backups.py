@@ -27,7 +27,7 @@ def backup(file: Path, /, *, location: Location = LOCATION) -> int:
     """
     try:
         with _replacing(file) as stream:
-            snapshot = location.use(lambda store: take_snapshot(store.connection))
+            snapshot = location.use(lambda store: take_snapshot(store.connection), as_it_is=True)
             write_backup(snapshot, stream)
             size = stream.tell()
     except OSError as error:

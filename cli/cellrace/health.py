@@ -24,7 +24,7 @@ def health(
     port: int = FRONT.port,
     location: Location = LOCATION,
 ) -> int:
-    """Exit 0 if a service on this host works, and else 1.
+    """Exit 0 if a service on this host works, or waits for older ones to stop, and else 1.
 
     Parameters
     ----------
@@ -53,9 +53,10 @@ def _gateway_fault(host: str, port: int) -> str | None:
         with closing(HTTPConnection(host, port, timeout=ANSWER_SECONDS)) as connection:
             connection.request("GET", "/readyz")
             response = connection.getresponse()
-            if response.status == 200:
+            body = response.read(300)
+            if response.status == 200 or b'"reason":"upgrade_waits"' in body:
                 return None
-            return f"the gateway is not ready: {response.status} {response.read(300)!r}"
+            return f"the gateway is not ready: {response.status} {body!r}"
     except (OSError, HTTPException, UnicodeError) as error:
         return f"no gateway answers on {host}:{port}: {error!r}"
 

@@ -10,13 +10,16 @@ from typing import Annotated, Any, TypeVar
 import uvloop
 from cyclopts import Parameter
 
-from cellrace.errors import UsageError
+from cellrace.errors import StoreAway, UsageError
 from cellrace.private_redis import PrivateRedis, default_folder
 from cellrace.running import open_store
 from cellrace.settings import Common
+from cellrace.upgrading import in_the_way
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.redis.connection import without_secrets
+from cellrace_store.redis.rights import check_denial
 from cellrace_store.store import Store
+from cellrace_store.upgrade import upgrade
 
 Outcome = TypeVar("Outcome")
 
@@ -60,8 +63,8 @@ class Location:
                 await stack.enter_async_context(private.running())
             yield private.url if private else str(self.redis)
 
-    def use(self, work: Callable[[Store], Awaitable[Outcome]]) -> Outcome:
-        """Do some work on the store, which must exist."""
+    def use(self, work: Callable[[Store], Awaitable[Outcome]], as_it_is: bool = False) -> Outcome:
+        """Do some work on the store, which must exist. Unless `as_it_is`, it is upgraded first."""
         common = Common(clock_offset=self.clock_offset)
         common.check()
 
@@ -71,6 +74,8 @@ class Location:
                 try:
                     if not store.partitions:
                         raise UsageError(f"there is no store in {without_secrets(url)}")
+                    if not as_it_is and (older := await upgrade(store)):
+                        raise UsageError(in_the_way(older))
                     return await work(store)
                 finally:
                     await store.close()
@@ -81,11 +86,15 @@ class Location:
 def run_briefly(work: Coroutine[Any, Any, Outcome]) -> Outcome:
     """Run a command that ends by itself. A failure of the store becomes its one line."""
     try:
-        return uvloop.run(work)
+        try:
+            return uvloop.run(work)
+        except StoreUnavailable as error:
+            check_denial(error)
+            raise
     except StoreUnusable as error:
         raise UsageError(str(error)) from None
     except StoreUnavailable as error:
-        raise UsageError(f"Redis failed: {error}") from None
+        raise StoreAway(f"Redis failed: {error}") from None
 
 
 LOCATION = Location()

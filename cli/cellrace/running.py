@@ -9,14 +9,16 @@ import socket
 import time
 from collections.abc import Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import uvloop
 
-from cellrace.errors import UsageError
+from cellrace.errors import StoreAway, UsageError
 from cellrace.settings import COMMON, Common
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.redis.connection import without_secrets
+from cellrace_store.redis.rights import check_denial
 from cellrace_store.store import Store
 
 CONNECT_SECONDS = 2.0
@@ -57,12 +59,11 @@ async def open_store(url: str, common: Common = COMMON) -> Store:
     while True:
         try:
             return await Store.open(url, common.clock, common.lifetimes)
-        except StoreUnusable as error:
-            raise UsageError(str(error)) from None
         except StoreUnavailable as error:
+            check_denial(error)
             patience = LOADING_SECONDS if "loading" in str(error).lower() else CONNECT_SECONDS
             if time.monotonic() - began > patience:
-                raise UsageError(f"cannot reach Redis at {without_secrets(url)}: {error}") from None
+                raise StoreAway(f"cannot reach Redis at {without_secrets(url)}: {error}") from None
         await asyncio.sleep(0.1)
 
 
@@ -70,16 +71,19 @@ def listen(host: str, port: int, count: int = 1) -> list[socket.socket]:
     """`count` sockets on one port, among which the kernel shares the connections out."""
     try:
         family = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM)[0][0]
+        bind = partial(
+            socket.create_server,
+            family=family,
+            backlog=socket.SOMAXCONN,
+            dualstack_ipv6=family == socket.AF_INET6 and socket.has_dualstack_ipv6(),
+        )
         # A plain bind comes first, since a shared one would not notice another cellrace.
-        only = socket.create_server((host, port), family=family, backlog=socket.SOMAXCONN)
+        only = bind((host, port))
         if count == 1:
             return [only]
         with only:
             address = (host, only.getsockname()[1])
-        return [
-            socket.create_server(address, family=family, backlog=socket.SOMAXCONN, reuse_port=True)
-            for _ in range(count)
-        ]
+        return [bind(address, reuse_port=True) for _ in range(count)]
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise UsageError(
@@ -90,7 +94,7 @@ def listen(host: str, port: int, count: int = 1) -> list[socket.socket]:
 
 def reachable(host: str) -> str:
     """Where this machine finds a server that listens on `host`."""
-    return {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "127.0.0.1"}.get(host, host)
 
 
 def url_of(listener: socket.socket) -> str:

@@ -25,6 +25,7 @@ from cellrace.settings import (
     as_environment,
     check_range,
 )
+from cellrace_gateway.waiting import serve_waiting
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.store import Store
 
@@ -70,7 +71,7 @@ def serve(
                 url = private.url
             store = await open_store(url, common)
             stack.push_async_callback(store.close)
-            await prepare(store, common)
+            await prepare(store, common, "serve", lambda: serve_waiting(*listeners))
 
             # The URL goes by the environment, where other users cannot read its password.
             environment = os.environ | settings | {"CELLRACE_REDIS": url}
@@ -112,9 +113,7 @@ async def _until_ready(store: Store, url: str, workers: int) -> None:
         while True:
             with suppress(StoreUnavailable, httpx.HTTPError):
                 if (
-                    await store.deals.of_day(store.clock.today())
-                    and all((await store.deals.pool_sizes()).values())
-                    and len(await store.roster.workers()) >= workers
+                    len(await store.roster.workers()) >= workers
                     and (await http.get(f"{url}/readyz")).is_success
                 ):
                     return

@@ -12,8 +12,10 @@ from cellrace.errors import UsageError
 from cellrace.logs import start_logging
 from cellrace.running import allow_many_sockets, listen, open_store, run_until_stopped, url_of
 from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving
+from cellrace.upgrading import Job, until_upgraded
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.redis import durability
+from cellrace_store.redis.durability import Durability, durability_of
+from cellrace_store.redis.rights import check_denial, check_rights
 from cellrace_store.store import Store
 
 # Services make few cycles, and a full collection over thousands of connections stalls moves.
@@ -37,6 +39,7 @@ def gateway(
         The URL of Redis, or of any node of a Redis Cluster.
     """
     from cellrace_gateway.server import serve
+    from cellrace_gateway.waiting import serve_waiting
 
     front.check()
     allow_many_sockets()
@@ -50,7 +53,7 @@ def gateway(
         await serve(store, bound, front.rate_limits == "on", front.proxy_list)
 
     with bound:
-        return _run("gateway", redis, common, run)
+        return _run("gateway", redis, common, run, lambda: serve_waiting(bound))
 
 
 def game(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> int:
@@ -83,20 +86,31 @@ def daily(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) ->
     )
 
 
-async def prepare(store: Store, common: Common) -> None:
-    """Stamp the store, and warn of what would break the promise."""
+async def prepare(store: Store, common: Common, service: str, meanwhile: Job | None = None) -> None:
+    """Upgrade or stamp the store, and warn of what would break the promise."""
     try:
+        await check_rights(store.connection)
+        await until_upgraded(store, service, meanwhile)
         await store.prepare(common.partitions)
-        risks = [] if common.parent else await durability.risks(store.connection)
+        found = Durability() if common.parent else await durability_of(store.connection)
     except StoreUnavailable as error:
+        check_denial(error)
         raise UsageError(f"Redis refused to set the store up: {error}") from None
-    if risks:
-        logger.warning("Redis is not durable, so a move can be lost: %s", "; ".join(risks))
+    if found.risks:
+        logger.warning("Redis is not durable, so a move can be lost: %s", "; ".join(found.risks))
+    elif found.unknown:
+        logger.warning(found.doubt)
     if common.partitions and common.partitions < store.partitions:
         logger.warning("The store keeps its %d partitions: they only grow", store.partitions)
 
 
-def _run(name: str, url: str, common: Common, service: Callable[[Store], Awaitable[None]]) -> int:
+def _run(
+    name: str,
+    url: str,
+    common: Common,
+    service: Callable[[Store], Awaitable[None]],
+    while_waiting: Job | None = None,
+) -> int:
     common.check()
     start_logging(name, common)
     gc.freeze()
@@ -105,7 +119,7 @@ def _run(name: str, url: str, common: Common, service: Callable[[Store], Awaitab
     async def run() -> None:
         store = await open_store(url, common)
         try:
-            await prepare(store, common)
+            await prepare(store, common, name, while_waiting)
             await service(store)
         finally:
             await store.close()

@@ -1,67 +1,68 @@
 """`cellrace status`: the store and the processes that work on it."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import Annotated
 
 import msgspec
 from cyclopts import Parameter
 
+from cellrace.errors import StoreAway
 from cellrace.location import LOCATION, Location
-from cellrace_store.overview import Overview, PartitionState, overview
+from cellrace_store.overview import Overview, PartitionState, overview, problems
 
-LAG_SECONDS = 1.0
+DURABILITY = {True: "durable", False: "NOT durable", None: "durability unknown"}
 
 
 def status(
-    *, json: Annotated[bool, Parameter(negative="")] = False, location: Location = LOCATION
+    *,
+    json: Annotated[bool, Parameter(negative="")] = False,
+    check: Annotated[bool, Parameter(negative="")] = False,
+    location: Location = LOCATION,
 ) -> int:
-    """Show the processes, partitions, lag, durability, and whether the next deals are ready.
+    """Show the processes, partitions, lag, durability, history, and what is wrong.
 
     Parameters
     ----------
     json
         Print it as one JSON object.
+    check
+        Exit 1 if there is any problem, or if Redis does not answer.
     """
-    found = location.use(overview)
-    problems = list(_problems(found))
+    try:
+        found = location.use(overview, as_it_is=True)
+    except StoreAway as error:
+        if not check:
+            raise
+        facts, wrong = {}, [str(error)]
+    else:
+        facts, wrong = msgspec.to_builtins(found), [text for _, text in problems(found)]
     if json:
-        print(msgspec.json.encode(msgspec.to_builtins(found) | {"problems": problems}).decode())
-        return 0
+        print(msgspec.json.encode(facts | {"problems": wrong}).decode())
+    else:
+        if facts:
+            print(*_lines(found), sep="\n")
+        print("\n".join(f"Problem: {problem}" for problem in wrong) or "No problems")
+    return 1 if check and wrong else 0
+
+
+def _lines(found: Overview) -> Iterator[str]:
     days = (f"{day} {'ready' if ready else 'missing'}" for day, ready in found.days.items())
     kind = "cluster" if found.cluster else "one server"
+    backups = [datetime.fromtimestamp(found.backed_up_at / 1000, UTC)] if found.backed_up_at else []
     facts = {
-        "Redis": [kind, "durable" if found.durable else "NOT durable"],
+        "Redis": [kind, DURABILITY[found.durable], f"format {found.format}"],
         "Gateways": found.gateways,
         "Workers": found.workers,
         "Daily services": found.daily_services,
+        **({"Waiting": found.waiting} if found.waiting else {}),
         "Daily deals": days,
         "Drawn deals": (f"{variant} {size}" for variant, size in found.pools.items()),
+        "Last backup": (f"{moment:%Y-%m-%d %H:%M:%S} UTC" for moment in backups),
     }
-    for name, values in facts.items():
-        print(f"{name:<16}{', '.join(values) or 'none'}")
-    print("", *_table(found.partitions), "", sep="\n")
-    print("\n".join(f"Problem: {problem}" for problem in problems) or "No problems")
-    return 0
-
-
-def _problems(found: Overview) -> Iterator[str]:
-    for risk in found.risks:
-        yield f"Redis can lose an acknowledged move: {risk}"
-    services = {
-        "gateway": found.gateways,
-        "game worker": found.workers,
-        "daily service": found.daily_services,
-    }
-    yield from (f"no {name} is running" for name, running in services.items() if not running)
-    for each in found.partitions:
-        if each.owner is None and found.workers:
-            yield f"partition {each.partition} has no owner"
-        if each.lag > LAG_SECONDS:
-            yield f"partition {each.partition} is {each.lag:.1f} s behind"
-        if each.unreadable:
-            yield f"partition {each.partition} has set unreadable data aside: see the logs"
-    yield from (f"{day} has no deal yet" for day, ready in found.days.items() if not ready)
-    yield from (f"{name} has no deals to draw" for name, size in found.pools.items() if not size)
+    yield from (f"{name:<16}{', '.join(values) or 'none'}" for name, values in facts.items())
+    yield from ("", *_table(found.partitions), "")
+    yield from (f"Note: {note}" for note in found.notes)
 
 
 def _table(partitions: list[PartitionState]) -> Iterator[str]:

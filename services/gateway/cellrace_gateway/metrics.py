@@ -23,6 +23,12 @@ REFUSALS = Counter("cellrace_refusals", "Refusals and errors", ["code"], registr
 DROPPED = Counter(
     "cellrace_dropped_connections", "WebSockets closed by a limit", ["code"], registry=REGISTRY
 )
+PROBLEMS = Gauge(
+    "cellrace_problems", "What `cellrace status` finds wrong", ["kind"], registry=REGISTRY
+)
+LAST_BACKUP = Gauge(
+    "cellrace_last_backup_timestamp_seconds", "Its moment, or 0 if there is none", registry=REGISTRY
+)
 
 
 class _Merged(Collector):

@@ -2,7 +2,7 @@
 
 from cellrace_store.errors import StoreUnusable
 
-FORMAT = 1
+FORMAT = 2
 # Stands in place of the format until a restore has written everything.
 RESTORING = b"restoring"
 

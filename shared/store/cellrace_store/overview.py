@@ -1,15 +1,40 @@
-"""What a host wants to know of a store: who works on it, what waits, and what is ready."""
+"""What a host wants to know of a store: who works on it, what waits, and what is wrong."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
 
 from cellrace_protocol.shapes import Variant
-from cellrace_store.keys import PartitionKeys
-from cellrace_store.redis import durability
+from cellrace_store import keys
+from cellrace_store.backup.live_copy import LAST_BACKUP
+from cellrace_store.format import FORMAT
+from cellrace_store.redis.durability import durability_of
 from cellrace_store.store import Store
+from cellrace_store.upgrade import older_processes
+
+LAG_SECONDS = 1.0
+RESULTS_LAG_SECONDS = 30.0
+
+ProblemKind = Literal[
+    "redis",
+    "durability",
+    "service",
+    "upgrade",
+    "partition",
+    "results",
+    "set_aside",
+    "deals",
+    "archive",
+]
 
 
 class PartitionState(Struct):
-    """`lag` is how many seconds the oldest of the `waiting` stream entries has waited."""
+    """`lag` is how many seconds the oldest of the `waiting` stream entries has waited.
+
+    `results_lag` is the same for the `results`, which wait for the daily service.
+    """
 
     partition: int
     owner: str | None
@@ -19,13 +44,19 @@ class PartitionState(Struct):
     effects: int
     results: int
     unreadable: int
+    results_lag: float
 
 
 class Overview(Struct):
-    """`days` says whether each day's deal is proved; it never names a deal."""
+    """`days` says whether each day's deal is proved; it never names a deal.
+
+    `durable` is None where Redis does not tell. `waiting` are the processes that do not work until
+    the `older` ones have stopped. `backed_up_at` is in ms. `notes` are what is worth knowing, and
+    no problem.
+    """
 
     cluster: bool
-    durable: bool
+    durable: bool | None
     risks: list[str]
     gateways: list[str]
     workers: list[str]
@@ -33,30 +64,90 @@ class Overview(Struct):
     partitions: list[PartitionState]
     days: dict[str, bool]
     pools: dict[Variant, int]
+    format: int
+    waiting: list[str]
+    older: list[str]
+    refusals: list[str]
+    backed_up_at: int | None
+    notes: list[str]
 
 
 async def overview(store: Store) -> Overview:
-    risks, reports = await durability.risks(store.connection), await store.processes.live()
+    connection = store.connection
+    durability, reports = await durability_of(connection), await store.processes.live()
+    working = [report for report in reports if not report.is_waiting]
     coming = await store.deals.coming(store.clock.now())
+    stamp, backed_up_at = await connection.many(
+        [("HGET", keys.META, "format"), ("GET", LAST_BACKUP)]
+    )
+    found_format = int(stamp or FORMAT)
+    is_unknown = bool(durability.unknown and not durability.risks)
     return Overview(
-        cluster=store.connection.is_cluster,
-        durable=not risks,
-        risks=risks,
-        gateways=[report.process for report in reports if report.service == "gateway"],
+        cluster=connection.is_cluster,
+        durable=None if is_unknown else not durability.risks,
+        risks=durability.risks,
+        gateways=[report.process for report in working if report.service == "gateway"],
         workers=await store.roster.workers(),
-        daily_services=[report.process for report in reports if report.service == "daily"],
-        partitions=[await _partition(store, number) for number in range(store.partitions)],
+        daily_services=[report.process for report in working if report.service == "daily"],
+        partitions=await asyncio.gather(*(_partition(store, n) for n in range(store.partitions))),
         days={day: deal is not None for day, deal in coming.items()},
         pools=await store.deals.pool_sizes(),
+        format=found_format,
+        waiting=[f"{each.service} {each.process}" for each in reports if each.is_waiting],
+        older=await older_processes(store) if found_format < FORMAT else [],
+        refusals=durability.refusals,
+        backed_up_at=int(backed_up_at) if backed_up_at else None,
+        notes=[durability.doubt] if is_unknown else [],
     )
+
+
+def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
+    for refusal in found.refusals:
+        yield "redis", f"Redis {refusal}"
+    for risk in found.risks:
+        yield "durability", f"Redis can lose an acknowledged move: {risk}"
+    if found.waiting and found.older:
+        yield "upgrade", f"the upgrade waits for these to stop: {', '.join(found.older)}"
+    services = {
+        "gateway": found.gateways,
+        "game worker": found.workers,
+        "daily service": found.daily_services,
+    }
+    yield from (("service", f"no {name} is running") for name in services if not services[name])
+    for each in found.partitions:
+        name = f"partition {each.partition}"
+        # The leases of format 1 have other keys.
+        if each.owner is None and found.workers and found.format == FORMAT:
+            yield "partition", f"{name} has no owner"
+        if each.lag > LAG_SECONDS:
+            yield "partition", f"{name} is {each.lag:.1f} s behind"
+        if each.results_lag > RESULTS_LAG_SECONDS:
+            yield "results", f"{name} has a result that has waited {each.results_lag:.0f} s"
+        if each.unreadable:
+            key = keys.PartitionKeys(each.partition).unreadable
+            yield "set_aside", f"{name} has set unreadable data aside: see the logs, then DEL {key}"
+    for day in (day for day, is_ready in found.days.items() if not is_ready):
+        yield "deals", f"{day} has no deal yet"
+    for variant in (variant for variant, size in found.pools.items() if not size):
+        yield "deals", f"{variant} has no deals to draw"
 
 
 async def _partition(store: Store, number: int) -> PartitionState:
-    own = PartitionKeys(number)
-    owner, epoch, waiting, lag, *backlogs = await store.connection.run(
+    own = keys.PartitionKeys(number)
+    (
+        owner,
+        epoch,
+        waiting,
+        lag,
+        effects,
+        results,
+        unreadable,
+        results_lag,
+    ) = await store.connection.run(
         "partition_state",
         [own.lease, own.state, own.commands, own.effects, own.results, own.unreadable],
     )
+    owner = owner.decode() if owner else None
     return PartitionState(
-        number, owner.decode() if owner else None, epoch, waiting, lag / 1000, *backlogs
+        number, owner, epoch, waiting, lag / 1000, effects, results, unreadable, results_lag / 1000
     )

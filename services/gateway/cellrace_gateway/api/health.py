@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from cellrace_gateway import metrics
-from cellrace_gateway.api.calls import problem
+from cellrace_gateway.api.calls import problem, refusal
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.errors import RequestError
 from cellrace_store import keys
@@ -25,7 +25,7 @@ async def healthz(request: Request) -> Response:
 
 
 async def readyz(request: Request) -> Response:
-    """Ready means that a command goes through every partition's stream, worker and commit."""
+    """Ready: a command goes through every partition, and a drawn or daily game can start."""
     gateway: Gateway = request.app.state.gateway
 
     async def is_ready(partition: int) -> bool:
@@ -42,6 +42,14 @@ async def readyz(request: Request) -> Response:
 
     if silent := await gateway.recent.get("readyz", 0, silent_partitions):
         return problem("unavailable", f"Redis or a game worker is away: no answer from {silent}")
+    store = gateway.store
+    try:
+        is_stocked = await store.deals.is_stocked(store.clock.today())
+    except StoreUnavailable:
+        return problem("unavailable", "Redis is away")
+    if not is_stocked:
+        cause = "moves are carried, but the daily service has yet to prove the deals"
+        return refusal(RequestError("unavailable", cause, "deals_unproved"))
     return JSONResponse({"status": "ready"})
 
 

@@ -22,6 +22,8 @@ from cellrace_store.partition.lease import LEASE_MS
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Link
 
+# When the last backup was taken, in ms.
+LAST_BACKUP = "cr:backup:last"
 KEYS_A_STEP = 250
 ROUNDS_BEFORE_PAUSE = 4
 # Redis ends the pause by itself after this long, well before a lease could run out.

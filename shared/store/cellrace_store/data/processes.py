@@ -12,6 +12,7 @@ import msgspec
 
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.format import FORMAT
 from cellrace_store.redis.connection import Connection
 
 REPORT_SECONDS = 2.0
@@ -19,12 +20,17 @@ STALE_SECONDS = 7.0
 
 
 class ProcessReport(msgspec.Struct, array_like=True):
-    """`metrics` is Prometheus text, and `at` the system's time in seconds."""
+    """`metrics` is Prometheus text, and `at` the system's time in seconds.
+
+    A process that `is_waiting` does no work until the store has been upgraded to its `format`.
+    """
 
     service: str
     process: str
     at: float
     metrics: bytes
+    format: int = 1
+    is_waiting: bool = False
 
 
 def new_process_id() -> str:
@@ -37,7 +43,7 @@ class Processes:
         self._connection = connection
 
     async def keep_reporting(
-        self, service: str, process: str, metrics: Callable[[], bytes]
+        self, service: str, process: str, metrics: Callable[[], bytes], is_waiting: bool = False
     ) -> None:
         try:
             # Where nobody asks for the metrics, nothing else would delete those of dead processes.
@@ -45,10 +51,10 @@ class Processes:
                 await self.live()
             while True:
                 report = msgspec.msgpack.encode(
-                    ProcessReport(service, process, time.time(), metrics())
+                    ProcessReport(service, process, time.time(), metrics(), FORMAT, is_waiting)
                 )
                 with suppress(StoreUnavailable):
-                    await self._connection.call("HSET", keys.PROCESSES, process, report)
+                    await self._connection.run("report", [keys.PROCESSES], process, report)
                 await asyncio.sleep(REPORT_SECONDS)
         finally:
             with suppress(StoreUnavailable, TimeoutError):
@@ -61,6 +67,7 @@ class Processes:
         reports = [msgspec.msgpack.decode(report, type=ProcessReport) for report in stored]
         oldest = time.time() - STALE_SECONDS
         if dead := [report.process for report in reports if report.at < oldest]:
-            await self._connection.call("HDEL", keys.PROCESSES, *dead)
+            with suppress(StoreUnavailable):
+                await self._connection.call("HDEL", keys.PROCESSES, *dead)
         live = [report for report in reports if report.at >= oldest]
         return sorted(live, key=lambda report: (report.service, report.process))

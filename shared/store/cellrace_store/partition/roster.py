@@ -11,8 +11,10 @@ class Roster:
 
     async def workers(self, heartbeat_of: str | None = None) -> list[str]:
         """Sorted, so that all workers agree: partition p belongs to number p mod their count."""
-        arguments = (heartbeat_of, LEASE_MS) if heartbeat_of else ()
-        live = await self._connection.run("roster", [keys.WORKERS], *arguments)
+        if heartbeat_of:
+            live = await self._connection.run("heartbeat", [keys.WORKERS], heartbeat_of, LEASE_MS)
+        else:
+            live = await self._connection.run("roster", [keys.WORKERS])
         return sorted(worker.decode() for worker in live)
 
     async def leave(self, worker: str) -> None:

@@ -1,6 +1,7 @@
 """The one place where connections to Redis are made, whether it is one server or a cluster."""
 
 import asyncio
+import re
 import ssl
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
@@ -24,6 +25,11 @@ OLDEST_REDIS = (7, 0)
 _FAILURES = (exceptions.RedisError, exceptions.RedisClusterException, OSError, TimeoutError)
 # Frequent reads, of one key, whose replies redis-py passes on as they are.
 _PLAIN_READS = {"GET", "HGET", "HMGET", "HLEN", "SISMEMBER", "ZCARD", "ZCOUNT", "ZRANGE"}
+
+_NO_SENTINEL = (
+    "Redis Sentinel is not supported: give the URL of one Redis or Valkey server, "
+    "or of any node of a cluster"
+)
 
 Node = tuple[str, int] | None
 
@@ -53,6 +59,8 @@ class Connection:
     async def open(cls, url: str) -> Self:
         """Connect. A URL that names any node of a cluster gives the whole cluster."""
         url = url.replace("+cluster://", "://", 1)
+        if re.match(r"[\w+-]*sentinel[\w+-]*://", url):
+            raise StoreUnusable(_NO_SENTINEL)
         options: dict[str, Any] = {
             "protocol": 2,
             "retry": Retry(NoBackoff(), 0),
@@ -78,12 +86,15 @@ class Connection:
                 ) from None
             raise
         version = str(info["redis_version"])
-        if tuple(map(int, version.split(".")[:2])) < OLDEST_REDIS:
-            await connection.close()
-            raise StoreUnusable(f"cellrace needs Redis 7.0 or later, and this is {version}")
-        if not info.get("cluster_enabled"):
+        is_old = tuple(map(int, version.split(".")[:2])) < OLDEST_REDIS
+        is_sentinel = "sentinel" in (info.get("redis_mode"), info.get("server_mode"))
+        if not (is_old or is_sentinel or info.get("cluster_enabled")):
             return connection
         await connection.close()
+        if is_sentinel:
+            raise StoreUnusable(_NO_SENTINEL)
+        if is_old:
+            raise StoreUnusable(f"cellrace needs Redis 7.0 or later, and this is {version}")
         return cls(url, RedisCluster.from_url(url, **options), is_cluster=True)
 
     async def close(self) -> None:

@@ -1,23 +1,71 @@
-"""Whether Redis keeps what it has acknowledged."""
+"""Whether Redis keeps what it has acknowledged, and has room for more."""
+
+from contextlib import closing
+from dataclasses import dataclass, field
 
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.link import Link
 
-DURABLE_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+DURABLE_SETTINGS = {
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "no-appendfsync-on-rewrite": "no",
+    "maxmemory-policy": "noeviction",
+}
+# What writes free lets a full Redis sway about its limit.
+FULL = 0.95
 
 
-async def risks(connection: Connection) -> list[str]:
-    """Each setting of Redis under which an acknowledged move could be lost."""
-    found = set()
+@dataclass
+class Durability:
+    """Under the `risks` an acknowledged move can be lost. The `unknown` settings are not shown.
+
+    `refusals` say why Redis takes no writes, or soon will not.
+    """
+
+    risks: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+    @property
+    def doubt(self) -> str:
+        wanted = ", ".join(f"{name} {DURABLE_SETTINGS[name]}" for name in self.unknown)
+        return f"Redis refuses CONFIG GET, so its durability is unknown: see that it has {wanted}"
+
+
+async def durability_of(connection: Connection) -> Durability:
+    risks, unknown, refusals = set(), set(), set()
     for node in await connection.nodes():
-        link = await connection.link(node)
-        try:
-            for name, wanted in DURABLE_SETTINGS.items():
-                value = (await link.call("CONFIG", "GET", name))[1].decode()
-                if value != wanted:
-                    found.add(f"{name} is {value}, not {wanted}")
-        except (StoreUnavailable, IndexError):
-            found.add("its settings cannot be read (CONFIG GET)")
-        finally:
-            link.close()
-    return sorted(found)
+        with closing(await connection.link(node)) as link:
+            lines = (await link.call("INFO")).decode(errors="replace").splitlines()
+            info = dict(line.partition(":")[::2] for line in lines)
+            settings = await _settings(link, info)
+        for name, wanted in DURABLE_SETTINGS.items():
+            if settings.get(name) is None:
+                unknown.add(name)
+            elif settings[name] != wanted:
+                risks.add(f"{name} is {settings[name]}, not {wanted}")
+        used = int(info.get("used_memory", 0)) - int(info.get("mem_not_counted_for_evict", 0))
+        if 0 < FULL * (most := int(info.get("maxmemory", 0))) <= used:
+            refusals.add(f"is full: it uses {used / 2**20:,.1f} of {most / 2**20:,.1f} MiB")
+        if info.get("aof_last_write_status", "ok") != "ok":
+            refusals.add("cannot write its append-only file: its disk may be full")
+        if info.get("role") == "slave":
+            refusals.add("is a replica, which takes no writes")
+    return Durability(sorted(risks), sorted(unknown), sorted(refusals))
+
+
+async def _settings(link: Link, info: dict[str, str]) -> dict[str, str | None]:
+    """Where CONFIG is denied or renamed, INFO still tells two of them."""
+    try:
+        flat = [part.decode() for part in await link.call("CONFIG", "GET", *DURABLE_SETTINGS)]
+    except StoreUnavailable:
+        if link.closed.is_set():
+            raise
+        flat = []
+    told = {
+        "appendonly": {"0": "no", "1": "yes"}.get(info.get("aof_enabled", "")),
+        "maxmemory-policy": info.get("maxmemory_policy"),
+    }
+    return told | dict(zip(flat[::2], flat[1::2], strict=True))

@@ -1,0 +1,66 @@
+"""Runs an application under uvicorn, on sockets that are already listening."""
+
+import asyncio
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from ipaddress import ip_network
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from cellrace_gateway.transport.http_bounds import BoundedHttp
+from cellrace_gateway.transport.wire import Wire
+from cellrace_protocol.limits import FRAME_BYTES
+
+BACKLOG = 4096
+# The kernel would otherwise hold megabytes for a slow reader before our own limit saw any.
+SEND_BUFFER_BYTES = 64 * 1024
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The caller stops the server by cancelling it."""
+        yield
+
+
+async def serve_app(
+    app: ASGIApp,
+    listeners: list[socket.socket],
+    proxies: Sequence[str] = (),
+    websockets: bool = True,
+) -> None:
+    """Serve until cancelled, and then close the sockets."""
+    for listener in listeners:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+    config = uvicorn.Config(
+        app,
+        http=BoundedHttp,
+        ws=Wire if websockets else "none",
+        ws_max_size=FRAME_BYTES,
+        ws_per_message_deflate=False,
+        lifespan="off",
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=[*proxies, *_as_ipv6(proxies)],
+        backlog=BACKLOG,
+        timeout_graceful_shutdown=1,
+    )
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve(listeners))
+    try:
+        await asyncio.shield(serving)
+    finally:
+        server.should_exit = True
+        await asyncio.wait([serving])
+
+
+def _as_ipv6(proxies: Sequence[str]) -> Iterator[str]:
+    """The IPv4 ones, as a socket that listens on both families shows them."""
+    for network in map(ip_network, proxies):
+        if network.version == 4:
+            yield f"::ffff:{network.network_address}/{96 + network.prefixlen}"
