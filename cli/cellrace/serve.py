@@ -25,6 +25,7 @@ from cellrace.settings import (
     as_environment,
     check_range,
 )
+from cellrace.site_settings import SITE, SiteSettings
 from cellrace_gateway.waiting import serve_waiting
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.store import Store
@@ -35,6 +36,7 @@ POLL_SECONDS = 0.1
 def serve(
     *,
     front: Front = FRONT,
+    site: SiteSettings = SITE,
     data: Path | None = None,
     redis: str | None = None,
     gateways: int = 1,
@@ -57,10 +59,11 @@ def serve(
     """
     for group in (front, solving, common):
         group.check()
+    site.load()
     check_range("gateways", gateways, 1, 256)
     check_range("workers", workers, 1, 256)
     start_logging("serve", common)
-    settings = as_environment(front, solving, replace(common, parent=os.getpid()))
+    settings = as_environment(front, site, solving, replace(common, parent=os.getpid()))
 
     async def run(listeners: list[socket.socket]) -> None:
         async with AsyncExitStack() as stack:

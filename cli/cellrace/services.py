@@ -12,6 +12,7 @@ from cellrace.errors import UsageError
 from cellrace.logs import start_logging
 from cellrace.running import allow_many_sockets, listen, open_store, run_until_stopped, url_of
 from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving
+from cellrace.site_settings import SITE, SiteSettings
 from cellrace.upgrading import Job, until_upgraded
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.durability import Durability, durability_of
@@ -28,6 +29,7 @@ def gateway(
     *,
     redis: str,
     front: Front = FRONT,
+    site: SiteSettings = SITE,
     common: Common = COMMON,
     listener: Annotated[int | None, Parameter(show=False)] = None,
 ) -> int:
@@ -42,6 +44,7 @@ def gateway(
     from cellrace_gateway.waiting import serve_waiting
 
     front.check()
+    own = site.load()
     allow_many_sockets()
     bound = (
         listen(front.host, front.port)[0] if listener is None else socket.socket(fileno=listener)
@@ -50,7 +53,7 @@ def gateway(
     async def run(store: Store) -> None:
         if listener is None:
             logger.info("Serving %s", url_of(bound))
-        await serve(store, bound, front.rate_limits == "on", front.proxy_list)
+        await serve(store, bound, front.rate_limits == "on", front.proxy_list, own)
 
     with bound:
         return _run("gateway", redis, common, run, lambda: serve_waiting(bound))

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from cellrace.errors import UsageError
+from cellrace.site_settings import SiteSettings
 from cellrace_store.clock import DAY, Clock
 from cellrace_store.keys import MAX_PARTITIONS
 from cellrace_store.lifetimes import Lifetimes
@@ -141,7 +142,7 @@ class Solving:
 COMMON, FRONT, SOLVING = Common(), Front(), Solving()
 
 
-def as_environment(*groups: Common | Front | Solving) -> dict[str, str]:
+def as_environment(*groups: Common | Front | SiteSettings | Solving) -> dict[str, str]:
     """The variables that give a child process these settings."""
     values = {field.name: getattr(group, field.name) for group in groups for field in fields(group)}
     return {

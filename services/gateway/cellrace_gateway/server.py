@@ -7,15 +7,20 @@ from collections.abc import Sequence
 from cellrace_gateway.app import make_app
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.monitor import keep_monitoring
+from cellrace_gateway.site import DEFAULT_SITE, Site
 from cellrace_gateway.transport.listening import serve_app
 from cellrace_store.store import Store
 
 
 async def serve(
-    store: Store, listener: socket.socket, rate_limits: bool = True, proxies: Sequence[str] = ()
+    store: Store,
+    listener: socket.socket,
+    rate_limits: bool = True,
+    proxies: Sequence[str] = (),
+    site: Site = DEFAULT_SITE,
 ) -> None:
     """Serve until cancelled. `X-Forwarded-For` is believed only from the `proxies`."""
-    gateway = Gateway(store, rate_limits)
+    gateway = Gateway(store, rate_limits, site)
     # They stop in this order, so that the last requests still find the gateway working.
     jobs = [
         serve_app(make_app(gateway), [listener], proxies),
