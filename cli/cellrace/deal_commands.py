@@ -7,22 +7,27 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 from cyclopts import Parameter
 
 import cellrace_engine as engine
 import cellrace_solver as solver
 from cellrace.errors import UsageError
-from cellrace_engine.texts import MAX_TEXT_BYTES
+from cellrace_engine.deal_numbers import deal_number
+from cellrace_engine.texts import MAX_TEXT_BYTES, SOLVER_BANNER
+from cellrace_engine.translation import read_solution
+from cellrace_engine.variants import variant_named
 
 # Work that may take longer than this many seconds gets a progress bar.
 PROGRESS_AFTER = 2.0
+# With -sam, fc-solve prints a board of about 400 bytes after each move.
+MAX_SOLVER_BYTES = 4 * 1024 * 1024
 
 Switch = Annotated[bool, Parameter(negative="")]
 
 
-def deal(number: int, /, *, variant: str = "freecell") -> int:
+def deal(number: str, /, *, variant: str = "freecell") -> int:
     """Print a board as dealt, a column to a line, as fc-solve reads it.
 
     Parameters
@@ -32,8 +37,7 @@ def deal(number: int, /, *, variant: str = "freecell") -> int:
     variant
         freecell, freecell-3, freecell-2, freecell-1, bakers or seahaven.
     """
-    _check(number, variant)
-    print(board_text(engine.dealt_board(number, variant)), end="")
+    print(board_text(engine.dealt_board(_deal(number), _variant(variant))), end="")
     return 0
 
 
@@ -59,7 +63,8 @@ def solve(
     json
         Print each deal as a line of JSON.
     """
-    ranges = [_deal_range(part, variant) for text in deals for part in text.split(",") if part]
+    _variant(variant)
+    ranges = [_deal_range(part) for text in deals for part in _list_parts(text)]
     if not ranges:
         raise UsageError("name a deal, such as 617, or a range, such as 1-32000")
     if not 0 < budget < math.inf:
@@ -78,11 +83,11 @@ def solve(
 
 
 def replay(
-    number: int,
+    number: str,
     file: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    variant: str = "freecell",
+    variant: str | None = None,
     json: Switch = False,
 ) -> int:
     """Translate a solution, ours or one written elsewhere, and play it.
@@ -94,21 +99,22 @@ def replay(
     file
         The solution, or - for standard input.
     variant
-        freecell, freecell-3, freecell-2, freecell-1, bakers or seahaven.
+        freecell, freecell-3, freecell-2, freecell-1, bakers or seahaven. By default it is the one
+        that the text's heading names, or else freecell.
     json
         Print the commands and the tally as JSON.
     """
-    _check(number, variant)
+    asked = _deal(number), _variant(variant) if variant else None
     try:
-        commands = engine.translate(_read(file), number, variant)
+        played, variant, commands = read_solution(_read(file), *asked)
     except engine.TranslationError as error:
         print(f"cellrace: {error.message}", file=sys.stderr)
         return 1
-    tally = engine.replay(number, variant, commands).tally
+    tally = engine.replay(played, variant, commands).tally
     if json:
         print(json_format.dumps({"commands": commands, "tally": asdict(tally) | {"hints": 0}}))
     else:
-        print(engine.export(number, variant, commands), end="")
+        print(engine.export(played, variant, commands), end="")
         # As a remark, so that the whole output can be imported again.
         print(
             f"({tally.status}: home {tally.home}, moves {tally.moves}, "
@@ -125,20 +131,37 @@ def board_text(board: engine.Board) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _check(number: int, variant: str) -> None:
+def _deal(text: str) -> int:
     try:
-        engine.dealt_board(number, variant)
+        return deal_number(text)
     except ValueError as error:
         raise UsageError(str(error)) from None
 
 
-def _deal_range(text: str, variant: str) -> range:
-    match = re.fullmatch(r"#?([0-9]{1,20})(?:(?:-|\.\.)([0-9]{1,20}))?", text.strip())
-    if match is None:
+def _variant(name: str) -> str:
+    try:
+        return variant_named(name).name
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+
+
+def _list_parts(text: str) -> list[str]:
+    """The parts between commas, unless those group a number's digits."""
+    if re.search(",0[0-9]{2}", text):
+        return [text]
+    if re.fullmatch("[#№ ]*[0-9]{1,3},[0-9]{3}", text):
+        one, two = text.replace(",", ""), text.replace(",", " ")
+        raise UsageError(
+            f"the comma in {text} is ambiguous: write {one} for one deal, or {two} for two"
+        )
+    return [part for part in text.split(",") if part]
+
+
+def _deal_range(text: str) -> range:
+    ends = re.split(r"-|–|\.\.", text)
+    if len(ends) > 2 or not all(re.search(r"[0-9]\s*$", end) for end in ends):
         raise UsageError(f"{text!r} is neither a deal, such as 617, nor a range, such as 1-32000")
-    low, high = int(match[1]), int(match[2] or match[1])
-    _check(low, variant)
-    _check(high, variant)
+    low, high = _deal(ends[0]), _deal(ends[-1])
     if low > high:
         raise UsageError(f"the range {text} runs backwards")
     return range(low, high + 1)
@@ -165,11 +188,21 @@ def _with_progress(ranges: list[range], budget: float) -> Iterator[int]:
 
 
 def _read(file: str) -> bytes:
-    """Read just enough to tell that a text is too long."""
     try:
         if file == "-":
-            return sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
+            return _read_solution_from(sys.stdin.buffer)
         with open(file, "rb") as stream:
-            return stream.read(MAX_TEXT_BYTES + 1)
+            return _read_solution_from(stream)
     except OSError as error:
         raise UsageError(f"cannot read {file!r}: {error.strerror}") from None
+
+
+def _read_solution_from(stream: BinaryIO) -> bytes:
+    """Read just enough to tell that a text is too long. Of fc-solve's long ones, keep the moves."""
+    data = stream.read(MAX_TEXT_BYTES + 1)
+    banner = SOLVER_BANNER.encode()
+    if len(data) <= MAX_TEXT_BYTES or not data.startswith(banner):
+        return data
+    data += stream.read(MAX_SOLVER_BYTES)
+    moves = [line for line in data.splitlines() if line.startswith(b"Move")]
+    return b"\n".join([banner, *moves]) if moves and len(data) <= MAX_SOLVER_BYTES else data

@@ -41,6 +41,18 @@ async def test_a_utf16_file_names_its_own_deal_and_variant(visit):
     await expect(offer).to_have_attribute("href", "/deal/5?variant=seahaven")
 
 
+async def test_another_solution_starts_with_an_empty_form(visit):
+    page = await visit("/import", reduced_motion="reduce")
+    await text_box(page).fill("83")
+    await page.locator("[name=deal]").fill("617")
+    await button(page, "Watch").click()
+    await page.get_by_role("link", name="Another solution").click()
+    await expect(page.locator("[name=deal]")).to_have_value("")
+    await text_box(page).fill("#11 982\n1a")
+    await button(page, "Watch").click()
+    await expect(page.get_by_text("Deal #11982")).to_be_visible()
+
+
 async def test_each_bad_text_is_explained_in_russian_and_kept(visit):
     page = await visit("/import", locale="ru-RU", viewport=PHONE)
     cases = [
@@ -52,7 +64,10 @@ async def test_each_bad_text_is_explained_in_russian_and_kept(visit):
         ("Nothing but some words here", "617", "Здесь нет ходов"),
         ("{\\rtf1 8a 8b}", "617", "Это не простой текст"),
         ("я" * 33_000, "617", "больше 64 КиБ"),
-        ("8a 8b 7a", "617", "Ход 3, '7a', сделать нельзя"),
+        ("QH to KC", "617", "В записи «qh to kc» названа карта"),
+        ("#617 cellrace spider", "", "для варианта «spider»"),
+        ("83 8а", "#617", "только латинские буквы"),
+        ("8a 8b 7a", "617", "Ход 3, «7a», сделать нельзя.В ячейке a уже лежит"),
     ]
     for text, deal, cause in cases:
         await text_box(page).fill(text)

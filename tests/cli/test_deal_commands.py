@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from cellrace_engine import replay
+from cellrace_engine import TranslationError, replay, translate
 from loadtests.processes import CELLRACE
 from tests.engine.vectors import cases
 
@@ -111,6 +111,34 @@ def test_a_move_that_cannot_be_played_is_named(cellrace):
     assert cellrace("replay", 1, "-", stdin=b"1a 2a") == (1, "", message)
 
 
+@pytest.mark.parametrize(("written", "deal"), [("#617", 617), ("№ 11 982", 11982), ("1,000", 1000)])
+def test_every_command_reads_a_deals_number_alike(cellrace, written, deal):
+    assert cellrace("deal", written) == cellrace("deal", deal)
+    assert cellrace("solve", written, "--budget", 1e-6)[1].startswith(f"#{deal} ")
+    assert cellrace("replay", written, "-", stdin=b"1a")[1].startswith(f"#{deal} ")
+
+
+def test_the_ends_of_a_range_may_have_grouped_digits(cellrace):
+    _, out, _ = cellrace("solve", "999-1,000", "--first", "--json")
+    assert [json.loads(line)["deal"] for line in out.splitlines()] == [999, 1000]
+
+
+def test_replay_plays_the_variant_that_the_heading_names_unless_told_another(cellrace):
+    text = b"#1977 cellrace seahaven\n01\n"
+    assert cellrace("replay", 1977, "-", stdin=text)[1].startswith(text.decode())
+    status, _, err = cellrace("replay", 1977, "-", "--variant", "freecell", stdin=text)
+    assert (status, err) == (1, "cellrace: the text is for 'seahaven', not 'freecell'\n")
+
+
+def test_fc_solves_boards_may_make_its_output_longer_than_other_texts(cellrace):
+    board = cellrace("deal", 617)[1].encode()
+    printed = subprocess.run(["fc-solve", "-sam"], input=board, capture_output=True).stdout
+    assert len(printed) > 64 * 1024
+    assert "(won: home 52" in cellrace("replay", 617, "-", stdin=printed)[1]
+    with pytest.raises(TranslationError, match="run fc-solve with -m -snx"):
+        translate(printed, 617)
+
+
 def test_an_endless_file_is_not_read_to_its_end(cellrace):
     assert cellrace("replay", 1, "/dev/zero") == (
         1,
@@ -125,6 +153,9 @@ def test_an_endless_file_is_not_read_to_its_end(cellrace):
         ("deal 0", "1 to 1,000,000, not 0"),
         ("deal one", "one"),
         ("deal 1 --variant spider", "no variant 'spider'"),
+        ("solve 11,982", "ambiguous: write 11982 for one deal, or 11 982 for two"),
+        ("solve 1 --variant spider", "no variant 'spider'"),
+        ("replay 1 - --variant spider", "no variant 'spider'"),
         ("solve", "name a deal"),
         ("solve 1 1000001", "not 1000001"),
         ("solve 9-3", "runs backwards"),

@@ -4,12 +4,14 @@ from pathlib import Path
 import pytest
 
 import cellrace_engine
-from cellrace_engine import game, texts, translation
+from cellrace_engine import deal_numbers, game, texts, translation
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("module", [game, texts, translation], ids=lambda module: module.__name__)
+@pytest.mark.parametrize(
+    "module", [deal_numbers, game, texts, translation], ids=lambda module: module.__name__
+)
 def test_the_examples_in_docstrings_run(module):
     failed, attempted = doctest.testmod(module)
     assert attempted > 0

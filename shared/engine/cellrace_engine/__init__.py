@@ -4,8 +4,9 @@ from cellrace_engine.cards import MAX_DEAL
 from cellrace_engine.game import Game, Tally, dealt_board, replay
 from cellrace_engine.refusals import Refusal
 from cellrace_engine.table import Board
+from cellrace_engine.text_errors import TranslationError
 from cellrace_engine.texts import export, heading_of
-from cellrace_engine.translation import TranslationError, translate
+from cellrace_engine.translation import translate
 from cellrace_engine.variants import VARIANTS
 
 __all__ = [

@@ -39,7 +39,7 @@ class Reading:
     won: bool
     words_read: int
     # Why the next word could not be played; None when there is no next word, or no need of it.
-    obstacle: str | None
+    obstacle: Refusal | None
 
 
 class _Path(NamedTuple):
@@ -60,7 +60,7 @@ def read_commands(deal: int, variant: str, words: list[str], *, spares: bool) ->
         try:
             game.play(word)
         except Refusal as refusal:
-            return Reading(words[:index], False, index, refusal.message)
+            return Reading(words[:index], False, index, refusal)
     return Reading(words, game.status == "won", len(words), None)
 
 
@@ -70,7 +70,7 @@ def read_dialect(deal: int, variant: str, words: list[str], dialect: Dialect) ->
     start = Table.dealt(deal, VARIANTS[variant])
     waiting: list[tuple[int, int, int, Table, _Path | None]] = [(0, 0, next(order), start, None)]
     seen = set()
-    furthest: tuple[int, _Path | None, str | None] = (-1, None, None)
+    furthest: tuple[int, _Path | None, Refusal | None] = (-1, None, None)
     tries = len(words) + MOST_RETRIES
     while waiting and (tries > 0 or furthest[0] < 0):
         unusual, behind, _, table, path = heapq.heappop(waiting)
@@ -82,7 +82,7 @@ def read_dialect(deal: int, variant: str, words: list[str], dialect: Dialect) ->
             choices = list(_choices(table, words[index], dialect)) if index < len(words) else []
             obstacle = None
         except Refusal as refusal:
-            choices, obstacle = [], refusal.message
+            choices, obstacle = [], refusal
         if not choices and index > furthest[0]:
             furthest = (index, path, obstacle)
         # Once the tries are spent, only the reading in hand is followed to its end.

@@ -43,14 +43,19 @@ def well_formed_moves(variant_name: str) -> dict[str, Move]:
     return {write_move(variant, *move): move for move in moves}
 
 
+def shortened(text: str) -> str:
+    return text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…"
+
+
 def quoted(text: str) -> str:
     """A user's text, short and escaped enough to stand in a message."""
-    return repr(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…")
+    return repr(shortened(text))
 
 
 def bad_notation(variant: Variant, command: str) -> Refusal:
     """Explain why a command is not one of `well_formed_moves`."""
-    return Refusal("bad_notation", f"{quoted(command)}: {_fault(variant, command)}")
+    reason = None if command.isascii() else "not_latin"
+    return Refusal("bad_notation", f"{quoted(command)}: {_fault(variant, command)}", reason)
 
 
 def _fault(variant: Variant, command: str) -> str:

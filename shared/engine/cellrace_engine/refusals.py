@@ -13,15 +13,23 @@ RefusalCode = Literal[
     "nothing_to_undo",
     "cannot_finish",
 ]
+Values = dict[str, str | int]
 
 
 class Refusal(Exception):
-    """The rules do not allow a command. The game is as it was."""
+    """The rules do not allow a command. The game is as it was.
 
-    def __init__(self, code: RefusalCode, message: str) -> None:
+    `reason` tells the cases of one code apart, and `values` has what the message names.
+    """
+
+    def __init__(
+        self, code: RefusalCode, message: str, reason: str | None = None, **values: str | int
+    ) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.reason = reason or code
+        self.values: Values = values
 
     def __str__(self) -> str:
         return self.message

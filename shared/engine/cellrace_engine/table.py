@@ -75,19 +75,25 @@ class Table:
         pile = self.piles[source]
         if not pile:
             kind = "column" if source < variant.columns else "cell"
-            raise Refusal("source_empty", f"{kind} {variant.places[source]} is empty")
+            raise Refusal(
+                "source_empty",
+                f"{kind} {variant.places[source]} is empty",
+                place=variant.places[source],
+            )
         if target == HOME:
             card = pile[-1]
             if self.homes[card & 3] != card >> 2:
                 wanted = CARD_NAMES[self.homes[card & 3] * 4 + (card & 3)]
-                raise Refusal("does_not_fit", f"{CARD_NAMES[card]} cannot go home before {wanted}")
+                name = CARD_NAMES[card]
+                message = f"{name} cannot go home before {wanted}"
+                raise Refusal("does_not_fit", message, "not_next_home", card=name, wanted=wanted)
             return 1
         if target >= variant.columns:
             if source >= variant.columns:
-                raise Refusal("pointless", "a card does not move from cell to cell")
+                raise Refusal("pointless", "a card does not move from cell to cell", "cell_to_cell")
             if held := self.piles[target]:
-                cell = variant.places[target]
-                raise Refusal("cell_taken", f"cell {cell} holds {CARD_NAMES[held[0]]}")
+                cell, name = variant.places[target], CARD_NAMES[held[0]]
+                raise Refusal("cell_taken", f"cell {cell} holds {name}", place=cell, card=name)
             return 1
 
         onto = self.piles[target]
@@ -97,7 +103,8 @@ class Table:
             cards = cards or 1
             self._check_empty_column(source, cards)
         if cards > 1 and cards > (limit := self.run_limit(to_empty_column=not onto)):
-            raise Refusal("run_too_long", f"{cards} cards, but you can move {limit}")
+            message = f"{cards} cards, but you can move {limit}"
+            raise Refusal("run_too_long", message, cards=cards, limit=limit)
         return cards
 
     def _run_onto(self, pile: bytes, base: int, asked: int) -> int:
@@ -107,25 +114,28 @@ class Table:
             or base not in self.variant.bases[pile[-cards]]
             or (cards > 1 and cards > self.run_length(pile))
         ):
-            moved = CARD_NAMES[pile[-1]]
+            moved = card = CARD_NAMES[pile[-1]]
             if self.run_length(pile) > 1:
                 moved = f"the run that ends in {moved}"
-            raise Refusal("does_not_fit", f"{moved} does not go on {CARD_NAMES[base]}")
+            message = f"{moved} does not go on {CARD_NAMES[base]}"
+            raise Refusal("does_not_fit", message, "not_on_card", card=card, base=CARD_NAMES[base])
         if asked and asked != cards:
-            raise Refusal(
-                "does_not_fit", f"{CARD_NAMES[base]} takes a run of {cards}, not of {asked}"
-            )
+            message = f"{CARD_NAMES[base]} takes a run of {cards}, not of {asked}"
+            raise Refusal("does_not_fit", message, "wrong_count", cards=cards, asked=asked)
         return cards
 
     def _check_empty_column(self, source: int, cards: int) -> None:
         pile = self.piles[source]
         if cards > 1 and cards > self.run_length(pile):
             column = self.variant.places[source]
-            raise Refusal("does_not_fit", f"column {column} does not end in a run of {cards}")
+            message = f"column {column} does not end in a run of {cards}"
+            raise Refusal("does_not_fit", message, "not_a_run", place=column, cards=cards)
         if self.variant.kings_only and pile[-cards] >> 2 != KING:
-            raise Refusal("does_not_fit", "only a king fills an empty column")
+            raise Refusal("does_not_fit", "only a king fills an empty column", "kings_only")
         if cards == len(pile) and source < self.variant.columns:
-            raise Refusal("pointless", "a whole column does not move to an empty one")
+            raise Refusal(
+                "pointless", "a whole column does not move to an empty one", "whole_column"
+            )
 
     def shift(self, source: int, target: int, cards: int) -> Transfer:
         """Move cards without asking the rules."""

@@ -90,6 +90,17 @@ async def test_a_text_that_cannot_be_imported_gets_its_cause(http, query, text, 
     assert cause in response.json()["message"]
 
 
+async def test_an_import_reads_the_deals_number_as_people_write_it_and_gives_reasons(http):
+    imported = (await http("POST /api/imports?deal=%2311,982", content="1a")).json()
+    assert (imported["deal"], imported["tally"]["progress"]) == (
+        11982,
+        replay(11982, "freecell", ["1a"]).progress,
+    )
+    problem = (await http("POST /api/imports?deal=617", content="8a 7a")).json()
+    assert (problem["code"], problem["reason"]) == ("bad_solution", "cell_taken")
+    assert problem["values"] == {"number": 2, "move": "7a", "place": "a", "card": "QH"}
+
+
 async def test_the_exhibition_is_two_real_wins(http):
     race = (await http("GET /api/exhibition")).json()
     for seat in race["seats"]:

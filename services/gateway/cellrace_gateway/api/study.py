@@ -6,13 +6,15 @@ from typing import Any
 import msgspec
 
 import cellrace_engine as engine
+from cellrace_engine.deal_numbers import deal_number
+from cellrace_engine.translation import read_solution
 from cellrace_gateway.access import addresses
 from cellrace_gateway.access.viewers import deal_to_study, ended_seat
 from cellrace_gateway.api.calls import Api, Call, whole_number
 from cellrace_protocol.bodies.study import Imported, Par, Review
 from cellrace_protocol.errors import RequestError
-from cellrace_protocol.limits import MAX_DEAL, MAX_SEATS
-from cellrace_protocol.shapes import Tally
+from cellrace_protocol.from_engine import tally_of
+from cellrace_protocol.limits import MAX_SEATS
 from cellrace_store.data.searches import REVIEWED_COMMANDS, Searches
 
 WAITING_IMPORTS = 8
@@ -52,36 +54,31 @@ async def get_review(call: Call) -> Review:
 @api("POST /api/imports", body=bytes, query=("deal", "variant"))
 async def import_solution(call: Call) -> Imported:
     """Translate a solution in any dialect. `deal` may be left out where its heading names it."""
-    gateway, deal = call.gateway, call.query.get("deal")
-    number = whole_number("deal", deal, 1, MAX_DEAL) if deal else None
+    gateway, deal, variant = call.gateway, call.query.get("deal"), call.query.get("variant") or None
+    try:
+        number = deal_number(deal) if deal else None
+    except ValueError as error:
+        raise RequestError("bad_message", f"`deal` is wrong: {error}") from None
+    if variant is not None and variant not in engine.VARIANTS:
+        raise RequestError("bad_message", f"`variant` is one of {', '.join(engine.VARIANTS)}")
     await call.spend(addresses.HEAVY_REQUESTS)
     if gateway.imports >= WAITING_IMPORTS:
         raise RequestError("unavailable", "too many imports are waiting: try again")
     gateway.imports += 1
     try:
         async with gateway.import_turn:
-            return await asyncio.to_thread(_translate, call.data, number, call.query.get("variant"))
+            return await asyncio.to_thread(_translate, call.data, number, variant)
     finally:
         gateway.imports -= 1
 
 
 def _translate(text: bytes, deal: int | None, variant: str | None) -> Imported:
-    named_deal, named_variant = engine.heading_of(text)
-    deal, variant = deal or named_deal, variant or named_variant or "freecell"
-    if deal is None:
-        raise RequestError("bad_solution", "the text does not say which deal it is for")
-    if not 1 <= deal <= MAX_DEAL:
-        raise RequestError("bad_solution", f"deals are numbered 1 to {MAX_DEAL}, not {deal}")
-    if variant not in engine.VARIANTS:
-        raise RequestError("bad_message", f"`variant` is one of {', '.join(engine.VARIANTS)}")
     try:
-        commands = engine.translate(text, deal, variant)
+        solution = read_solution(text, deal, variant)
     except engine.TranslationError as error:
-        raise RequestError("bad_solution", str(error)) from None
-    game = engine.replay(deal, variant, commands)
-    tally = Tally(game.status, game.home, game.moves, game.undos, 0, game.score)
-    fields = {"deal": deal, "variant": variant, "commands": commands, "tally": tally}
-    return msgspec.convert(fields, Imported)
+        raise RequestError("bad_solution", error.message, error.reason, error.values) from None
+    tally = tally_of(engine.replay(*solution))
+    return msgspec.convert({**solution._asdict(), "tally": tally}, Imported)
 
 
 async def _ask(call: Call, searches: Searches[Any], subject: str) -> None:

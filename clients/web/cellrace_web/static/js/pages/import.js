@@ -2,7 +2,8 @@
 
 import { navigate, setTitle } from "../app/router.js";
 import { tabStore } from "../app/storage.js";
-import { explain, t } from "../i18n/language.js";
+import { shortCardName } from "../board/art.js";
+import { explain, hasWords, t } from "../i18n/language.js";
 import { api, failedWith } from "../net/api.js";
 import { dealNumber } from "../rules/cards.js";
 import { VARIANT_NAMES } from "../rules/variants.js";
@@ -21,27 +22,26 @@ const EXAMPLE = `#617
 53 5a 57 5b 58 35v2 13v5 15 1a
 `;
 
-/** The server's causes, and the words for each. @type {[RegExp, string][]} */
-const CAUSES = [
-  [/^move (?<number>\d+), (?<move>.+?), cannot be played: (?<detail>.*)/s, "stuck"],
-  [/^the text is for deal (?<named>\d+), not (?<deal>\d+)/, "otherDeal"],
-  [/^the text is for /, "otherVariant"],
-  [/holds no moves/, "empty"],
-  [/not plain text|formatted document/, "notText"],
-  [/which deal/, "noDeal"],
-];
+/** The values of an error that are a card or a variant, and how each is named. @type {Record<string, (value: string) => string>} */
+const NAMERS = {
+  card: shortCardName,
+  base: shortCardName,
+  wanted: shortCardName,
+  variant: (name) => t(`variant.${name}`),
+  named_variant: (name) => t(`variant.${name}`),
+};
 
-/** @param {unknown} error @returns {Child} */
+/** Which move failed, if one did, and why. @param {unknown} error @returns {Child} */
 function explainImport(error) {
-  if (!failedWith(error, "bad_solution", "bad_message")) return explain(error);
-  const { message } = /** @type {Error} */ (error);
-  const [pattern, key] = CAUSES.find(([pattern]) => pattern.test(message)) ?? [];
-  const values = pattern?.exec(message)?.groups ?? {};
-  const detail = key ? values.detail : message;
-  return [
-    h("b", null, key ? t(`import.${key}`, values) : explain(error)),
-    detail && h("span", { lang: "en" }, detail),
-  ];
+  const { reason, values } = /** @type {Partial<Problem>} */ (error);
+  const key = `import.why.${reason}`;
+  if (!failedWith(error, "bad_solution") || !hasWords(key)) return explain(error);
+  const named = Object.entries(values ?? {}).map(([name, value]) => [
+    name,
+    NAMERS[name]?.(String(value)) ?? value,
+  ]);
+  const why = t(key, Object.fromEntries(named));
+  return values?.number ? [h("b", null, t("import.stuck", values)), h("span", null, why)] : why;
 }
 
 /** @param {PageContext} context */
@@ -81,9 +81,9 @@ function importForm({ signal }) {
   const send = async () => {
     const number = dealNumber(deal.value);
     const body = file ?? new Blob([text.value]);
-    if (!file && !text.value.trim()) return fill(problem, t("import.empty"));
-    if (body.size > MAX_BYTES) return fill(problem, t("import.tooLarge"));
-    if (deal.value.trim() && !number) return fill(problem, t("import.badDeal"));
+    if (!file && !text.value.trim()) return fill(problem, t("import.why.no_moves"));
+    if (body.size > MAX_BYTES) return fill(problem, t("import.why.too_long"));
+    if (deal.value.trim() && !number) return fill(problem, t("import.why.bad_deal"));
     fill(problem);
     const query = new URLSearchParams();
     if (number) query.set("deal", String(number));
@@ -168,6 +168,8 @@ export default async function importPage(context) {
   const imported = history.state?.imported;
   if (imported) {
     const again = linkButton("previous", t("import.another"), "/import");
+    // Going back finds the form as it was. Another solution is seldom for the same deal.
+    again.addEventListener("click", () => tabStore.write("import", {}));
     return showLine(context, t("import.text"), imported, again);
   }
   fill(
