@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { applySteps, dealtBoard } from "../cellrace_web/static/js/rules/board.js";
+import { dealNumber } from "../cellrace_web/static/js/rules/cards.js";
 import { Game, gameText } from "../cellrace_web/static/js/rules/game.js";
 import { Refusal } from "../cellrace_web/static/js/rules/moves.js";
 
@@ -53,4 +54,10 @@ for (const name of ["games", "pitfalls"]) {
 test("a game is written with its heading and ten commands to a line", () => {
   const text = gameText(617, "freecell", Array(11).fill("1a"));
   assert.equal(text, "#617 cellrace freecell\n1a 1a 1a 1a 1a 1a 1a 1a 1a 1a\n1a\n");
+});
+
+test("a deal's number is read as in the vectors", () => {
+  for (const { deal, texts } of cases("deal-numbers")) {
+    for (const text of texts) assert.equal(dealNumber(text), deal, text);
+  }
 });

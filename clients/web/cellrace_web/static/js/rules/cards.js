@@ -27,7 +27,8 @@ export function shuffled(deal) {
 
 /** A deal's number as people write it (`617`, `#617`, `1 000 000`), or null. @param {string} text */
 export function dealNumber(text) {
-  const digits = text.replace(/^\s*[#№]|\s|,(?=\d{3}\b)/g, "");
-  const deal = /^\d+$/.test(digits) ? Number(digits) : 0;
+  const plain = text.normalize("NFKC").trim().replace(/\s+/g, " ");
+  const match = /^(?:#|no\.?)? ?([1-9]\d{0,2}(?:[,.'’ ]\d{3})+|\d+)$/i.exec(plain);
+  const deal = Number(match?.[1].replace(/\D/g, ""));
   return deal >= 1 && deal <= MAX_DEAL ? deal : null;
 }
