@@ -2,6 +2,8 @@
 
 import gzip
 import hashlib
+import html
+import json
 import mimetypes
 from dataclasses import dataclass
 from importlib.resources import files
@@ -42,7 +44,8 @@ class _File:
 
 
 class Pages:
-    def __init__(self) -> None:
+    def __init__(self, site_name: str = "cellrace") -> None:
+        self._site_name = site_name
         root = Path(str(files("cellrace_web"))) / "static"
         contents = {
             path.relative_to(root).as_posix(): path.read_bytes()
@@ -78,6 +81,10 @@ class Pages:
     def _prepare(self, name: str, data: bytes) -> _File:
         if name in (SHELL, MANIFEST):
             data = data.replace(b"{{static}}", f"/static/{self._version}".encode())
+            quoted = (
+                html.escape(self._site_name) if name == SHELL else json.dumps(self._site_name)[1:-1]
+            )
+            data = data.replace(b"{{site}}", quoted.encode())
         media_type = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         return _File(data, gzip.compress(data, mtime=0), media_type or "application/octet-stream")
 

@@ -6,6 +6,7 @@ import { iconButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { choice } from "../ui/fields.js";
+import { siteName } from "./router.js";
 import { changeSetting, CHOICES, setting, SETTING_NAMES } from "./settings.js";
 
 // Looking at the leaderboard must not start the day's one ranked attempt, as /daily does.
@@ -63,10 +64,11 @@ export function showHeader() {
     onclick: () => changeSetting("language", other),
   };
   const logo = h("img", { src: new URL("../../icons/icon.svg", import.meta.url), alt: "" });
+  const brand = siteName === "cellrace" ? ["cell", h("b", null, "race")] : siteName;
   header.classList.remove("open");
   fill(
     header,
-    h("a", { class: "brand", href: "/" }, logo, h("span", null, "cell", h("b", null, "race"))),
+    h("a", { class: "brand", href: "/" }, logo, h("span", null, brand)),
     connection,
     h("button", switcher, other.toUpperCase()),
     iconButton("settings", t("settings"), openSettings),

@@ -2,7 +2,8 @@
 
 import { Emitter } from "../app/emitter.js";
 import { backOff } from "../app/timers.js";
-import { dropToken, identity, identityEvents, RequestError } from "./api.js";
+import { identity, identityEvents, RequestError } from "./api.js";
+import { noteRefusal } from "./identity.js";
 
 const PING_MILLISECONDS = 5000;
 const SILENCE_MILLISECONDS = 4000;
@@ -102,7 +103,7 @@ class Socket extends Emitter {
   #receiveFirst(message, token) {
     if (message.t !== "welcome") {
       this.#lose("unavailable");
-      if (message.code === "unauthorized" && token) dropToken(token);
+      if (message.code === "unauthorized" && token) noteRefusal(token, message.reason);
       return;
     }
     this.#welcomed = true;
