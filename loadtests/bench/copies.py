@@ -9,7 +9,7 @@ import msgspec
 from redis import Redis
 
 from cellrace_store import keys
-from cellrace_store.data.days import Standing
+from cellrace_store.data.boards import Standing
 
 COPIES_A_WRITE = 500
 

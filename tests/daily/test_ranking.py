@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from cellrace_daily import ranking
 from cellrace_engine import replay
-from cellrace_protocol.shapes import Tally
+from cellrace_protocol.from_engine import tally_of
 from cellrace_store.schema.results import Attempted, Raced, UnusableResult
 from tests.support.lines import winning_line
 
@@ -19,7 +19,7 @@ async def result(store):
     await store.days.claim(DAY, player, ROOM)
     line = winning_line(1)
     game = replay(1, "freecell", line)
-    return Attempted(ROOM, 1, 0, player, DAY, line, Tally("won", 52, game.moves, 0, 0, game.score))
+    return Attempted(ROOM, 1, 0, player, DAY, line, tally_of(game))
 
 
 async def test_a_result_handled_twice_counts_once(store, result):
@@ -27,7 +27,7 @@ async def test_a_result_handled_twice_counts_once(store, result):
         await ranking.handle(store, result)
     total, (entry,) = await store.days.page(DAY, 0, 10)
     assert (total, entry.rank, entry.standing.tally) == (1, 1, result.tally)
-    assert await store.games.days(result.player) == {DAY: True}
+    assert await store.days.of_player(result.player) == {DAY: True}
 
 
 async def test_a_result_that_does_not_replay_is_not_ranked(store, result):

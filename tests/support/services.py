@@ -57,10 +57,11 @@ async def running(work):
 
 
 @asynccontextmanager
-async def services(redis_url, gateways=1, workers=1, start_at=None):
+async def services(redis_url, gateways=1, workers=1, start_at=None, archive=None, lifetimes=None):
+    """`archive` is a URL. With `Lifetimes(linger=0)`, what has ended leaves Redis at once."""
     clock = Clock()
     clock.offset = start_at - clock.now() if start_at else 0
-    store = await Store.open(redis_url, clock)
+    store = await Store.open(redis_url, clock, lifetimes, archive)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(store.close)
         await store.prepare()

@@ -1,11 +1,16 @@
 """Turns results into leaderboards, streaks and ratings. Handling one twice changes nothing."""
 
+from contextlib import suppress
+
+from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
+from cellrace_daily import suspects
 from cellrace_daily.metrics import RESULTS
 from cellrace_engine import Refusal, replay
-from cellrace_protocol.shapes import Tally
+from cellrace_protocol.from_engine import tally_of
 from cellrace_store.data.ratings import Skill
+from cellrace_store.errors import ArchiveUnavailable
 from cellrace_store.schema.results import Attempted, Raced, Result, UnusableResult
 from cellrace_store.store import Store
 
@@ -27,22 +32,26 @@ async def _rank(store: Store, result: Attempted) -> None:
         game = replay(deal, "freecell", result.commands)
     except Refusal as refusal:
         raise UnusableResult(f"the result in {result.room} does not replay: {refusal}") from None
-    replayed = Tally(game.status, game.home, game.moves, game.undos, result.tally.hints, game.score)
-    if replayed != result.tally or game.status == "playing":
+    # Results of format 1 have no `progress`, and a later version may measure it otherwise.
+    replayed = tally_of(game, result.tally.hints)
+    if (
+        replace(replayed, progress=result.tally.progress) != result.tally
+        or game.status == "playing"
+    ):
         raise UnusableResult(f"the result in {result.room} replays to {replayed}")
 
-    if not await _is_in_good_standing(store, result.player):
-        await store.days.strike(result.day, result.player)
-    elif await store.days.rank(result):
-        await store.games.set_day(result.player, result.day, game.status == "won")
-        await store.players.keep(result.player)
+    if await store.days.rank(replace(result, tally=replayed)):
         RESULTS.labels("ranked").inc()
+        await store.players.keep(result.player)
+        # A result this late may have to go unexamined: the results behind it must not wait.
+        with suppress(ArchiveUnavailable):
+            await suspects.examine(store, result, deal)
+    await _mind_standing(store, result.player)
 
 
 async def _rate(store: Store, result: Raced) -> None:
+    """A race counts for the others even if one of its players has been deleted or banned since."""
     players = list(result.places)
-    if not all([await _is_in_good_standing(store, player) for player in players]):
-        return
 
     def rate(skills: list[Skill]) -> list[Skill]:
         teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in skills]
@@ -55,9 +64,14 @@ async def _rate(store: Store, result: Raced) -> None:
     await store.ratings.apply(result.room, result.at, players, rate)
     for player in players:
         await store.players.keep(player)
+        await _mind_standing(store, player)
     RESULTS.labels("rated").inc()
 
 
-async def _is_in_good_standing(store: Store, player: str) -> bool:
+async def _mind_standing(store: Store, player: str) -> None:
+    """Call this after a write, which may have come later than the player's deletion or ban."""
     account = await store.players.account(player)
-    return account is not None and not account.banned
+    if account is None:
+        await store.erase_in_redis(player)
+    elif account.banned:
+        await store.apply_ban(player)

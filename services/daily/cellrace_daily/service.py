@@ -9,11 +9,12 @@ from prometheus_client import generate_latest
 
 from cellrace_daily import metrics, ranking
 from cellrace_daily.analyst import Analyst
+from cellrace_daily.archiver import Archiver
 from cellrace_daily.dealer import Dealer
 from cellrace_solver.pool import PoolBroken, SolverPool
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.schema import results
+from cellrace_store.partition import results
 from cellrace_store.store import Store
 
 IDLE_SECONDS = 0.25
@@ -45,6 +46,8 @@ class DailyService:
                     partial(analyst.step_daily_par, self._daily_par_budget),
                 ):
                     jobs.create_task(_repeat(step))
+                for job in Archiver(store).jobs():
+                    jobs.create_task(_repeat(job))
                 await self._follow_partitions(jobs)
         finally:
             await self._solver.close()

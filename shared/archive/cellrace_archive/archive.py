@@ -94,7 +94,8 @@ def check_id(found: str | None, wanted: str) -> None:
 def _identify(connection: Connection) -> str | None:
     if database.revision(connection) is None:
         return None
-    return connection.scalar(select(tables.identity.c.id))
+    found: str | None = connection.scalar(select(tables.identity.c.id))
+    return found
 
 
 def _identify_if_current(connection: Connection) -> str | None:

@@ -43,6 +43,7 @@ class RatingRow(NamedTuple):
 
     room: str
     player: str
+    seat: int
     races: int
     at: int
     before: int

@@ -75,6 +75,7 @@ ratings = Table(
     metadata,
     Column("room", Id, primary_key=True),
     Column("player", Id, primary_key=True),
+    Column("seat", Integer, nullable=False),
     Column("races", Integer, nullable=False),
     Column("at", BigInteger, nullable=False),
     Column("before", Integer, nullable=False),

@@ -11,3 +11,7 @@ class StoreUnusable(Exception):
 
 class LeaseLost(Exception):
     """The partition has a newer epoch, and the commit wrote nothing."""
+
+
+class ArchiveUnavailable(StoreUnavailable):
+    """The archive refused or did not answer. Redis may be well, and play goes on."""

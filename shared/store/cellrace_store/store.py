@@ -1,13 +1,18 @@
 """The store as a whole: its format, its partitions, and the parts that services use."""
 
+import asyncio
+from contextlib import AsyncExitStack, suppress
 from typing import Self
 
 from cellrace_protocol.bodies.study import Par, Review
-from cellrace_store import keys
+from cellrace_store import archive_link, keys
+from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import Clock
+from cellrace_store.data import chores
 from cellrace_store.data.action_log import ActionLog
 from cellrace_store.data.allowances import Allowances
 from cellrace_store.data.cases import Cases
+from cellrace_store.data.chores import Chores
 from cellrace_store.data.days import Days
 from cellrace_store.data.deals import Deals
 from cellrace_store.data.devices import Devices
@@ -20,34 +25,44 @@ from cellrace_store.data.players import Players
 from cellrace_store.data.processes import Processes
 from cellrace_store.data.ratings import Ratings
 from cellrace_store.data.searches import Searches
-from cellrace_store.errors import StoreUnusable
+from cellrace_store.errors import ArchiveUnavailable, StoreUnusable
 from cellrace_store.format import FORMAT, RESTORING, check_format
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.partition.roster import Roster
 from cellrace_store.redis.connection import Connection
 
 DEFAULT_PARTITIONS = 4
+DAYS_AT_ONCE = 100
+# A deletion waits this long for the archive, and otherwise leaves that part to the daily service.
+ERASE_SECONDS = 3
 
 
 class Store:
-    def __init__(self, connection: Connection, clock: Clock, lifetimes: Lifetimes) -> None:
+    def __init__(
+        self, connection: Connection, clock: Clock, lifetimes: Lifetimes, archive: str | None = None
+    ) -> None:
         self.connection = connection
         self.clock = clock
         self.lifetimes = lifetimes
         self.partitions = 0
         # With an archive, a commit marks each ended log for it.
-        self.has_archive = False
+        self.has_archive = archive is not None
+        self.archive = ArchiveLink(connection, archive)
+        self.chores = Chores(connection)
         self.players = Players(connection, clock, lifetimes)
         self.devices = Devices(connection, clock, self.players)
         self.directory = Directory(connection, clock, self.players)
         self.cases = Cases(connection, clock, self.players)
         self.action_log = ActionLog(connection)
-        self.games = Games(connection, self.players, lifetimes)
-        self.logs = Logs(connection)
+        self.logs = Logs(connection, self.archive, lifetimes)
+        self.games = Games(connection, self.archive, self.players, self.logs, clock, lifetimes)
         self.notices = Notices(connection)
-        self.days = Days(connection, clock)
+        self.days = Days(connection, self.archive, clock)
+        self.games.days, self.games.struck_days = self.days.of_player, self.days.struck
+        self.strike, self.unstrike = self.days.strike, self.days.unstrike
+        self.games.forget_day = lambda *_: asyncio.sleep(0)
         self.deals = Deals(connection)
-        self.ratings = Ratings(connection, lifetimes)
+        self.ratings = Ratings(connection, self.archive, clock, lifetimes)
         self.listings = Listings(connection)
         self.pars = Searches(connection, clock, lifetimes, Par)
         self.reviews = Searches(connection, clock, lifetimes, Review)
@@ -57,30 +72,42 @@ class Store:
 
     @classmethod
     async def open(
-        cls, url: str, clock: Clock | None = None, lifetimes: Lifetimes | None = None
+        cls,
+        url: str,
+        clock: Clock | None = None,
+        lifetimes: Lifetimes | None = None,
+        archive: str | None = None,
     ) -> Self:
-        """Connect and check the format. It writes nothing."""
-        store = cls(await Connection.open(url), clock or Clock(), lifetimes or Lifetimes())
-        try:
+        """Connect, and check the format and, if it answers, the archive. It writes nothing."""
+        async with AsyncExitStack() as on_failure:
+            connection = await Connection.open(url)
+            on_failure.push_async_callback(connection.close)
+            store = cls(connection, clock or Clock(), lifetimes or Lifetimes(), archive)
+            on_failure.callback(store.archive.close)
             await store.refresh()
-        except BaseException:
-            await store.close()
-            raise
+            with suppress(ArchiveUnavailable):
+                await store.archive.check()
+            on_failure.pop_all()
         return store
 
     async def close(self) -> None:
+        self.archive.close()
         await self.connection.close()
 
     async def prepare(self, partitions: int | None = None) -> None:
-        """Stamp a new store, or give an old one more partitions."""
+        """Stamp a new store, or give an old one more partitions, and bind it to its archive."""
         wanted = partitions or self.partitions or DEFAULT_PARTITIONS
         if wanted > self.partitions:
             await self.connection.run("meta", [keys.META], FORMAT, wanted)
             await self.refresh()
+        # The daily service binds an archive that answers only later.
+        with suppress(ArchiveUnavailable):
+            await self.archive.bind()
 
     async def refresh(self) -> None:
         """Learn of partitions that were added since."""
-        found, partitions = await self.connection.call("HMGET", keys.META, "format", "partitions")
+        fields = ("format", "partitions", archive_link.FIELD)
+        found, partitions, archive = await self.connection.call("HMGET", keys.META, *fields)
         if found == RESTORING:
             raise StoreUnusable("a restore into this store has not finished: wait, or run it again")
         try:
@@ -88,13 +115,44 @@ class Store:
             self.partitions = max(self.partitions, int(partitions or 0))
         except ValueError:
             raise StoreUnusable(f"the key {keys.META} is damaged") from None
+        self.archive.note(archive)
+        # A Redis that is not durable may have come back empty.
+        if archive is None and self.archive.id:
+            await self.connection.call("HSETNX", keys.META, archive_link.FIELD, self.archive.id)
         if found is None and self.partitions:
-            # A Redis that is not durable has come back empty.
             await self.connection.run("meta", [keys.META], FORMAT, self.partitions)
 
     async def disown(self, player: str) -> None:
-        """Take a player off the leaderboards and the ladder."""
-        for day in {*await self.games.days(player), *self.clock.open_days()}:
-            await self.days.strike(day, player)
-            await self.games.forget_day(player, day)
+        account = await self.players.account(player)
+        await (self.apply_ban if account and account.banned else self.erase)(player)
+
+    async def erase(self, player: str) -> None:
+        """Delete a player for good. The daily service finishes a deletion that is interrupted."""
+        await self.chores.add(chores.ERASURES, [player], self.clock.now() + 2000 * ERASE_SECONDS)
+        await self.erase_in_redis(player)
+        with suppress(ArchiveUnavailable, TimeoutError):
+            async with asyncio.timeout(ERASE_SECONDS):
+                await self.erase_in_archive(player)
+
+    async def erase_in_redis(self, player: str) -> None:
+        # The account goes first: whoever writes a result looks for it again afterwards.
+        await self.players.delete(player)
         await self.ratings.forget(player)
+        await self.deals.forget(player)
+        days = await self.days.dealt()
+        for start in range(0, len(days), DAYS_AT_ONCE):
+            some = days[start : start + DAYS_AT_ONCE]
+            await asyncio.gather(*(self.days.forget(day, player) for day in some))
+
+    async def erase_in_archive(self, player: str) -> None:
+        if self.has_archive:
+            await self.archive.write(lambda sql: sql.erase(player))
+        await self.chores.clear(chores.ERASURES, [player])
+
+    async def apply_ban(self, player: str) -> None:
+        """Hide a banned player from the leaderboards and the ladder, or show one who is not."""
+        applied = None
+        while (account := await self.players.account(player)) and account.banned != applied:
+            applied = account.banned
+            await self.ratings.set_hidden(player, applied)
+            await self.days.set_hidden(await self.days.dealt(), player, "banned", applied)

@@ -47,8 +47,8 @@ async def list_days(call: Call) -> Days:
 async def get_leaderboard(call: Call) -> Leaderboard:
     """A page of a day's results, best first."""
     day = _day(call)
-    total, page = await call.store.days.page(day, *call.page())
-    own = await call.store.days.ranks(day, [call.caller.id] if call.caller else [])
+    caller = [call.caller.id] if call.caller else []
+    total, page, own = await call.store.days.look(day, *call.page(), caller)
     names = await call.store.players.named(ranked.player for ranked in page + own)
     entries = [
         Entry(
@@ -57,6 +57,7 @@ async def get_leaderboard(call: Call) -> Leaderboard:
             each.standing.tally,
             each.standing.room,
             each.standing.seat,
+            each.standing.time,
         )
         for each in page + own
     ]

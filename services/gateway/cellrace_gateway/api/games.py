@@ -10,7 +10,8 @@ api = Api()
 @api("GET /api/me/games", token="required", query=PAGE)
 async def list_my_games(call: Call) -> Games:
     """The caller's ended games, newest first."""
-    return Games(*await call.store.games.ended(call.person.id, *call.page()))
+    total, games = await call.store.games.ended(call.person.id, *call.page())
+    return Games(total, await call.store.games.with_names(games))
 
 
 @api("GET /api/retention")

@@ -15,7 +15,13 @@ async def get_ladder(call: Call) -> Ladder:
     own = await call.store.ratings.ranks([call.caller.id] if call.caller else [])
     names = await call.store.players.named(placed.player for placed in page + own)
     rungs = [
-        Rung(placed.rank, names[placed.player], placed.skill.rating, placed.skill.races)
+        Rung(
+            placed.rank,
+            names[placed.player],
+            placed.skill.rating,
+            placed.skill.races,
+            placed.skill.provisional,
+        )
         for placed in page + own
     ]
     return Ladder(total, rungs[: len(page)], rungs[-1] if own else None)
@@ -26,4 +32,6 @@ async def get_rating_changes(call: Call) -> RatingChanges:
     """What a quick match did to its players' ratings."""
     if not keys.is_room_id(call.path["room"]):
         raise no_such_room_error()
-    return RatingChanges(await call.store.ratings.changes(call.path["room"]))
+    changes = await call.store.ratings.changes(call.path["room"])
+    names = await call.store.players.named(change.player for change in changes)
+    return RatingChanges([change for change in changes if not names[change.player].deleted])

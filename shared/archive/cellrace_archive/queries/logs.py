@@ -16,7 +16,8 @@ class LogQueries:
         self._connection = connection
 
     def get(self, subject: str) -> bytes | None:
-        return self._connection.scalar(_GET, {"id": subject})
+        log: bytes | None = self._connection.scalar(_GET, {"id": subject})
+        return log
 
     def held(self, subjects: Sequence[str]) -> set[str]:
         """Those of the subjects whose log is here."""

@@ -35,11 +35,14 @@ class Days(Struct):
 
 
 class Entry(Struct):
+    """`time` is how many seconds the game took. Older results lack it."""
+
     rank: int
     player: Player
     tally: Tally
     room: str
     seat: int
+    time: float | None = None
 
 
 class Leaderboard(Struct):

@@ -42,6 +42,14 @@ class Games(Struct):
     games: list[GameSummary]
 
 
+class HeadToHead(Struct):
+    """Races with both players, and in how many the first was placed `ahead` or `behind`."""
+
+    races: int
+    ahead: int
+    behind: int
+
+
 class Retention(Struct):
     """How long this server keeps unranked games, and empty lobbies and guests with no game."""
 

@@ -20,10 +20,13 @@ class RatingChanges(Struct):
 
 
 class Rung(Struct):
+    """A rating is `provisional` while it is uncertain. Those come after all the settled ones."""
+
     rank: int
     player: Player
     rating: int
     races: int
+    provisional: bool = False
 
 
 class Ladder(Struct):

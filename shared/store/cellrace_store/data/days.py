@@ -1,113 +1,186 @@
-"""Each day's attempts and leaderboard."""
+"""Each day's attempts and leaderboard, and the days on which each player has a ranked result."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Literal
 
 import msgspec
 
 from cellrace_protocol.bodies.daily import Attempt
-from cellrace_protocol.shapes import Tally
 from cellrace_store import keys
+from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import DAY, Clock, day_start
+from cellrace_store.data import boards
+from cellrace_store.data.boards import TIES, Answer, Question, Ranked, Standing, merit
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.results import Attempted
 
-# A score in the sorted set is merit × TIES + a remainder that lists earlier results first.
-TIES = 100_000_000
+# A closed day is sealed against change, copied, and then dropped from Redis.
+SEALED = b"sealed"
+ARCHIVED = b"archived"
+STRUCK = "struck:"
+
+Cause = Literal["struck", "banned"]
 
 
-class Standing(msgspec.Struct, array_like=True):
-    room: str
-    seat: int
-    tally: Tally
+def state_key(day: str) -> str:
+    """A hash: the `stage` of the day's move, and how many attempts are `gone` from Redis."""
+    return f"cr:{{day:{day}}}:state"
 
 
-@dataclass(frozen=True)
-class Ranked:
-    rank: int
-    player: str
-    standing: Standing
+def hidden_key(day: str) -> str:
+    """A sorted set of "PLAYER CAUSE". It stays in Redis when the day is archived."""
+    return f"cr:{{day:{day}}}:hidden"
 
 
-def merit(tally: Tally) -> int:
-    """Wins without hints, then wins with hints, then the rest by cards home; each by score."""
-    tier = 0 if tally.status != "won" else 1 if tally.hints else 2
-    return (tier * 100 + tally.home) * 10_000 + tally.score
+def script_keys(day: str) -> list[str]:
+    own = keys.day(day)
+    named = (own.attempts, own.forfeits, own.running, own.board, own.entries)
+    return [state_key(day), hidden_key(day), *named]
 
 
 class Days:
-    def __init__(self, connection: Connection, clock: Clock) -> None:
+    def __init__(self, connection: Connection, archive: ArchiveLink, clock: Clock) -> None:
         self._connection = connection
+        self._archive = archive
         self._clock = clock
 
     async def attempt(self, day: str, player: str) -> Attempt:
         own = keys.day(day)
-        stored, forfeited = await self._connection.many(
-            [("HGET", own.attempts, player), ("SISMEMBER", own.forfeits, player)]
+        stored, forfeited, stage = await self._connection.many(
+            [
+                ("HGET", own.attempts, player),
+                ("SISMEMBER", own.forfeits, player),
+                ("HGET", state_key(day), "stage"),
+            ]
         )
+        if stage == ARCHIVED:
+            for row in await self._archive.read(lambda sql: sql.days.of_players(day, [player])):
+                stored = f"{row.state} {row.room}".encode()
         return _attempt(day, stored or (b"forfeited" if forfeited else b"unused"))
 
     async def claim(self, day: str, player: str, room: str | None) -> Attempt:
         """Begin an unused attempt in this room, or with no room forfeit it. Return what stands."""
-        own = keys.day(day)
-        stored = await self._connection.run(
-            "claim",
-            [own.attempts, own.forfeits, own.running],
-            *(player, room or "", self._clock.now(), 2 * DAY),
-        )
-        return _attempt(day, stored)
+        arguments = (player, room or "", self._clock.now(), 2 * DAY)
+        return _attempt(day, await self._connection.run("claim", script_keys(day), *arguments))
 
     async def end_attempt(self, day: str, player: str, room: str) -> None:
-        await self._connection.run("end_attempt", _board_keys(day), player, room)
+        await self._connection.run("end_attempt", script_keys(day), player, room)
 
     async def rank(self, result: Attempted) -> bool:
-        """Put a result on the leaderboard, if it is that player's attempt and was not struck."""
+        """Put a result on the leaderboard and in the streak, if it is that player's attempt."""
         earliness = max(0, TIES - 1 - max(0, result.at - day_start(result.day)))
-        entry = msgspec.msgpack.encode(Standing(result.room, result.seat, result.tally))
+        time = result.times[-1] / 1000 if getattr(result, "times", None) else None
+        entry = msgspec.msgpack.encode(Standing(result.room, result.seat, result.tally, time))
         arguments = (result.player, result.room, merit(result.tally) * TIES + earliness, entry)
-        return bool(await self._connection.run("end_attempt", _board_keys(result.day), *arguments))
-
-    async def strike(self, day: str, player: str) -> bool:
-        return bool(await self._connection.run("strike", _board_keys(day), player))
+        if not await self._connection.run("end_attempt", script_keys(result.day), *arguments):
+            return False
+        await self._set_day(result.player, result.day, int(result.tally.status == "won"))
+        return True
 
     async def begun(self, days: list[str]) -> list[int]:
-        return await self._connection.many(("HLEN", keys.day(day).attempts) for day in days)
+        counts = await self._connection.many(
+            call
+            for day in days
+            for call in (
+                ("HLEN", keys.day(day).attempts),
+                ("HMGET", state_key(day), "stage", "gone"),
+            )
+        )
+        return [
+            int(gone or 0) + (0 if stage == ARCHIVED else held)
+            for held, (stage, gone) in zip(counts[::2], counts[1::2], strict=True)
+        ]
 
     async def running(self, day: str, limit: int) -> tuple[int, list[tuple[str, str]]]:
         """How many attempts run, and the room and player of those begun last."""
         total, members = await self._connection.page(keys.day(day).running, 0, limit)
+        hidden = await self._hidden(day)
         parts = (member.decode().partition(" ") for member in members)
-        return total, [(room, player) for room, _, player in parts]
+        return total, [(room, player) for room, _, player in parts if player not in hidden]
 
     async def page(self, day: str, offset: int, limit: int) -> tuple[int, list[Ranked]]:
-        total, players = await self._connection.page(keys.day(day).board, offset, limit)
-        return total, await self.ranks(day, [player.decode() for player in players])
+        return (await self.look(day, offset, limit, []))[:2]
 
-    async def ranks(self, day: str, players: list[str]) -> list[Ranked]:
+    async def ranks(self, day: str, players: Sequence[str]) -> list[Ranked]:
         """The results of those of the players who have one. Equal results share a rank."""
-        own = keys.day(day)
-        stored = await self._connection.call("HMGET", own.entries, *players) if players else []
-        standings = {
-            player: msgspec.msgpack.decode(entry, type=Standing)
-            for player, entry in zip(players, stored, strict=True)
-            if entry
+        return (await self.look(day, 0, 0, players)).of_players if players else []
+
+    async def look(self, day: str, offset: int, limit: int, players: Sequence[str]) -> Answer:
+        """A page of the leaderboard, and the results of some players, wherever they stand."""
+        question = Question(day, await self._hidden(day), offset, limit, players)
+        if await self.stage(day) != ARCHIVED:
+            answer = await boards.ask_redis(self._connection, question)
+            if await self.stage(day) != ARCHIVED:
+                return answer
+        return await boards.ask_archive(self._archive, question)
+
+    async def stage(self, day: str) -> bytes | None:
+        stage: bytes | None = await self._connection.call("HGET", state_key(day), "stage")
+        return stage
+
+    async def of_player(self, player: str) -> dict[str, bool]:
+        """For each day with a ranked result that is not struck, whether it was a win."""
+        fields = await self._fields(player)
+        wins = {**await self._archived_wins(player), **{d: w == "1" for d, w in fields.items()}}
+        return {
+            day: won
+            for day, won in sorted(wins.items())
+            if won is not None and not day.startswith(STRUCK) and STRUCK + day not in fields
         }
-        merits = list({merit(standing.tally) for standing in standings.values()})
-        counts = await self._connection.many(
-            ("ZCOUNT", own.board, (each + 1) * TIES, "+inf") for each in merits
+
+    async def struck(self, player: str) -> list[str]:
+        fields = await self._fields(player)
+        return sorted(field.removeprefix(STRUCK) for field in fields if field.startswith(STRUCK))
+
+    async def strike(self, day: str, player: str) -> bool:
+        """Hide an attempt from the leaderboard and the streak. False where there is none."""
+        if (await self.attempt(day, player)).room is None:
+            return False
+        await self._set_day(player, STRUCK + day, 1)
+        await self.set_hidden([day], player, "struck", True)
+        return True
+
+    async def unstrike(self, day: str, player: str) -> bool:
+        """False where the attempt is not struck."""
+        await self.set_hidden([day], player, "struck", False)
+        return bool(await self._connection.call("HDEL", keys.player(player).days, STRUCK + day))
+
+    async def set_hidden(self, days: Sequence[str], player: str, cause: Cause, hide: bool) -> None:
+        member = f"{player} {cause}"
+        await self._connection.many(
+            ("ZADD", hidden_key(day), 0, member) if hide else ("ZREM", hidden_key(day), member)
+            for day in days
         )
-        ahead = dict(zip(merits, counts, strict=True))
-        return [
-            Ranked(ahead[merit(standing.tally)] + 1, player, standing)
-            for player, standing in standings.items()
-        ]
 
+    async def dealt(self) -> list[str]:
+        """Every day that has had a deal, oldest first."""
+        days = await self._connection.call("HKEYS", keys.DAILY_DEALS)
+        return sorted(day for day in map(bytes.decode, days) if day <= self._clock.today())
 
-def _board_keys(day: str) -> list[str]:
-    own = keys.day(day)
-    return [own.attempts, own.running, own.board, own.entries]
+    async def forget(self, day: str, player: str) -> None:
+        """Erase what Redis has of the player on this day."""
+        await self._connection.run("forget_attempt", script_keys(day), player)
+
+    async def _hidden(self, day: str) -> set[str]:
+        members = await self._connection.call("ZRANGE", hidden_key(day), 0, -1)
+        return {member.decode().partition(" ")[0] for member in members}
+
+    async def _fields(self, player: str) -> dict[str, str]:
+        stored = await self._connection.call("HGETALL", keys.player(player).days)
+        return {field.decode(): value.decode() for field, value in stored.items()}
+
+    async def _archived_wins(self, player: str) -> dict[str, bool | None]:
+        if not await self._archive.is_bound():
+            return {}
+        return await self._archive.read(lambda sql: sql.days.wins(player))
+
+    async def _set_day(self, player: str, field: str, value: int) -> None:
+        own = keys.player(player)
+        await self._connection.run("set_if_player", [own.account, own.days], field, value)
 
 
 def _attempt(day: str, stored: bytes) -> Attempt:
+    # Format 1 struck a result by deleting it, and left this state in its place.
     state, _, room = stored.decode().partition(" ")
     fields = {"day": day, "state": "ended" if state == "struck" else state, "room": room or None}
     return msgspec.convert(fields, Attempt)

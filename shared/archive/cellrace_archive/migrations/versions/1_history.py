@@ -55,6 +55,7 @@ def upgrade() -> None:
         "ratings",
         Column("room", Id, primary_key=True),
         Column("player", Id, primary_key=True),
+        Column("seat", Integer, nullable=False),
         Column("races", Integer, nullable=False),
         Column("at", BigInteger, nullable=False),
         Column("before", Integer, nullable=False),
