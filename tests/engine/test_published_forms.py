@@ -109,6 +109,7 @@ def test_moves_written_by_card_are_named_as_a_notation_that_is_not_read(text):
         ("83 8a\n4. 2c 27", "4."),
         ("1. 83 8a 4. 2c\n5. 27", "4."),
         ("83 8a 4s", "4s"),
+        ("n,move\n1,83\n2,8a\n3,oops\n4,2c", "oops"),
     ],
 )
 def test_a_slip_that_looks_like_numbering_or_a_card_is_named(text, slip):

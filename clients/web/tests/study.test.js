@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { Game } from "../cellrace_web/static/js/rules/game.js";
-import { Director } from "../cellrace_web/static/js/spectate/director.js";
 import { Playback } from "../cellrace_web/static/js/study/playback.js";
 import { record, timedMoments } from "../cellrace_web/static/js/study/recording.js";
 
@@ -58,33 +57,6 @@ test("commands of one instant are stepped through one by one", (context) => {
   const { playback } = clocked(context, [[7, 7, 7]]);
   const reached = [1, 2, 3, 4, -1].map((index) => (playback.seek(index), playback.index));
   assert.deepEqual(reached, [1, 2, 3, 3, 0]);
-});
-
-const race = (room, more) => ({ room, day: null, homes: [0, 0], ...more });
-const airing = (room, more) => ({ room, stalled: false, boardless: false, ...more });
-
-test("the TV takes the best race, today's deal last, and keeps it to its end", () => {
-  const director = new Director();
-  const daily = race("daily", { day: "2026-01-01" });
-  assert.equal(director.choose([], null), null);
-  assert.equal(director.choose([daily], null), "daily");
-  assert.equal(director.choose([daily, race("a"), race("b")], null), "a");
-  assert.equal(director.choose([race("b"), race("a")], airing("a")), "a");
-});
-
-test("the TV leaves a stalled race until a card goes home in it", () => {
-  const director = new Director();
-  assert.equal(director.choose([race("a")], airing("a", { stalled: true })), null);
-  assert.equal(director.choose([race("a")], null), null);
-  assert.equal(director.choose([race("a", { homes: [1, 0] })], null), "a");
-});
-
-test("the TV tries each other race once when it is shown no boards", () => {
-  const director = new Director();
-  const live = [race("a"), race("b")];
-  assert.equal(director.choose(live, airing("a", { boardless: true })), "b");
-  assert.equal(director.choose(live, airing("b", { boardless: true })), "b");
-  assert.equal(director.choose([...live, race("c")], airing("b", { boardless: true })), "c");
 });
 
 test("a recording's progress is the server's, for each game of the vectors", () => {

@@ -15,7 +15,7 @@ MOVE = re.compile(r"[0-9a-d][0-9a-dh](?:v[0-9a-f])?|undo|finish|resign")
 # This many lines of this many cards are a board, and not moves with a slip among them.
 FEWEST_IN_BOARD = 4
 
-_SEPARATORS = re.compile(r"""[\s,;|"'“”‘’`\[\]]+""")
+_SEPARATORS = re.compile(r"""[\s,;|"'“”‘’`*\[\]]+""")
 _REMARK = re.compile(r"\([^()]*\)|(?:^| )(?:#|//).*")
 _LABEL = re.compile(r"^[^\W\d]{3,}(?: [^\W\d]+){0,3} ?:|^[-*•>] ")
 _NUMBERING = re.compile(r"(?<![^\s,;\"|])(\d{1,5})(?:-\d{1,5})?[.):](?=[ ,;\"|]*\w)")
@@ -132,19 +132,27 @@ def _refuse_moves_by_card(lines: list[str]) -> None:
 
 
 def _moves_of_table(lines: list[str]) -> list[str]:
-    """The moves of a table with a row for each: its number, itself, its card and where it goes."""
+    """The moves of a table whose rows each have a number, one move, and perhaps notes on it."""
     rows: list[list[str]] = []
+    counted = 0
     for row in filter(None, map(split, lines)):
-        if row[0].rstrip("):") == str(len(rows) + 1):
+        number = str(len(rows) + 1)
+        if row[1:] == [number] and row[0] != number:
+            row.reverse()
+        is_counted = row[0].rstrip("):") == number
+        if is_counted or not _is_prose(row, among_moves=bool(rows)):
             rows.append(row)
-        elif not _is_prose(row, among_moves=bool(rows)):
-            return []
-    if not all(len(row) == 4 and _CARD.fullmatch(row[2]) for row in rows):
+            counted += is_counted
+    if counted * 2 <= len(rows):
         return []
-    # Otherwise they may be numbered rows of moves.
-    if all(MOVE.fullmatch(row[2]) for row in rows):
-        return []
-    return [row[1] for row in rows]
+    notes = [word for row in rows for word in row[2:]]
+    # Catalogues note each move's card and where it goes, and some cards look like moves.
+    cards = [row[2] for row in rows if len(row) == 4 and _CARD.fullmatch(row[2])]
+    names_cards = len(cards) * 2 >= len(rows) and not all(map(MOVE.fullmatch, cards))
+    has_more_moves = any(MOVE.fullmatch(word) or _LIKE_A_MOVE.fullmatch(word) for word in notes)
+    if names_cards or (len(rows) > 2 and not has_more_moves):
+        return [row[:2][-1] for row in rows]
+    return []
 
 
 def _is_prose(words: list[str], *, among_moves: bool) -> bool:

@@ -19,7 +19,8 @@ OUR_NAME = "cellrace"
 FEWEST_MOVES_IN_HEADING = 5
 SOLVER_BANNER = "-=-=-=-=-=-"
 
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
+# The last of these is a terminal's code for a colour.
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]|\x1b\\[[0-9;]{0,20}m")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _WORDS = r"(?:[^\W\d][\w'’-]*[,:]? ){0,4}"
 _DEAL_WORD = "(?:game|deal|игр[аы]|расклада?|парти[яи])"
