@@ -15,7 +15,7 @@ from cellrace_gateway.socket import session
 
 
 def make_app(gateway: Gateway) -> Starlette:
-    pages = Pages()
+    pages = Pages(gateway.site.name)
 
     async def no_route(request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
