@@ -5,7 +5,7 @@ import re
 from datetime import date
 
 from cellrace_gateway.api.calls import PAGE, Api, Call
-from cellrace_gateway.api.rooms import look_at_all
+from cellrace_gateway.api.snapshots import rooms_that_answer
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.bodies.daily import Daily, Day, Days, Entry, Leaderboard, Runner, Runners
 from cellrace_protocol.errors import RequestError
@@ -66,21 +66,25 @@ async def get_leaderboard(call: Call) -> Leaderboard:
 
 @api("GET /api/daily/{day}/live")
 async def list_runners(call: Call) -> Runners:
-    """The attempts that are running, and how far they are."""
+    """How many attempts are running, and those begun last, the furthest first."""
     gateway, day = call.gateway, _day(call)
     return await gateway.recent.get(("live", day), RUNNERS_SECONDS, lambda: _runners(gateway, day))
 
 
 async def _runners(gateway: Gateway, day: str) -> Runners:
     total, attempts = await gateway.store.days.running(day, RUNNERS)
-    rooms = await look_at_all(gateway, {room for room, _ in attempts})
+    rooms = await rooms_that_answer(gateway, (room for room, _ in attempts))
     runners = []
     for room, player in attempts:
         if room in rooms and (index := rooms[room].seat_of(player)) is not None:
             seat = rooms[room].seats[index]
             if seat.tally and seat.tally.status == "playing":
                 runners.append(Runner(seat.player, seat.tally, room))
-    return Runners(day, total, sorted(runners, key=lambda runner: -runner.tally.home))
+    return Runners(day, total, sorted(runners, key=_advance, reverse=True))
+
+
+def _advance(runner: Runner) -> tuple[int, int]:
+    return runner.tally.progress or 0, runner.tally.home
 
 
 def _day(call: Call) -> str:

@@ -1,8 +1,28 @@
-"""A player's games, and how long they are kept."""
+"""A player's games, what they add up to, and how long they are kept."""
 
+import asyncio
+from typing import get_args
+
+from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.api.calls import PAGE, Api, Call
-from cellrace_protocol.bodies.games import Games, Retention
+from cellrace_gateway.api.snapshots import rooms_that_answer
+from cellrace_protocol.bodies.games import (
+    Games,
+    GameSummary,
+    Record,
+    Results,
+    Retention,
+    RunningGame,
+    RunningGames,
+    Win,
+)
+from cellrace_protocol.shapes import Difficulty, Tally, Variant
 from cellrace_store.clock import DAY
+from cellrace_store.store import Store
+
+# Each of these games costs its worker a snapshot.
+RUNNING_A_PAGE = 50
+CHARTED_WINS = 30
 
 api = Api()
 
@@ -14,7 +34,68 @@ async def list_my_games(call: Call) -> Games:
     return Games(total, await call.store.games.with_names(games))
 
 
+@api("GET /api/me/running", token="required", query=PAGE)
+async def list_my_running_games(call: Call) -> RunningGames:
+    """The caller's running games, newest first and at most 50 a page, and how far each is."""
+    offset, limit = call.page()
+    games = call.store.games
+    total, page = await games.running_page(call.person.id, offset, min(limit, RUNNING_A_PAGE))
+    viewer = await call.viewer()
+    rooms = await rooms_that_answer(call.gateway, (game.room for game in page))
+    running = []
+    for game in await games.with_names(page):
+        if (room := rooms.get(game.room)) is None:
+            running.append(RunningGame(game, None, None))
+        elif (tally := room.seats[game.seat].tally) and tally.status == "playing":
+            running.append(
+                RunningGame(game, room.deal if sight_of(room, viewer).deal else None, tally)
+            )
+        else:
+            total -= 1  # Its end has not reached the list yet.
+    return RunningGames(total, running)
+
+
+@api("GET /api/me/record", token="required")
+async def get_my_record(call: Call) -> Record:
+    """The caller's streak of wins, results and best times, and latest wins against par."""
+    totals = await call.store.games.totals(call.person.id)
+    _, games = await call.store.games.ended(call.person.id)
+    wins = [
+        (game, game.tally)
+        for game in reversed(games)
+        if game.tally and game.tally.status == "won" and not game.practice
+    ]
+    results = [
+        Results(
+            k.variant,
+            k.difficulty,
+            k.played,
+            k.won,
+            None if k.best_time is None else k.best_time / 1000,
+        )
+        for k in totals.kinds
+    ]
+    return Record(
+        totals.streak,
+        totals.best_streak,
+        sorted(results, key=_order),
+        await asyncio.gather(*(_against_par(call.store, *win) for win in wins[-CHARTED_WINS:])),
+    )
+
+
 @api("GET /api/retention")
 async def get_retention(call: Call) -> Retention:
     """How long this server keeps what is not ranked."""
     return Retention(call.store.lifetimes.game / DAY, call.store.lifetimes.idle / DAY)
+
+
+def _order(results: Results) -> tuple[int, int]:
+    difficulties = (None, *get_args(Difficulty))
+    return get_args(Variant).index(results.variant), difficulties.index(results.difficulty)
+
+
+async def _against_par(store: Store, game: GameSummary, tally: Tally) -> Win:
+    # An event may keep a round's par secret from those who have played it.
+    par = None if game.event else await store.pars.get(f"{game.variant}:{game.deal}")
+    moves = len(par.commands) if par and par.commands else None
+    return Win(game.room, game.ended_at or 0, tally.moves, moves)

@@ -42,6 +42,51 @@ class Games(Struct):
     games: list[GameSummary]
 
 
+class RunningGame(Struct):
+    """`deal` and `tally` are null while the game's worker does not answer."""
+
+    game: GameSummary
+    deal: int | None
+    tally: Tally | None
+
+
+class RunningGames(Struct):
+    total: int
+    games: list[RunningGame]
+
+
+class Results(Struct):
+    """The games of one variant and difficulty. `best_time` is the fastest timed win, in seconds."""
+
+    variant: Variant
+    difficulty: Difficulty | None
+    played: int
+    won: int
+    best_time: float | None
+
+
+class Win(Struct):
+    """`par` is how many moves the solver's best line has, where it has been asked for one."""
+
+    room: str
+    ended_at: int
+    moves: int
+    par: int | None
+
+
+class Record(Struct):
+    """What a player's games add up to. `wins` are the latest, oldest first.
+
+    `streak` counts the games won in a row up to the last. Practice counts nowhere, nor does an
+    unranked solo game that was left before its first move.
+    """
+
+    streak: int
+    best_streak: int
+    results: list[Results]
+    wins: list[Win]
+
+
 class HeadToHead(Struct):
     """Races with both players, and in how many the first was placed `ahead` or `behind`."""
 

@@ -1,0 +1,23 @@
+"""Snapshots of several rooms, for lists that must not wait for a silent partition."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+
+from cellrace_gateway.gateway import Gateway
+from cellrace_protocol.errors import RequestError
+from cellrace_store.schema.updates import Snapshot
+
+PATIENCE_SECONDS = 1.5
+
+
+async def rooms_that_answer(gateway: Gateway, rooms: Iterable[str]) -> dict[str, Snapshot]:
+    found: dict[str, Snapshot] = {}
+
+    async def look(room: str) -> None:
+        with suppress(RequestError, TimeoutError):
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                found[room] = await gateway.workers.look(room)
+
+    await asyncio.gather(*map(look, set(rooms)))
+    return found
