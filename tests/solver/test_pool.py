@@ -58,6 +58,27 @@ async def test_a_full_backlog_refuses_at_once_and_a_cancelled_call_makes_room(po
     assert not (tmp_path / "dropped").exists()
 
 
+async def test_players_take_turns_and_share_the_time_that_is_left(tmp_path):
+    pool, gate, answered = SolverPool(), tmp_path / "gate", []
+    os.mkfifo(gate)
+
+    async def ask(player):
+        answered.append((player, await pool.run_within(1000, player, float)))
+
+    try:
+        running = await queued(pool, Path.read_text, gate)
+        asked = asyncio.gather(*map(ask, ["ann", "ann", "ann", "bob"]))
+        await asyncio.to_thread(gate.write_text, "open")
+        await asyncio.gather(running, asked)
+        alone = await pool.run_within(1000, "bob", float)
+        late = await pool.run_within(0, "bob", float)
+    finally:
+        await pool.close()
+    assert [player for player, _ in answered] == ["ann", "bob", "ann", "ann"]
+    assert 150 < answered[0][1] <= 250 < 900 < alone <= 1000
+    assert late == 0
+
+
 async def test_a_dead_child_fails_only_its_own_call_and_is_replaced(pool):
     child = await pool.run(os.getpid)
     fatal = await queued(pool, os.kill, child, signal.SIGKILL)

@@ -7,8 +7,8 @@ import pickle
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar, TypeVarTuple, cast
 
@@ -16,6 +16,8 @@ from cellrace_solver import pool_child
 from cellrace_solver.pool_child import LENGTH
 
 RESTART_PAUSE = 0.5
+# Each process takes up to 300 MB, and the services need cores too.
+MOST_PROCESSES = 4
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -33,14 +35,26 @@ class PoolBroken(Exception):
 
 @dataclass(frozen=True, eq=False)
 class _Call:
+    # The function and its arguments, pickled.
     request: bytes
     answer: asyncio.Future[bytes]
+    player: str = ""
+    # By `time.monotonic`, for a function that takes its seconds as a last argument.
+    due: float | None = None
+
+
+def processes_for_cores() -> int:
+    """A pool's size on this machine: half of its cores."""
+    return max(1, min((os.cpu_count() or 1) // 2, MOST_PROCESSES))
 
 
 class SolverPool:
-    """`processes` calls run at once, and up to `backlog` more wait their turn."""
+    """`processes` calls run at once, and up to `backlog` more wait their turn.
 
-    def __init__(self, processes: int = 1, backlog: int = 64) -> None:
+    Players take turns, so one with many calls holds up nobody for more than one of them.
+    """
+
+    def __init__(self, processes: int = 1, backlog: int = 1024) -> None:
         if processes < 1 or backlog < 0:
             raise ValueError(
                 f"a pool needs 1 or more processes and a backlog of 0 or more, "
@@ -49,7 +63,8 @@ class SolverPool:
         self._processes = processes
         self._capacity = processes + backlog
         self._unanswered: set[_Call] = set()
-        self._waiting: list[_Call] = []
+        # Each waiting player's calls. The first player is the next to have a turn.
+        self._waiting: dict[str, list[_Call]] = {}
         self._arrival = asyncio.Event()
         self._keepers: list[asyncio.Task[None]] = []
         self._closed = False
@@ -61,24 +76,59 @@ class SolverPool:
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """Call a top-level function in a child, and return or raise what it does."""
+        call = _Call(pickle.dumps((function, arguments)), asyncio.Future())
+        return cast(Result, await self._answer(call))
+
+    async def run_within(
+        self,
+        seconds: float,
+        player: str,
+        function: Callable[[*Arguments, float], Result],
+        *arguments: *Arguments,
+    ) -> Result:
+        """As `run`, in the player's turn, and with one more argument: the seconds it may take.
+
+        Those are what is left of `seconds` when its turn comes, shared with the calls that wait.
+        """
+        due = time.monotonic() + seconds
+        call = _Call(pickle.dumps((function, arguments)), asyncio.Future(), player, due)
+        return cast(Result, await self._answer(call))
+
+    async def _answer(self, call: _Call) -> object:
         if self._closed:
             raise PoolBroken("the solver pool is closed")
         if len(self._unanswered) >= self._capacity:
             raise PoolBusy(f"the solver already has {self._capacity} searches to do")
         self.start()
-        call = _Call(pickle.dumps((function, arguments)), asyncio.Future())
         self._unanswered.add(call)
-        self._waiting.append(call)
+        self._waiting.setdefault(call.player, []).append(call)
         self._arrival.set()
         try:
             result, error = pickle.loads(await call.answer)
         finally:
             self._unanswered.discard(call)
-            with suppress(ValueError):
-                self._waiting.remove(call)
+            if call in (calls := self._waiting.get(call.player, [])):
+                calls.remove(call)
+                if not calls:
+                    del self._waiting[call.player]
         if error is not None:
             raise error
-        return cast(Result, result)
+        return result
+
+    def _next_call(self) -> _Call:
+        player = next(iter(self._waiting))
+        call, *later = self._waiting.pop(player)
+        if later:
+            self._waiting[player] = later
+        return call
+
+    def _request(self, call: _Call) -> bytes:
+        seconds = []
+        if call.due is not None:
+            share = min(1, self._processes / max(1, len(self._unanswered)))
+            seconds.append(max(0, call.due - time.monotonic()) * share)
+        request = pickle.dumps((call.request, seconds))
+        return LENGTH.pack(len(request)) + request
 
     async def close(self) -> None:
         """Kill the processes. Calls that have no answer yet raise `PoolBroken`."""
@@ -100,7 +150,7 @@ class SolverPool:
                 logger.warning("Replacing a solver process: %s", cause)
                 # Without this, callers would wait for ever on a child that cannot start.
                 if self._waiting and isinstance(error, OSError):
-                    _fail(self._waiting.pop(0), f"no solver process could take the call: {error}")
+                    _fail(self._next_call(), f"no solver process could take the call: {error}")
             await asyncio.sleep(RESTART_PAUSE)
 
     async def _run_child(self) -> None:
@@ -127,8 +177,8 @@ class SolverPool:
                     self._arrival.clear()
                     await self._arrival.wait()
                 if not answer.done():
-                    call = self._waiting.pop(0)
-                    await loop.sock_sendall(child, LENGTH.pack(len(call.request)) + call.request)
+                    call = self._next_call()
+                    await loop.sock_sendall(child, self._request(call))
                 message = await answer
                 if call and not call.answer.done():
                     call.answer.set_result(message)

@@ -46,8 +46,9 @@ def _listen(parent: BinaryIO, calls: queue.Queue[bytes]) -> None:
 
 def _answer(call: bytes) -> bytes:
     try:
-        function, arguments = pickle.loads(call)
-        return pickle.dumps((function(*arguments), None))
+        request, seconds = pickle.loads(call)
+        function, arguments = pickle.loads(request)
+        return pickle.dumps((function(*arguments, *seconds), None))
     except Exception as error:
         error.add_note(f"In the solver's process:\n{traceback.format_exc()}")
         return pickle.dumps((None, error))

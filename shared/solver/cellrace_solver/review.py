@@ -59,7 +59,7 @@ def summarize(
     boards, links = _trace(Game(deal, variant), commands)
     known: dict[int, Solution] = {}
     for board, solution in zip(boards, solutions, strict=True):
-        if board not in known or _improves(solution, known[board]):
+        if board not in known or improves(solution, known[board]):
             known[board] = solution
     _share(known, links)
 
@@ -101,7 +101,7 @@ def _finishing_moves(game: Game) -> list[str]:
     return moves
 
 
-def _improves(new: Solution, old: Solution) -> bool:
+def improves(new: Solution, old: Solution) -> bool:
     if new.commands is not None:
         return old.commands is None or len(new.commands) < len(old.commands)
     return new.verdict == "lost" and old.verdict == "unknown"
@@ -125,7 +125,7 @@ def _share(known: dict[int, Solution], links: list[_Link]) -> None:
         if before.verdict == "lost":
             offers.append((link.after, before))
         for board, offer in offers:
-            if _improves(offer, known[board]):
+            if improves(offer, known[board]):
                 known[board] = offer
                 waiting.extend(touching[board])
 

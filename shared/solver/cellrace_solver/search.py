@@ -49,40 +49,41 @@ def solve(game: Game, budget: float, *, first: bool = False) -> Solution:
         raise ValueError(f"a budget is a number of seconds above 0, not {budget!r}")
     if game.status == "resigned":
         raise ValueError("the game is resigned, so it takes no more moves")
+    return search(game, budget, first=first)
+
+
+def search(game: Game, budget: float, *, first: bool = False, at_least: int = 0) -> Solution:
+    """As `solve`, but until there is a win, beams up to the width `at_least` ignore the budget.
+
+    With no budget only they run, so a busy machine gives the same answer as a quiet one.
+    """
     if game.status == "won":
         return Solution("winnable", [])
     warm_up()
     deadline = time.monotonic() + budget * (1 - RESERVE)
-    solution = _widen(_beam_maker()(game), deadline, first)
+    solution = _widen(_beam_maker()(game), deadline, first, at_least)
     if solution.commands is not None:
         _confirm(game, solution.commands)
     return solution
 
 
-def first_win(game: Game, widest: int) -> list[str] | None:
-    """A win that a beam up to this wide finds. With no clock, load cannot change the answer."""
-    solution = _widen(_beam_maker()(game), math.inf, first=True, widest=widest)
-    if solution.commands is not None:
-        _confirm(game, solution.commands)
-    return solution.commands
-
-
-def _widen(beam: "Beam", deadline: float, first: bool, widest: int | None = None) -> Solution:
-    widest = widest or beam.WIDEST
+def _widen(beam: "Beam", deadline: float, first: bool, at_least: int) -> Solution:
     best: list[str] | None = None
     width = FIRST_WIDTH
     while True:
         started = time.monotonic()
-        outcome = beam.search(width, len(best) - 1 if best else None, deadline)
+        until = math.inf if width <= at_least and not best else deadline
+        outcome = beam.search(width, len(best) - 1 if best else None, until)
         now = time.monotonic()
         stuck = not (best or outcome.line or outcome.exhaustive or outcome.out_of_time)
         if stuck and width <= WIDEST_SECOND_TRY:
-            outcome = beam.search(width, None, deadline, cautious=True)
+            outcome = beam.search(width, None, until, cautious=True)
             started, now = now, time.monotonic()
         best = outcome.line or best
         if outcome.exhaustive and not best:
             return Solution("lost", None)
-        spent = outcome.out_of_time or now >= deadline or width == widest
+        is_late = now >= deadline and (best or width >= at_least)
+        spent = outcome.out_of_time or is_late or width == beam.WIDEST
         if outcome.exhaustive or (best and first) or spent:
             break
         wider = width * GROWTH
@@ -93,7 +94,7 @@ def _widen(beam: "Beam", deadline: float, first: bool, widest: int | None = None
                 break
             if affordable < wider * GROWTH:
                 wider = math.ceil(affordable)
-        width = min(wider, widest)
+        width = min(wider, beam.WIDEST)
     return Solution("winnable", best) if best else Solution("unknown", None)
 
 

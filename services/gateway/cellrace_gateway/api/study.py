@@ -84,5 +84,5 @@ def _translate(text: bytes, deal: int | None, variant: str | None) -> Imported:
 async def _ask(call: Call, searches: Searches[Any], subject: str) -> None:
     if not await searches.is_queued(subject):
         await call.spend(addresses.HEAVY_REQUESTS)
-        if not await searches.ask(subject):
+        if not await searches.ask(subject, call.caller.id if call.caller else ""):
             raise RequestError("unavailable", "too many searches are waiting: try again")

@@ -35,7 +35,11 @@ class Mark(Struct):
 
 
 class Review(Struct):
-    """While `state` is `working`, `done` of `total` positions are searched: ask again."""
+    """While `state` is `working`, `done` of `total` positions are searched: ask again.
+
+    A working review has `positions` once it has had a rough look at them all. Its lines then still
+    get shorter, and it has no `costly` marks until it is done.
+    """
 
     state: Literal["working", "done"]
     done: int

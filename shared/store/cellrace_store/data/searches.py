@@ -1,22 +1,30 @@
 """Long searches that gateways ask for and the daily service does: pars and reviews."""
 
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
 from cellrace_protocol.bodies.study import Par, Review
 from cellrace_store import keys
-from cellrace_store.clock import Clock
+from cellrace_store.clock import DAY, Clock
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.redis.connection import Connection
 
-QUEUED = 256
+QUEUED = 512
 TAKEN_MS = 20_000
 # A search that failed on a busy machine may succeed later.
 UNSETTLED_MS = 60_000
+# A review is large, and can be made again.
+REVIEW_MS = DAY
 REVIEWED_COMMANDS = 1000
 
 Found = TypeVar("Found", Par, Review)
+
+
+class Turn(NamedTuple):
+    subject: str
+    # How many searches the queue holds, this one among them.
+    queued: int
 
 
 class Searches(Generic[Found]):
@@ -31,6 +39,8 @@ class Searches(Generic[Found]):
         self._found: type[Found] = found
         self._kind = found.__name__.lower()
         self._queue = keys.search_queue(self._kind)
+        # With the queue's whole name as its hash tag, it shares the queue's slot.
+        self._keys = [self._queue, f"cr:{{{self._queue}}}:askers"]
 
     async def get(self, subject: str) -> Found | None:
         stored = await self._connection.call("GET", keys.search_result(self._kind, subject))
@@ -39,27 +49,29 @@ class Searches(Generic[Found]):
     async def is_queued(self, subject: str) -> bool:
         return await self._connection.call("ZSCORE", self._queue, subject) is not None
 
-    async def ask(self, subject: str) -> bool:
-        """False where the queue is full."""
-        arguments = (subject, self._clock.now(), QUEUED)
-        return bool(await self._connection.run("queue_search", [self._queue], *arguments))
+    async def ask(self, subject: str, asker: str = "") -> bool:
+        """False where the queue is full. Askers take turns, however many searches each has."""
+        arguments = (subject, asker, self._clock.now(), QUEUED)
+        return bool(await self._connection.run("queue_search", self._keys, *arguments))
 
-    async def take(self) -> str | None:
+    async def take(self) -> Turn | None:
         now = self._clock.now()
-        subject = await self._connection.run("take_search", [self._queue], now, now + TAKEN_MS)
-        return None if subject is None else str(subject.decode())
+        taken = await self._connection.run("take_search", self._keys, now, now + TAKEN_MS)
+        return None if taken is None else Turn(taken[0].decode(), taken[1])
 
     async def put(self, subject: str, found: Found) -> None:
-        """Store progress, which keeps the search taken, or the result, which ends it."""
+        """Store the result, which ends the search, or a part, after which it waits for a turn."""
         key, data = keys.search_result(self._kind, subject), msgspec.msgpack.encode(found)
-        is_unsettled = isinstance(found, Par) and found.verdict == "unknown"
-        lifetime = UNSETTLED_MS if is_unsettled else self._lifetimes.game
-        await self._connection.call("SET", key, data, "PX", lifetime)
+        await self._connection.call("SET", key, data, "PX", self._lifetime_of(found))
         if found.state == "done":
             await self.drop(subject)
         else:
-            again_at = self._clock.now() + TAKEN_MS
-            await self._connection.call("ZADD", self._queue, "XX", again_at, subject)
+            await self._connection.call("ZADD", self._queue, "XX", self._clock.now(), subject)
 
     async def drop(self, subject: str) -> None:
-        await self._connection.call("ZREM", self._queue, subject)
+        await self._connection.run("drop_search", self._keys, subject)
+
+    def _lifetime_of(self, found: Found) -> int:
+        if isinstance(found, Review):
+            return REVIEW_MS
+        return UNSETTLED_MS if found.verdict == "unknown" else self._lifetimes.game
