@@ -12,6 +12,8 @@ x-service: &service
       required: false
   environment:
     CELLRACE_REDIS: redis://redis:6379
+    CELLRACE_ARCHIVE: postgresql://cellrace@postgres:5432/cellrace
+    PGPASSWORD: &password ${CELLRACE_POSTGRES_PASSWORD:-cellrace}
     CELLRACE_HOST: 0.0.0.0
     CELLRACE_PORT: "8000"
     # No gateway is published, so only Caddy reaches one, from whichever network Docker chose.
@@ -20,6 +22,10 @@ x-service: &service
   depends_on:
     redis:
       condition: service_healthy
+    postgres:
+      condition: service_healthy
+      # Play goes on without the archive.
+      required: false
   logging: &logging
     driver: local
 
@@ -46,6 +52,23 @@ services:
       timeout: 2s
       retries: 3
       start_period: 10m
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: cellrace
+      POSTGRES_PASSWORD: *password
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    logging: *logging
+    healthcheck:
+      # By TCP, since the server that sets up a new volume listens only on its socket.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, cellrace]
+      interval: 2s
+      timeout: 2s
+      retries: 3
+      start_period: 2m
 
   gateway:
     <<: *service
@@ -84,4 +107,5 @@ services:
 
 volumes:
   redis:
+  postgres:
   caddy:

@@ -141,7 +141,7 @@ class PostgresServer(Process):
         self._data = tempfile.mkdtemp(prefix="cellrace-postgres-")
         if self.user:
             shutil.chown(self._data, self.user)
-        initdb = [_postgres_program("initdb"), "--no-sync", "--auth=trust", "--username=cellrace"]
+        initdb = [postgres_program("initdb"), "--no-sync", "--auth=trust", "--username=cellrace"]
         subprocess.run(
             [*initdb, "--encoding=UTF8", "--locale=C", self._data],
             user=self.user,
@@ -151,7 +151,7 @@ class PostgresServer(Process):
         )
         base = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": ""}
         flags = [f"--{name}={value}" for name, value in (base | settings).items()]
-        command = [_postgres_program("postgres"), "-D", self._data, *flags]
+        command = [postgres_program("postgres"), "-D", self._data, *flags]
         super().__init__(command, folder / "postgres.log")
 
     def __exit__(self, *exception: object) -> None:
@@ -192,7 +192,7 @@ class PostgresServer(Process):
         return True
 
 
-def _postgres_program(name: str) -> str:
+def postgres_program(name: str) -> str:
     """Debian keeps the server's programs off PATH."""
     found = max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=shutil.which(name))
     if found is None:

@@ -34,6 +34,10 @@ class Stack:
     def redis_url(self) -> str:
         return PrivateRedis(self.folder / "data").url
 
+    @property
+    def archive_url(self) -> str:
+        return PrivateRedis(self.folder / "data").archive_url
+
     def processes(self) -> dict[str, list[psutil.Process]]:
         """By their part: a service's name, `redis`, or `other`."""
         root, parts = psutil.Process(self.root.popen.pid), defaultdict(list)

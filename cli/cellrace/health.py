@@ -8,10 +8,9 @@ from typing import Literal
 from cellrace.location import LOCATION, Location, run_briefly
 from cellrace.running import reachable
 from cellrace.settings import FRONT, check_range
-from cellrace_store.data.processes import STALE_SECONDS, new_process_id
+from cellrace_store.data.processes import STALE_SECONDS, Processes, new_process_id
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.redis.connection import without_secrets
-from cellrace_store.store import Store
+from cellrace_store.redis.connection import Connection, without_secrets
 
 ANSWER_SECONDS = 4.0
 
@@ -63,11 +62,11 @@ def _gateway_fault(host: str, port: int) -> str | None:
 
 async def _worker_fault(service: str, url: str) -> str | None:
     try:
-        store = await Store.open(url)
+        connection = await Connection.open(url)
         try:
-            reports = await store.processes.live()
+            reports = await Processes(connection).live()
         finally:
-            await store.close()
+            await connection.close()
     except StoreUnavailable as error:
         return f"cannot reach Redis at {without_secrets(url)}: {error}"
     here = _host_of(new_process_id())

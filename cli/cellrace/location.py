@@ -34,10 +34,13 @@ class Location:
         The URL of Redis, or of any node of a Redis Cluster.
     data
         The folder of a private Redis, running or not. By default, cellrace in your data folder.
+    archive
+        The URL of the store's PostgreSQL or SQLite. A private Redis has its own.
     """
 
     redis: str | None = None
     data: Path | None = None
+    archive: str | None = None
     clock_offset: Annotated[float, Parameter(show=False)] = 0
 
     @property
@@ -52,20 +55,25 @@ class Location:
             raise UsageError("give --redis or --data, not both")
         return None if is_url else PrivateRedis(self.data or default_folder())
 
+    @property
+    def archive_url(self) -> str | None:
+        private = self.private
+        return self.archive or (private.archive_url if private else None)
+
     @asynccontextmanager
     async def url(self, may_be_new: bool = False) -> AsyncIterator[str]:
         """The store's URL. A private Redis that is not running runs until the exit."""
         private = self.private
         async with AsyncExitStack() as stack:
             if private and not private.is_running:
-                if not (may_be_new or os.path.isdir(private.folder / "appendonlydir")):
+                if not (may_be_new or private.exists):
                     raise UsageError(f"there is no store in {private.folder}")
                 await stack.enter_async_context(private.running())
             yield private.url if private else str(self.redis)
 
     def use(self, work: Callable[[Store], Awaitable[Outcome]], as_it_is: bool = False) -> Outcome:
         """Do some work on the store, which must exist. Unless `as_it_is`, it is upgraded first."""
-        common = Common(clock_offset=self.clock_offset)
+        common = Common(archive=self.archive_url, clock_offset=self.clock_offset)
         common.check()
 
         async def run() -> Outcome:

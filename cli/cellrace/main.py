@@ -24,6 +24,7 @@ COMMANDS = {
     "health": "cellrace.health:health",
     "backup": "cellrace.backups:backup",
     "restore": "cellrace.backups:restore",
+    "repair": "cellrace.repair:repair",
     "admin": "cellrace.admin:admin",
 }
 

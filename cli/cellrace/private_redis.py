@@ -3,6 +3,7 @@
 import asyncio
 import fcntl
 import os
+import shlex
 import shutil
 import socket
 import sys
@@ -15,11 +16,13 @@ from urllib.parse import quote
 
 from cellrace.children import POLL_SECONDS, Child
 from cellrace.errors import UsageError
+from cellrace_archive.urls import sqlite_url
 from cellrace_store.keys import digest
 from cellrace_store.redis.durability import DURABLE_SETTINGS
 
 SOCKET_PATH_BYTES = 100
 START_SECONDS = 600.0
+BLOCK_BYTES = 1 << 20
 
 
 def default_folder() -> Path:
@@ -36,6 +39,11 @@ class PrivateRedis:
             name = f"cellrace-{os.getuid()}-{digest(str(self.folder))[:12]}"
             self._socket = Path(tempfile.gettempdir()) / name / "redis.sock"
         self.url = f"unix://{quote(str(self._socket))}"
+        self.archive_url = sqlite_url(self.folder / "archive.sqlite")
+
+    @property
+    def exists(self) -> bool:
+        return os.path.isdir(self.folder / "appendonlydir")
 
     @property
     def is_running(self) -> bool:
@@ -47,7 +55,7 @@ class PrivateRedis:
         program = shutil.which("redis-server") or shutil.which("valkey-server")
         if program is None:
             raise UsageError("redis-server is not on PATH: install Redis 7, or pass --redis URL")
-        with self._locked():
+        with self.locked():
             await self._end_leftover()
             child = Child("redis", [program, *self._arguments()])
             try:
@@ -57,7 +65,7 @@ class PrivateRedis:
                 await child.stop()
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         try:
             for folder in (self.folder, self._socket.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -75,6 +83,21 @@ class PrivateRedis:
                 message = f"the data folder {self.folder} is in use by another cellrace"
                 raise UsageError(message) from None
             yield
+
+    def zeroed_tail(self) -> tuple[Path, int] | None:
+        """The file that Redis appends to, and its length without the zeros, if it ends in any."""
+        files = self.folder.glob("appendonlydir/*.incr.aof")
+        file = max(files, key=lambda each: int(each.suffixes[-3][1:]), default=None)
+        if file is None:
+            return None
+        with file.open("rb") as stream:
+            size = length = stream.seek(0, os.SEEK_END)
+            while length:
+                start = stream.seek(max(0, length - BLOCK_BYTES))
+                length = start + len(stream.read(length - start).rstrip(b"\0"))
+                if length > start:
+                    break
+        return (file, length) if length < size else None
 
     def _arguments(self) -> list[str]:
         settings = DURABLE_SETTINGS | {
@@ -101,6 +124,11 @@ class PrivateRedis:
         deadline = time.monotonic() + START_SECONDS
         while self._ask(b"PING") != b"+PONG\r\n":
             if not child.is_alive or time.monotonic() > deadline:
+                if self.zeroed_tail():
+                    raise UsageError(
+                        "Redis did not start, since its file ends in zeros, as after a power cut: "
+                        f"run `cellrace repair --data {shlex.quote(str(self.folder))}`"
+                    )
                 log, last = self.folder / "redis.log", ""
                 with suppress(OSError, IndexError):
                     last = log.read_text(errors="replace").splitlines()[-1].partition(" # ")[2]

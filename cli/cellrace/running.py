@@ -58,7 +58,7 @@ async def open_store(url: str, common: Common = COMMON) -> Store:
     began = time.monotonic()
     while True:
         try:
-            return await Store.open(url, common.clock, common.lifetimes)
+            return await Store.open(url, common.clock, common.lifetimes, common.archive or None)
         except StoreUnavailable as error:
             check_denial(error)
             patience = LOADING_SECONDS if "loading" in str(error).lower() else CONNECT_SECONDS

@@ -63,15 +63,15 @@ def serve(
     check_range("gateways", gateways, 1, 256)
     check_range("workers", workers, 1, 256)
     start_logging("serve", common)
+    private = PrivateRedis(data or default_folder()) if redis is None else None
+    if private and not common.archive:
+        common = replace(common, archive=private.archive_url)
     settings = as_environment(front, site, solving, replace(common, parent=os.getpid()))
 
     async def run(listeners: list[socket.socket]) -> None:
         async with AsyncExitStack() as stack:
-            url, kept = redis, []
-            if url is None:
-                private = PrivateRedis(data or default_folder())
-                kept.append(await stack.enter_async_context(private.running()))
-                url = private.url
+            url = private.url if private else str(redis)
+            kept = [await stack.enter_async_context(private.running())] if private else []
             store = await open_store(url, common)
             stack.push_async_callback(store.close)
             await prepare(store, common, "serve", lambda: serve_waiting(*listeners))

@@ -40,6 +40,8 @@ class Common:
     """
     Parameters
     ----------
+    archive
+        The URL of the PostgreSQL or SQLite that history moves to. A private Redis has its own.
     partitions
         Command streams to spread rooms over. A new store has 4, and the count only grows.
     game_days
@@ -54,6 +56,7 @@ class Common:
         The least serious log lines to show.
     """
 
+    archive: str | None = None
     partitions: int | None = None
     game_days: float = 90
     idle_days: float = 7
@@ -64,6 +67,8 @@ class Common:
     clock_offset: Annotated[float, Parameter(show=False)] = 0
     # Seconds from everyone being ready to the deal, which tests shorten.
     countdown: Annotated[float, Parameter(show=False)] = 3
+    # Seconds for which what has ended stays in Redis although there is an archive.
+    archive_linger: Annotated[float, Parameter(show=False)] = Lifetimes.linger / 1000
     # The supervisor's process id: a service ends when that is no longer its parent.
     parent: Annotated[int | None, Parameter(show=False)] = None
 
@@ -74,6 +79,7 @@ class Common:
         check_range("idle-days", self.idle_days, 0.00001, 36_500)
         check_range("clock-offset", self.clock_offset, -1e9, 1e9)
         check_range("countdown", self.countdown, 0, 60)
+        check_range("archive-linger", self.archive_linger, 0, 86_400)
         minutes_of(self.heats)
 
     @property
@@ -82,7 +88,11 @@ class Common:
 
     @property
     def lifetimes(self) -> Lifetimes:
-        return Lifetimes(round(self.game_days * DAY), round(self.idle_days * DAY))
+        return Lifetimes(
+            round(self.game_days * DAY),
+            round(self.idle_days * DAY),
+            round(1000 * self.archive_linger),
+        )
 
 
 @Parameter(name="*")

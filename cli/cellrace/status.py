@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 from cellrace.errors import StoreAway
 from cellrace.location import LOCATION, Location
+from cellrace_store.history.progress import HistoryProgress
 from cellrace_store.overview import Overview, PartitionState, overview, problems
 
 DURABILITY = {True: "durable", False: "NOT durable", None: "durability unknown"}
@@ -58,11 +59,23 @@ def _lines(found: Overview) -> Iterator[str]:
         **({"Waiting": found.waiting} if found.waiting else {}),
         "Daily deals": days,
         "Drawn deals": (f"{variant} {size}" for variant, size in found.pools.items()),
+        "Archive": _history(found.history),
         "Last backup": (f"{moment:%Y-%m-%d %H:%M:%S} UTC" for moment in backups),
     }
     yield from (f"{name:<16}{', '.join(values) or 'none'}" for name, values in facts.items())
     yield from ("", *_table(found.partitions), "")
     yield from (f"Note: {note}" for note in found.notes)
+
+
+def _history(history: HistoryProgress) -> Iterator[str]:
+    if history.archive is None:
+        return
+    yield history.archive
+    if history.games is not None:
+        yield f"{history.games:,} games"
+    yield f"{history.waiting:,} logs and lists on their way"
+    if history.moving_old:
+        yield f"old history is moving: {history.old_done:,} of about {history.old_total:,} keys"
 
 
 def _table(partitions: list[PartitionState]) -> Iterator[str]:

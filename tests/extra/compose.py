@@ -5,7 +5,15 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from loadtests.processes import CELLRACE, Process, environment, free_port, wait_for
+from loadtests.processes import (
+    CELLRACE,
+    PostgresServer,
+    Process,
+    environment,
+    free_port,
+    postgres_program,
+    wait_for,
+)
 from tests.extra.dns import dns_server
 from tests.hosting.tools import ROOT, program
 
@@ -38,6 +46,13 @@ class Compose:
         place = ["--bind", "127.0.0.1", "--port", str(self.redis_port)]
         return Process(self.services["redis"]["command"] + place, self.folder / "redis" / "log")
 
+    @contextmanager
+    def postgres(self):
+        """Debian's, in place of the image, on an empty database."""
+        with PostgresServer(self.folder / "postgres") as server:
+            self.postgres_port, self.archive_url = server.port, server.new_database()
+            yield
+
     def service(self, name, replica=0):
         command = [*CELLRACE, *self.services[name]["command"]]
         return Process(
@@ -49,6 +64,9 @@ class Compose:
         assert kind == "CMD"
         if name == "redis":
             check, variables = [command, "-p", str(self.redis_port), *arguments], None
+        elif name == "postgres":
+            check = [postgres_program(command), "--port", str(self.postgres_port), *arguments]
+            variables = None
         else:
             assert command == "cellrace"
             check, variables = [*CELLRACE, *arguments], self._variables(name, replica)
@@ -100,7 +118,12 @@ class Compose:
             "redis://redis:6379",
             "0.0.0.0",
         )
+        image = self.services["postgres"]["environment"]
+        user = image["POSTGRES_USER"]
+        assert given["CELLRACE_ARCHIVE"] == f"postgresql://{user}@postgres:5432/{user}"
+        assert given["PGPASSWORD"] == image["POSTGRES_PASSWORD"]
         moved = {
+            "CELLRACE_ARCHIVE": self.archive_url,
             "CELLRACE_REDIS": self.redis_url,
             "CELLRACE_HOST": GATEWAYS[replica % len(GATEWAYS)],
             "CELLRACE_PORT": str(self.gateway_port),

@@ -24,11 +24,16 @@ REPLICAS = {"daily": 1, "game": 3, "gateway": 2}
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    compose = Compose(tmp_path_factory.mktemp("compose"), "CELLRACE_PAR_SECONDS=0.2\n")
+    compose = Compose(
+        tmp_path_factory.mktemp("compose"),
+        "CELLRACE_PAR_SECONDS=0.2\nCELLRACE_ARCHIVE_LINGER=1\nCELLRACE_COUNTDOWN=1\n",
+    )
     with ExitStack() as running:
         assert not compose.is_healthy("redis")
         running.enter_context(compose.redis())
         wait_for(lambda: compose.is_healthy("redis"), "Redis to be healthy")
+        running.enter_context(compose.postgres())
+        assert compose.is_healthy("postgres")
         for name, count in REPLICAS.items():
             assert not compose.is_healthy(name)
             for replica in range(count):
@@ -46,7 +51,9 @@ def stack(tmp_path_factory):
 
 
 def status_of(stack):
-    return json.loads(output_of("status", "--json", redis=stack.redis_url))
+    return json.loads(
+        output_of("status", "--json", redis=stack.redis_url, archive=stack.archive_url)
+    )
 
 
 def samples_at(stack, gateway):
@@ -58,12 +65,23 @@ def total(samples, name, **labels):
     return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
 
 
-def test_only_caddy_is_published_and_redis_keeps_its_data_in_a_volume(stack):
+def test_only_caddy_is_published_and_both_stores_keep_their_data_in_volumes(stack):
     services = stack.services
     assert [name for name, service in services.items() if "ports" in service] == ["caddy"]
     assert not any("container_name" in service for service in services.values())
-    assert [(v["type"], v["target"]) for v in services["redis"]["volumes"]] == [("volume", "/data")]
+    for name, folder in {"redis": "/data", "postgres": "/var/lib/postgresql/data"}.items():
+        assert [(v["type"], v["target"]) for v in services[name]["volumes"]] == [("volume", folder)]
     assert status_of(stack)["durable"]
+
+
+def test_the_file_for_ipv6_changes_only_where_gateways_listen_and_whom_they_believe(tmp_path):
+    dotenv = "COMPOSE_FILE=docker-compose.yml:deploy/ipv6.compose.yml\n"
+    services = configured(tmp_path, dotenv)
+    plain, changed = services["game"]["environment"], services["gateway"]["environment"]
+    assert changed == plain | {
+        "CELLRACE_HOST": "::",
+        "CELLRACE_PROXIES": plain["CELLRACE_PROXIES"] + ",fd00::/8",
+    }
 
 
 def test_every_health_check_passes(stack):
@@ -73,6 +91,7 @@ def test_every_health_check_passes(stack):
 
 async def test_a_race_runs_through_caddy(stack):
     await daily_race(stack.url)
+    wait_for(lambda: status_of(stack)["history"]["games"], "the race to reach PostgreSQL")
 
 
 def test_caddy_reaches_both_gateways_passes_a_stopped_one_and_hides_the_metrics(stack):

@@ -1,21 +1,25 @@
 import asyncio
 import itertools
+import pty
 import stat
+import subprocess
+from collections import defaultdict
+from contextlib import closing
 
-import msgspec
 import pytest
 
 from cellrace_client import Client
 from cellrace_store import keys
 from cellrace_store.backup import live_copy
-from cellrace_store.backup.items import Item, read_items
-from cellrace_store.backup.live_copy import take_snapshot
+from cellrace_store.backup.items import read_items
+from cellrace_store.backup.live_copy import copy_redis
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.connection import Connection
 from loadtests.cluster import RedisCluster
-from loadtests.processes import CELLRACE
+from loadtests.processes import CELLRACE, environment
 from tests.hosting.tools import client_of, contents, output_of, refusal_of
 from tests.support.lines import winning_line
+from tests.support.services import running
 from tests.support.stack import serve
 
 FAR_AHEAD = b"9999999999999-5"
@@ -73,36 +77,90 @@ async def test_a_snapshot_of_a_cluster_under_constant_writes_is_one_moment(tmp_p
         await check_snapshots_under_writes(cluster.url)
 
 
+async def snapshot_of(connection, meanwhile=None):
+    """Each key's values, as a restore would leave them."""
+    stored = defaultdict(list)
+
+    def write(record):
+        for name in record.erased:
+            stored.pop(name.decode(), None)
+        for item in record.items:
+            stored[item.key.decode()] += item.values
+
+    await copy_redis(connection, write, meanwhile)
+    return dict(stored)
+
+
 async def check_snapshots_under_writes(url):
-    """Each writer sets its keys in turn, so at any moment they fall by one at most once."""
+    """Each writer sets its places in turn, so at any moment they fall by one at most once.
+
+    The places are keys, a score in a large sorted set, and one outside Redis, as the archive is.
+    """
     connection = await Connection.open(url)
     rings = [[f"cr:ring:{writer}:{place}" for place in range(6)] for writer in range(4)]
+    boards = ["cr:board", "cr:{a}:board", "cr:{b}:board", "cr:{b}:board"]
+    outside, seen_outside = [0] * 4, []
     await connection.many(("SET", f"cr:ballast:{n}", n) for n in range(3000))
     await connection.many(("SET", key, 0) for ring in rings for key in ring)
+    members = [part for number in range(8000) for part in (0, number)]
+    await connection.many(("ZADD", board, *members) for board in boards)
 
-    async def write(ring):
+    async def write(writer):
         for lap in itertools.count(1):
-            for key in ring:
+            await connection.call("ZADD", boards[writer], lap, writer)
+            for key in rings[writer]:
                 await connection.call("SET", key, lap)
+            outside[writer] = lap
 
-    writers = [asyncio.create_task(write(ring)) for ring in rings]
+    async def look_outside():
+        seen_outside[:] = outside
+
+    writers = [asyncio.create_task(write(writer)) for writer in range(4)]
     try:
-        taken = [await take_snapshot(connection) for _ in range(4)]
+        for _ in range(3):
+            stored = await snapshot_of(connection, look_outside)
+            assert len(stored) == 3027
+            for writer, ring in enumerate(rings):
+                board = stored[boards[writer]]
+                scores = dict(zip(board[1::2], board[::2], strict=True))
+                assert len(scores) == 8000
+                laps = [int(scores[b"%d" % writer]), *(int(stored[key][0]) for key in ring)]
+                laps.append(seen_outside[writer])
+                assert laps == sorted(laps, reverse=True)
+                assert laps[0] - laps[-1] <= 1
+        assert laps[-1] > 0
         assert not any(writer.done() for writer in writers)
+        for node in await connection.nodes():
+            with closing(await connection.link(node)) as link:
+                assert await link.call("KEYS", "cr:backup:*") == []
     finally:
         for writer in writers:
             writer.cancel()
         await asyncio.gather(*writers, return_exceptions=True)
         await connection.close()
-    for snapshot in taken:
-        items = [msgspec.msgpack.decode(item, type=Item) for item in snapshot.items]
-        values = {item.key.decode(): int(item.values[0]) for item in items}
-        assert len(values) == 3024
-        for ring in rings:
-            laps = [values[key] for key in ring]
-            assert laps == sorted(laps, reverse=True)
-            assert laps[0] - laps[-1] <= 1
-    assert laps[-1] > 0
+
+
+async def test_a_large_key_that_keeps_changing_is_never_read_while_writes_wait(
+    new_redis, monkeypatch
+):
+    connection, read = await Connection.open(new_redis(appendonly="no").url), []
+    await connection.call("HSET", "cr:large", *range(20_000))
+
+    async def note_and_read(link, names):
+        read.extend(names)
+        return await read_items(link, names)
+
+    async def change():
+        for number in itertools.count():
+            await connection.call("HSET", "cr:large", 0, number)
+
+    monkeypatch.setattr(live_copy, "read_items", note_and_read)
+    try:
+        async with running(change()):
+            assert len((await snapshot_of(connection))["cr:large"]) == 20_000
+    finally:
+        await connection.close()
+    assert read.count(b"cr:large") == 1
 
 
 async def test_games_backed_up_as_they_run_play_on_after_a_restore(tmp_path):
@@ -192,6 +250,32 @@ async def test_a_store_that_never_holds_still_gives_an_error_and_no_torn_copy(
     try:
         await connection.call("INCR", "cr:restless")
         with pytest.raises(StoreUnavailable, match="services stopped"):
-            await take_snapshot(connection)
+            await snapshot_of(connection)
     finally:
         await connection.close()
+
+
+def test_a_folder_keeps_its_newest_backups_and_every_other_file(redis_url, tmp_path):
+    folder = tmp_path / "backups"
+    folder.mkdir()
+    older = [folder / f"cellrace-2001010{day}T000000Z.backup" for day in (1, 2, 3)]
+    for file in [*older, folder / "cellrace-mine.backup"]:
+        file.touch()
+    with client_of(redis_url) as client:
+        client.hset(keys.META, mapping={"format": 1, "partitions": 1})
+    assert "Last backup     none" in output_of("status", redis=redis_url)
+    output_of("backup", folder, "--keep", 2, redis=redis_url)
+    left = sorted(folder.iterdir())
+    assert [file.name for file in left[::2]] == [older[2].name, "cellrace-mine.backup"]
+    assert (len(left), left[1].stat().st_size > 0) == (3, True)
+    assert "Last backup     20" in output_of("status", redis=redis_url)
+
+
+def test_a_terminal_is_shown_a_progress_bar(redis_url, tmp_path):
+    with client_of(redis_url) as client:
+        fill(client)
+    screen, terminal = pty.openpty()
+    command = [*CELLRACE, "backup", tmp_path / "file", "--redis", redis_url]
+    with open(screen, "rb", 0) as shown, open(terminal, "wb", 0) as errors:
+        subprocess.run(command, stderr=errors, env=environment() | {"TERM": "xterm"}, check=True)
+        assert b"100%" in shown.read(65_536)

@@ -1,17 +1,17 @@
 import gzip
 import hashlib
 import io
+import subprocess
 import zlib
 
-import msgspec
 import pytest
 
 from cellrace_store import keys
-from cellrace_store.backup.file import read_backup, write_backup
+from cellrace_store.backup.file import End, Keys, Reader, Writer
 from cellrace_store.backup.items import NEVER, Item
-from cellrace_store.backup.live_copy import Snapshot
 from cellrace_store.errors import StoreUnusable
 from cellrace_store.format import FORMAT
+from loadtests.processes import CELLRACE
 from tests.hosting.tools import client_of, contents, output_of, refusal_of
 
 META = Item(keys.META.encode(), "hash", NEVER, [b"format", b"1", b"partitions", b"4"])
@@ -19,7 +19,9 @@ META = Item(keys.META.encode(), "hash", NEVER, [b"format", b"1", b"partitions", 
 
 def backup_of(*items):
     file = io.BytesIO()
-    write_backup(Snapshot(0, [msgspec.msgpack.encode(item) for item in (META, *items)], 0), file)
+    writer = Writer(file)
+    for record in (Keys([], [META, *items]), End(0)):
+        writer.write(record)
     return file.getvalue()
 
 
@@ -29,13 +31,13 @@ def signed(data):
 
 def test_every_cut_and_every_changed_byte_is_noticed():
     whole = backup_of(Item(b"cr:list", "list", NEVER, [b"a", b"b"]))
-    assert len(read_backup(io.BytesIO(whole), "it").encoded) == 2
+    assert len(next(Reader(io.BytesIO(whole), "it").records()).items) == 2
     cut = [whole[:length] for length in range(len(whole))]
     changed = [whole[:at] + bytes([byte ^ 1]) + whole[at + 1 :] for at, byte in enumerate(whole)]
     converted = [whole.replace(b"\n", b"\r\n"), b"\xef\xbb\xbf" + whole, gzip.compress(whole)]
     for data in [*cut, *changed, *converted, whole + b"\n", whole + whole]:
         with pytest.raises(StoreUnusable, match=r"is (empty|not a cellrace backup|cut or damaged)"):
-            read_backup(io.BytesIO(data), "it")
+            Reader(io.BytesIO(data), "it")
 
 
 @pytest.mark.parametrize(
@@ -43,9 +45,10 @@ def test_every_cut_and_every_changed_byte_is_noticed():
     [
         (backup_of()[:-1], "cut or damaged"),
         (signed(b"cellrace backup 1\n" + zlib.compress(b"\x92\x00\x91\x07")), "is damaged"),
+        (signed(b"cellrace backup 2\n" + zlib.compress(b"")), "is damaged"),
         (signed(b"cellrace backup %d\nanything" % (FORMAT + 1)), "upgrade cellrace"),
     ],
-    ids=["cut", "not items", "newer"],
+    ids=["cut", "not items", "no end", "newer"],
 )
 def test_a_bad_file_is_refused_before_the_folder_is_even_made(data, cause, tmp_path):
     (tmp_path / "file").write_bytes(data)
@@ -78,3 +81,8 @@ def test_a_restore_that_fails_midway_starts_no_service_and_can_be_run_again(new_
         assert client.dbsize() == 1501
         assert {client.llen(item.key) for item in lists} == {4}
         assert client.hgetall(keys.META) == {b"format": b"1", b"partitions": b"4"}
+
+
+def test_a_backup_may_come_through_a_pipe(redis_url):
+    command = [*CELLRACE, "restore", "/dev/stdin", "--redis", redis_url]
+    assert b"Restored 1 keys" in subprocess.check_output(command, input=backup_of())

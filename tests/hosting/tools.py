@@ -16,7 +16,7 @@ from cellrace.main import main
 from loadtests.processes import CELLRACE, environment
 
 ROOT = Path(__file__).parents[2]
-BRIEF_COMMANDS = ("admin", "backup", "restore", "status")
+BRIEF_COMMANDS = ("admin", "backup", "repair", "restore", "status")
 
 
 def program(name):

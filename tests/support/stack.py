@@ -24,6 +24,10 @@ class Server:
     def redis_url(self):
         return PrivateRedis(self.data).url
 
+    @property
+    def archive_url(self):
+        return PrivateRedis(self.data).archive_url
+
 
 @contextmanager
 def serve(folder, *flags, **settings):

@@ -8,14 +8,20 @@ from msgspec import Struct
 
 from cellrace_protocol.shapes import Variant
 from cellrace_store import keys
-from cellrace_store.backup.live_copy import LAST_BACKUP
 from cellrace_store.format import FORMAT
+from cellrace_store.history.progress import HistoryProgress, progress
 from cellrace_store.redis.durability import durability_of
 from cellrace_store.store import Store
 from cellrace_store.upgrade import older_processes
 
+# When the last backup was taken, in ms.
+LAST_BACKUP = "cr:backup:last"
 LAG_SECONDS = 1.0
 RESULTS_LAG_SECONDS = 30.0
+NO_ARCHIVE = (
+    "History stays in Redis, since there is no --archive. Every ended game then takes its memory, "
+    "and lengthens a backup and the stall after a crash of Redis"
+)
 
 ProblemKind = Literal[
     "redis",
@@ -69,6 +75,7 @@ class Overview(Struct):
     older: list[str]
     refusals: list[str]
     backed_up_at: int | None
+    history: HistoryProgress
     notes: list[str]
 
 
@@ -97,7 +104,8 @@ async def overview(store: Store) -> Overview:
         older=await older_processes(store) if found_format < FORMAT else [],
         refusals=durability.refusals,
         backed_up_at=int(backed_up_at) if backed_up_at else None,
-        notes=[durability.doubt] if is_unknown else [],
+        history=await progress(store),
+        notes=[durability.doubt] * is_unknown + [NO_ARCHIVE] * (not store.has_archive),
     )
 
 
@@ -126,6 +134,8 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
         if each.unreadable:
             key = keys.PartitionKeys(each.partition).unreadable
             yield "set_aside", f"{name} has set unreadable data aside: see the logs, then DEL {key}"
+    if found.history.problem:
+        yield "archive", f"history is unavailable, and waits in Redis: {found.history.problem}"
     for day in (day for day, is_ready in found.days.items() if not is_ready):
         yield "deals", f"{day} has no deal yet"
     for variant in (variant for variant, size in found.pools.items() if not size):

@@ -56,4 +56,8 @@ async def _fence(store: Store) -> None:
         await store.connection.run("fence", touched)
 
 
-STEPS = (_fence,)
+async def _rescore_ladder(store: Store) -> None:
+    await store.ratings.rescore()
+
+
+STEPS = (_fence, _rescore_ladder)

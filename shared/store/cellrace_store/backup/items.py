@@ -4,10 +4,11 @@ The order of fields is part of the backup format.
 """
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from cellrace_store.errors import StoreUnusable
 from cellrace_store.redis.link import Call, Link
@@ -36,7 +37,7 @@ class Item(Struct, array_like=True, gc=False):
     entries: Sequence[list[bytes]] = ()
 
     def calls(self, moment: int) -> Iterator[Call]:
-        """What writes the item into an empty place, with the life that it had left then."""
+        """What adds the item to its key, with the life that it had left then."""
         key, values = self.key, self.values
         if self.kind == "string":
             yield "SET", key, values[0]
@@ -56,8 +57,14 @@ class Item(Struct, array_like=True, gc=False):
             yield "PEXPIRE", key, max(1, self.expires_at - moment)
 
 
-async def read_items(link: Link, names: list[bytes]) -> list[Item]:
-    """The items of those keys that exist. One that changes meanwhile may come out torn."""
+Rest = AsyncIterator[Item]
+
+
+async def read_items(link: Link, names: list[bytes]) -> tuple[list[Item], list[Rest]]:
+    """The items of those keys that exist. One that changes meanwhile may come out torn.
+
+    Of a hash, a set or a sorted set, the item is the first page, and a `Rest` gives the others.
+    """
     asked: list[Call] = [(command, name) for name in names for command in ("TYPE", "PEXPIRETIME")]
     heads = await asyncio.gather(*link.pipeline(asked))
     strings, others = [], []
@@ -69,24 +76,34 @@ async def read_items(link: Link, names: list[bytes]) -> list[Item]:
     replies = link.pipeline([("GET", item.key) for item in strings])
     for item, value in zip(strings, await asyncio.gather(*replies), strict=True):
         item.values = [] if value is None else [value]
-    await asyncio.gather(*(_fill(link, item) for item in others))
-    return [item for item in strings + others if item.values]
+    rests = await asyncio.gather(*(_fill(link, item) for item in others))
+    return [item for item in strings + others if item.values], [rest for rest in rests if rest]
 
 
-async def _fill(link: Link, item: Item) -> None:
+async def _fill(link: Link, item: Item) -> Rest | None:
+    """Lists and streams are read whole, since cellrace bounds each of them."""
     if item.kind == "list":
         item.values = await link.call("LRANGE", item.key, 0, -1)
     elif item.kind == "stream":
         await _fill_stream(link, item)
     elif item.kind in _SCANS:
-        cursor = None
-        while cursor != b"0":
-            cursor, page = await link.call(_SCANS[item.kind], item.key, cursor or 0, "COUNT", PAGE)
-            item.values += page
-        if item.kind == "zset":
-            item.values.reverse()
+        cursor, item.values = await _scan(link, item, b"0")
+        return None if cursor == b"0" else _later_pages(link, replace(item, values=[]), cursor)
     else:
         raise StoreUnusable(f"the key {item.key!r} is a {item.kind}, which cellrace never writes")
+    return None
+
+
+async def _later_pages(link: Link, item: Item, cursor: bytes) -> Rest:
+    while cursor != b"0":
+        cursor, values = await _scan(link, item, cursor)
+        if values:
+            yield replace(item, values=values)
+
+
+async def _scan(link: Link, item: Item, cursor: bytes) -> tuple[bytes, list[bytes]]:
+    cursor, page = await link.call(_SCANS[item.kind], item.key, cursor, "COUNT", PAGE)
+    return cursor, page[::-1] if item.kind == "zset" else page
 
 
 async def _fill_stream(link: Link, item: Item) -> None:

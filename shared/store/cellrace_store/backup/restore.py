@@ -1,37 +1,127 @@
 """Writes a backup into an empty store. Until the last step, no service will open that store."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterable, Iterator
-from contextlib import aclosing, closing, suppress
+import itertools
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from contextlib import ExitStack, aclosing, asynccontextmanager, closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from cellrace_archive.urls import sqlite_url, without_secrets
 from cellrace_store import keys
-from cellrace_store.backup.file import Backup
+from cellrace_store.backup import tables
+from cellrace_store.backup.file import Keys, Reader, Record, Rows
 from cellrace_store.backup.items import PAGE
+from cellrace_store.backup.save import Progress
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.format import FORMAT, RESTORING
+from cellrace_store.history.move_back import move_back
+from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call
 
 LOCK_MS = 10_000
 ARGUMENTS_A_STEP = 4 * PAGE
+META = keys.META.encode()
 
 
-async def restore(connection: Connection, backup: Backup) -> None:
-    """What an unfinished restore has left counts as empty, and is deleted."""
+@dataclass(frozen=True)
+class Restored:
+    keys: int
+    rows: int
+
+
+async def restore(
+    connection: Connection,
+    archive: str | None,
+    backup: Reader,
+    lifetimes: Lifetimes,
+    progress: Progress,
+) -> Restored:
+    """With no `archive`, history goes into Redis. What an unfinished restore left is deleted."""
+
+    def records() -> Iterator[Record]:
+        for record in backup.records():
+            yield record
+            progress("Restoring", backup.position, backup.size)
+
     await _check_empty(connection)
+    earlier_id = await connection.call("HGET", keys.META, "archive")
+    archive_id = earlier_id.decode() if earlier_id else keys.random_id()
+    with ExitStack() as stack:
+        url = archive or sqlite_url(Path(stack.enter_context(TemporaryDirectory()), "history"))
+        target = tables.Target(stack.enter_context(tables.connected(url)), archive_id)
+        if not target.is_empty():
+            raise StoreUnusable(
+                f"the archive at {without_secrets(url)} is not empty: restore into a new one"
+            )
+        async with _locked(connection):
+            # A service that has stamped the store since the check wins.
+            await connection.call("HSETNX", keys.META, "format", RESTORING)
+            await _check_empty(connection)
+            await connection.call("HSET", keys.META, "archive", archive_id)
+            async for names in _keys(connection):
+                await connection.many(("UNLINK", name) for name in names)
+            stamp, rows = await _write(connection, target, records(), backup)
+            if not archive and backup.end.revision:
+                await move_back(connection, url, lifetimes, backup.end.taken_at)
+            stamp.pop(b"archive", None)
+            if not (archive and backup.end.revision):
+                await connection.call("HDEL", keys.META, "archive")
+            count = 1 + sum([len(names) async for names in _keys(connection)])
+            await connection.call("HSET", keys.META, *(x for pair in stamp.items() for x in pair))
+    return Restored(count, rows)
+
+
+async def _write(
+    connection: Connection, target: tables.Target, records: Iterator[Record], backup: Reader
+) -> tuple[dict[bytes, bytes], int]:
+    """Return the fields of the store's stamp, which are held back, and the count of rows."""
+    stamp, rows, first_other = {b"format": b"%d" % FORMAT}, 0, []
+
+    def calls() -> Iterator[Call]:
+        nonlocal stamp
+        for record in records:
+            if not isinstance(record, Keys):
+                first_other.append(record)
+                return
+            yield from (("UNLINK", name) for name in record.erased if name != META)
+            for item in record.items:
+                if item.key == META:
+                    stamp = dict(zip(item.values[::2], item.values[1::2], strict=True))
+                else:
+                    yield from item.calls(backup.end.taken_at)
+
+    for step in _steps(calls()):
+        await connection.many(step)
+    await asyncio.to_thread(target.begin, backup.end.revision)
+    for record in itertools.chain(first_other, records):
+        if isinstance(record, Rows):
+            await asyncio.to_thread(target.add, record)
+            rows += len(record.rows)
+    await asyncio.to_thread(target.finish)
+    return stamp, rows
+
+
+@asynccontextmanager
+async def _locked(connection: Connection) -> AsyncIterator[None]:
+    async def renew() -> None:
+        while True:
+            await asyncio.sleep(LOCK_MS / 10_000)
+            with suppress(StoreUnavailable):
+                await connection.call("PEXPIRE", keys.RESTORE_LOCK, LOCK_MS)
+
     if not await connection.call("SET", keys.RESTORE_LOCK, 1, "PX", LOCK_MS, "NX"):
         raise StoreUnusable(
             "another restore is writing to this store; "
             f"if it was killed, try again in {LOCK_MS // 1000} s"
         )
+    renewing = asyncio.create_task(renew())
     try:
-        # A service that has stamped the store since the check wins.
-        await connection.call("HSETNX", keys.META, "format", RESTORING)
-        await _check_empty(connection)
-        async for names in _keys(connection):
-            await _write(connection, [("UNLINK", name) for name in names])
-        await _write_items(connection, backup)
+        yield
     finally:
+        renewing.cancel()
         with suppress(StoreUnavailable, TimeoutError):
             async with asyncio.timeout(1):
                 await connection.call("DEL", keys.RESTORE_LOCK)
@@ -47,22 +137,6 @@ async def _check_empty(connection: Connection) -> None:
                 )
 
 
-async def _write_items(connection: Connection, backup: Backup) -> None:
-    stamp: Call = ("HSET", keys.META, "format", FORMAT)
-
-    def calls() -> Iterator[Call]:
-        nonlocal stamp
-        for item in backup.items():
-            if item.key == keys.META.encode():
-                stamp = ("HSET", keys.META, *item.values)
-            else:
-                yield from item.calls(backup.taken_at)
-
-    for step in _steps(calls()):
-        await _write(connection, step)
-    await connection.call(*stamp)
-
-
 def _steps(calls: Iterable[Call]) -> Iterator[list[Call]]:
     step: list[Call] = []
     arguments = 0
@@ -75,13 +149,9 @@ def _steps(calls: Iterable[Call]) -> Iterator[list[Call]]:
     yield step
 
 
-async def _write(connection: Connection, calls: list[Call]) -> None:
-    await connection.many([("PEXPIRE", keys.RESTORE_LOCK, LOCK_MS), *calls])
-
-
 async def _keys(connection: Connection) -> AsyncGenerator[list[bytes], None]:
     """The store's keys, some at a time, without the two that a restore holds."""
-    held = (keys.META.encode(), keys.RESTORE_LOCK.encode())
+    held = (META, keys.RESTORE_LOCK.encode())
     for node in await connection.nodes():
         with closing(await connection.link(node)) as link:
             cursor = None
