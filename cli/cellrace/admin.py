@@ -1,110 +1,108 @@
-"""`cellrace admin`: what a host may do about a player."""
+"""`cellrace admin`: what a host may do about a player, and how many come."""
 
 from collections.abc import Awaitable, Callable
-from datetime import date
+from typing import Annotated
 
-from cyclopts import App
+from cyclopts import App, Parameter
 
 from cellrace.errors import UsageError
 from cellrace.location import LOCATION, Location
+from cellrace.settings import check_range
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.names import well_formed
+from cellrace_store.data.activity import KEPT_DAYS
+from cellrace_store.data.directory import id_in
+from cellrace_store.moderation import Moderation
 from cellrace_store.store import Store
 
-admin = App(name="admin", help="Rename or ban a player, or strike a result.")
+Who = Annotated[str, Parameter(help="The player's id, or the link to their page.")]
+Day = Annotated[str, Parameter(help="The day, as YYYY-MM-DD in UTC.")]
+Name = Annotated[str, Parameter(help="The new name.")]
+
+admin = App(name="admin", help="Rename, ban or strike a player, name moderators, or count players.")
 
 
 @admin.command
-def rename(player: str, name: str, /, *, location: Location = LOCATION) -> int:
-    """Give a player another name.
-
-    Parameters
-    ----------
-    player
-        The player's id, or the link to their page.
-    name
-        The new name.
-    """
-    try:
-        checked = well_formed(name)
-    except RequestError as error:
-        raise UsageError(error.message) from None
-
-    async def act(store: Store, player_id: str) -> str:
-        await store.players.rename(player_id, checked)
-        return f"is now named {checked!r}"
-
-    return _act_on(player, location, act)
+def rename(player: Who, name: Name, /, *, location: Location = LOCATION) -> int:
+    """Give a player another name, which they cannot change until it is unlocked."""
+    outcome = f"is now named {name.strip()!r}, and cannot change that until `admin unlock`"
+    return _act_on(player, location, lambda on: on.rename(well_formed(name)), outcome)
 
 
 @admin.command
-def ban(player: str, /, *, location: Location = LOCATION) -> int:
-    """Refuse a player's tokens, and remove their daily results and rating for good.
-
-    Parameters
-    ----------
-    player
-        The player's id, or the link to their page.
-    """
-
-    async def act(store: Store, player_id: str) -> str:
-        await store.players.set_banned(player_id, True)
-        await store.disown(player_id)
-        return "is banned, and is off the leaderboards and the ladder"
-
-    return _act_on(player, location, act)
+def unlock(player: Who, /, *, location: Location = LOCATION) -> int:
+    """Let a renamed player choose their name again."""
+    return _act_on(player, location, Moderation.unlock, "may change their name")
 
 
 @admin.command
-def unban(player: str, /, *, location: Location = LOCATION) -> int:
-    """Let a banned player play again.
-
-    Parameters
-    ----------
-    player
-        The player's id, or the link to their page.
-    """
-
-    async def act(store: Store, player_id: str) -> str:
-        await store.players.set_banned(player_id, False)
-        return "may play"
-
-    return _act_on(player, location, act)
+def ban(player: Who, /, *, location: Location = LOCATION) -> int:
+    """Refuse a player's tokens, resign their games, and hide their name, results and rating."""
+    outcome = "is banned, and is off the leaderboards and the ladder"
+    return _act_on(player, location, Moderation.ban, outcome)
 
 
 @admin.command
-def strike(player: str, day: str, /, *, location: Location = LOCATION) -> int:
-    """Take a player's attempt off a day's leaderboard and out of their streak, for good.
+def unban(player: Who, /, *, location: Location = LOCATION) -> int:
+    """Let a banned player play again, with their results and rating."""
+    return _act_on(player, location, Moderation.unban, "may play")
+
+
+@admin.command
+def strike(player: Who, day: Day, /, *, location: Location = LOCATION) -> int:
+    """Take a player's attempt off a day's leaderboard and out of their streak."""
+    return _act_on(player, location, lambda on: on.strike(day), f"is struck from {day}")
+
+
+@admin.command
+def unstrike(player: Who, day: Day, /, *, location: Location = LOCATION) -> int:
+    """Put a struck attempt back."""
+    return _act_on(player, location, lambda on: on.unstrike(day), f"counts again on {day}")
+
+
+@admin.command
+def grant(player: Who, /, *, location: Location = LOCATION) -> int:
+    """Make a player a moderator."""
+    outcome = "is a moderator, and can open /moderation"
+    return _act_on(player, location, lambda on: on.set_moderator(True), outcome)
+
+
+@admin.command
+def revoke(player: Who, /, *, location: Location = LOCATION) -> int:
+    """Make a moderator an ordinary player."""
+    return _act_on(player, location, lambda on: on.set_moderator(False), "is no moderator")
+
+
+@admin.command
+def stats(*, days: int = 14, location: Location = LOCATION) -> int:
+    """Print each day's active, new and returning players, and its ended games.
 
     Parameters
     ----------
-    player
-        The player's id, or the link to their page.
-    day
-        The day, as YYYY-MM-DD in UTC.
+    days
+        How many days to show, up to today in UTC.
     """
-    try:
-        day = date.fromisoformat(day).isoformat()
-    except ValueError:
-        raise UsageError(f"a day is a date written YYYY-MM-DD, not {day!r}") from None
-
-    async def act(store: Store, player_id: str) -> str:
-        if not await store.days.strike(day, player_id):
-            raise UsageError(f"player {player_id} has no attempt on {day}")
-        await store.games.forget_day(player_id, day)
-        return f"is struck from {day}"
-
-    return _act_on(player, location, act)
+    check_range("days", days, 1, KEPT_DAYS)
+    line = "{:<10}  {:>9}  {:>9}  {:>9}  {:>9}".format
+    counted = location.use(lambda store: store.players.activity.last_days(days))
+    print(line("day", "active", "new", "returning", "games"))
+    for each in counted:
+        print(line(each.day, each.active, each.new, each.returning, each.games))
+    return 0
 
 
-def _act_on(player: str, location: Location, act: Callable[[Store, str], Awaitable[str]]) -> int:
-    player_id = player.strip().partition("?")[0].rstrip("/").rpartition("/player/")[2]
-
+def _act_on(
+    player: str, location: Location, act: Callable[[Moderation], Awaitable[None]], outcome: str
+) -> int:
     async def work(store: Store) -> None:
-        account = await store.players.account(player_id)
+        account = await store.players.account(id_in(player))
         if account is None:
-            raise UsageError(f"there is no player with the id {player_id!r}")
-        print(f"{account.person.name!r} ({player_id}) {await act(store, player_id)}")
+            raise UsageError(f"there is no player with the id {id_in(player)!r}")
+        try:
+            await act(Moderation(store, account, None))
+        except RequestError as error:
+            raise UsageError(error.message) from None
+        print(f"{account.person.name!r} ({account.person.id}) {outcome}")
 
     location.use(work)
     return 0

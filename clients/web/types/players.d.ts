@@ -14,6 +14,11 @@ interface Profile {
   provisional: boolean;
 }
 
+interface Doings {
+  games: GameSummary[];
+  against: { races: number; ahead: number; behind: number } | null;
+}
+
 interface Device {
   id: string;
   label: string | null;

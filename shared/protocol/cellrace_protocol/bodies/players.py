@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from cellrace_protocol.bodies.daily import Attempt
-from cellrace_protocol.bodies.games import GameSummary
+from cellrace_protocol.bodies.games import GameSummary, HeadToHead
 from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_protocol.shapes import Player
 
@@ -86,10 +86,21 @@ class Profile(Struct):
     best_streak: int
     rating: int | None
     history: list[RatingChange]
+    provisional: bool = False
+
+
+class Doings(Struct):
+    """A game's `deal` is null while it would spoil a daily. `against` is the caller's record."""
+
+    games: list[GameSummary]
+    against: HeadToHead | None
 
 
 class Me(Struct):
-    """`days` says, for each day with a ranked result, whether it was a win."""
+    """`days` says, for each day with a ranked result, whether it was a win.
+
+    With `history_unavailable`, the streaks, `history`, `best` and `days` could not be read.
+    """
 
     profile: Profile
     today: Attempt
@@ -99,6 +110,7 @@ class Me(Struct):
     has_recovery_code: bool = False
     name_locked: bool = False
     moderator: bool = False
+    history_unavailable: bool = False
 
 
 class ExportedGame(Struct):
@@ -110,3 +122,4 @@ class ExportedGame(Struct):
 class Export(Struct):
     me: Me
     games: list[ExportedGame]
+    devices: list[Device] = []

@@ -89,8 +89,14 @@ class Cases:
 def subject(account: Account) -> Subject:
     person = account.person
     return Subject(
-        *(person.id, person.name, person.bot),
-        *(account.banned, account.locked, account.moderator, account.played, account.seen),
+        id=person.id,
+        name=person.name,
+        bot=person.bot,
+        banned=account.banned,
+        locked=account.locked,
+        moderator=account.moderator,
+        played=account.played,
+        seen_at=account.seen,
     )
 
 

@@ -30,11 +30,11 @@ class Devices:
     async def of(self, player: str, current_token: str) -> list[Device]:
         """The one that asks first, and the rest by their last use."""
         stored = await self._connection.call("HGETALL", keys.player(player).account)
-        fields = {field.decode(): value.decode() for field, value in stored.items()}
+        fields = {field.decode(): value for field, value in stored.items()}
         devices = [
             Device(
                 device,
-                fields.get(f"label:{device}") or None,
+                fields.get(f"label:{device}", b"").decode() or None,
                 int(created),
                 int(fields.get(f"used:{device}", created)),
                 device == keys.digest(current_token),
@@ -112,11 +112,9 @@ class Devices:
     ) -> str | None:
         """The devices that were used longest ago make room for it."""
         token = new_token(player)
-        added = await self._connection.run(
-            "add_token",
-            [keys.player(player).account],
-            *(kind, receipt, keys.digest(token), label, self._clock.now(), DEVICES, *digests),
-        )
+        arguments = (kind, receipt, keys.digest(token), label, self._clock.now(), DEVICES)
+        account = keys.player(player).account
+        added = await self._connection.run("add_token", [account], *arguments, *digests)
         return token if added else None
 
 

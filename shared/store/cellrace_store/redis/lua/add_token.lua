@@ -13,7 +13,11 @@ local function drop(old)
 end
 
 local last_receipt, lost = string.match(redis.call('HGET', account, kind) or '', '(.+) (.+)')
-local is_retry = receipt == last_receipt and drop(lost)
+local is_retry = receipt == last_receipt
+if is_retry and not drop(lost) then
+  -- That device has been signed out since.
+  return 0
+end
 if kind == 'recovered' then
   if not is_retry and redis.call('HGET', account, 'recovery') ~= code then
     return 0

@@ -10,15 +10,18 @@ const COOKIE_MILLISECONDS = 3000;
 async function check() {
   const player = identity();
   if (player) await keepInCookie(player).catch(() => null);
-  await retryRefused().catch(() => null);
+  reconsider();
+}
+
+/** A token that was refused may be good by now. */
+export function reconsider() {
+  retryRefused().catch(() => null);
 }
 
 /** Resolves once the first page can be shown for the right player. */
 export async function settlePlayer() {
   for (const type of ["welcome", "renamed"]) socket.on(type, ({ player }) => noteName(player));
-  document.addEventListener("visibilitychange", () => {
-    if (!document.hidden && !identity()) void check();
-  });
+  document.addEventListener("visibilitychange", () => document.hidden || reconsider());
   const patience = new Promise((resolve) => setTimeout(resolve, COOKIE_MILLISECONDS));
   await Promise.race([restoreFromCookie().catch(() => null), patience]);
   identityEvents.on("switch", check);

@@ -6,7 +6,7 @@ import { identity, identityEvents, refusedIdentity } from "../net/identity.js";
 import { fill, h } from "../ui/dom.js";
 import { notice } from "../ui/notice.js";
 import { Emitter } from "./emitter.js";
-import { settlePlayer } from "./player.js";
+import { reconsider, settlePlayer } from "./player.js";
 import { backOff, pause } from "./timers.js";
 
 /** Each address, and its module in pages/. @type {[RegExp, string][]} */
@@ -56,6 +56,7 @@ export function setTitle(title) {
 export function navigate(address, { replace = false, state = null } = {}) {
   history[replace ? "replaceState" : "pushState"](state, "", address);
   scrollTo(0, 0);
+  reconsider();
   void showPage();
 }
 

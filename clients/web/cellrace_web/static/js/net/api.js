@@ -11,7 +11,6 @@ import {
 } from "./identity.js";
 
 export { identity, identityEvents, setIdentity } from "./identity.js";
-export const dropToken = noteRefusal;
 
 const ANSWER_MILLISECONDS = 15_000;
 

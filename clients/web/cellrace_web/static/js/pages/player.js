@@ -2,7 +2,10 @@
 
 import { setTitle } from "../app/router.js";
 import { formatTime, locale, t } from "../i18n/language.js";
+import { gameRow } from "../me/games.js";
+import { reportButton } from "../moderation/report.js";
 import { api, failedWith, identity } from "../net/api.js";
+import { track } from "../net/track.js";
 import { ratingChart } from "../spectate/rating.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { figure } from "../ui/figures.js";
@@ -24,12 +27,12 @@ function raceItem({ room, at, before, after }) {
 }
 
 /** @param {Profile} profile */
-function figures({ rating, played, won, streak, best_streak }) {
+function figures({ rating, provisional, played, won, streak, best_streak }) {
   const rate = played ? (won / played).toLocaleString(locale, { style: "percent" }) : "—";
   return h(
     "dl",
     { class: "panel figures" },
-    figure(t("ladder.rating"), rating ?? "—"),
+    figure(t("ladder.rating"), rating === null ? "—" : `${rating}${provisional ? "?" : ""}`),
     figure(t("player.played"), played),
     figure(t("player.won"), won),
     figure(t("player.winRate"), rate),
@@ -53,32 +56,73 @@ function ratingPanels(history) {
   ];
 }
 
-/** @param {PageContext} context */
-export default async function playerPage({ main, params, signal }) {
-  /** @type {[Profile | null, unknown]} */
-  const [profile] = await Promise.all([
-    api(`/players/${params.id}`, { signal }).catch((error) => {
-      if (failedWith(error, "not_found")) return null;
-      throw error;
-    }),
-    stylesheet("spectate"),
-  ]);
-  signal.throwIfAborted();
-  setTitle(profile?.player.name ?? t("player.missing"));
-  if (!profile) return fill(main, notice(t("player.missing")));
-  const { player, history } = profile;
-  const link =
-    player.id === identity()?.id
-      ? h("a", { class: "button", href: "/me" }, icon("settings"), t("player.mine"))
-      : h("a", { class: "button", href: "/ladder" }, icon("trophy"), t("ladder.title"));
-  fill(
-    main,
+/** @param {string} name @param {Doings["against"]} record */
+function recordPanel(name, record) {
+  if (!record?.races) return null;
+  const { races, ahead, behind } = record;
+  return h(
+    "section",
+    { class: "panel stack head-to-head" },
+    h("h2", null, t("player.against", { name })),
     h(
-      "div",
-      { class: "page narrow public-profile" },
-      h("div", { class: "spread page-title" }, h("h1", null, h("bdi", null, player.name)), link),
-      figures(profile),
-      ratingPanels(history),
+      "dl",
+      { class: "figures" },
+      figure(t("player.together"), races),
+      figure(t("player.youAhead"), ahead),
+      figure(t("player.theyAhead"), behind),
     ),
   );
+}
+
+/** @param {string} title @param {HTMLElement[]} rows */
+function listPanel(title, rows) {
+  const list = h("ul", { class: "list" }, rows);
+  return rows.length > 0 && h("section", { class: "panel stack" }, h("h2", null, title), list);
+}
+
+/** @param {Profile} profile @param {Doings} doings */
+function profileView(profile, { games, against }) {
+  const { player, history } = profile;
+  const control =
+    player.id === identity()?.id
+      ? h("a", { class: "button", href: "/me" }, icon("settings"), t("player.mine"))
+      : reportButton(player);
+  return h(
+    "div",
+    { class: "page narrow public-profile" },
+    h("div", { class: "spread page-title" }, h("h1", null, h("bdi", null, player.name)), control),
+    figures(profile),
+    recordPanel(player.name, against),
+    listPanel(t("player.games"), games.map(gameRow)),
+    ratingPanels(history),
+  );
+}
+
+/** @param {PageContext} context */
+export default async function playerPage({ main, params, signal }) {
+  const route = `/players/${params.id}`;
+  const showMissing = () => {
+    setTitle(t("player.missing"));
+    fill(main, notice(t("player.missing")));
+  };
+  try {
+    const [doings] = await Promise.all([
+      api(`${route}/recent`, { signal }),
+      stylesheet("spectate"),
+      stylesheet("pages"),
+    ]);
+    /** @param {Profile} profile */
+    const show = (profile) => {
+      setTitle(profile.player.name);
+      fill(main, profileView(profile, doings));
+    };
+    // The page follows a rename, a ban or a deletion.
+    await track(route, signal, show, (error) => {
+      if (failedWith(error, "not_found")) showMissing();
+      else if (!main.hasChildNodes()) throw error;
+    });
+  } catch (error) {
+    if (!failedWith(error, "not_found")) throw error;
+    showMissing();
+  }
 }

@@ -4,7 +4,7 @@ import { t } from "../i18n/language.js";
 import { iconButton } from "./buttons.js";
 import { h } from "./dom.js";
 
-/** Open a modal dialog, which removes itself on closing. @param {string} title @param {...Child} children */
+/** Open a modal dialog, which removes itself on closing. A click beside it closes it, unless it has `data-stays`. @param {string} title @param {...Child} children */
 export function openDialog(title, ...children) {
   const close = iconButton("close", t("close"), () => dialog.close());
   const body = h(
@@ -14,7 +14,9 @@ export function openDialog(title, ...children) {
     children,
   );
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, body);
-  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+  dialog.addEventListener("click", (event) => {
+    if (event.target === dialog && !("stays" in dialog.dataset)) dialog.close();
+  });
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -1,0 +1,116 @@
+"""Reports from anyone, and the routes that only moderators reach."""
+
+from cellrace_gateway.access import addresses
+from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
+from cellrace_protocol.bodies.moderation import (
+    Actions,
+    Cases,
+    NewAction,
+    NewReport,
+    QuestionedGame,
+    Stats,
+    Subject,
+    Subjects,
+)
+from cellrace_protocol.errors import RequestError
+from cellrace_store import keys
+from cellrace_store.data.activity import KEPT_DAYS
+from cellrace_store.data.cases import questioned_game, subject
+from cellrace_store.data.players import Account
+from cellrace_store.moderation import Moderation, logged_actions
+
+REPORTS = addresses.Allowance("reports", 60, 3600)
+LISTED_PLAYERS = 50
+
+api = Api()
+
+
+@api("POST /api/reports", token="required", status=204, body=NewReport)
+async def report(call: Call) -> None:
+    """Put a name or a result in the moderators' queue. Repeating it is harmless."""
+    body = call.body(NewReport)
+    await call.spend(REPORTS)
+    account = await _account(call, body.player)
+    game = None if body.room is None else await _ended_game(call, body.room, body.player)
+    if not account.banned and not await call.store.cases.report(account, game, call.person.id):
+        message = "the moderators' queue is full: try again later"
+        raise RequestError("rate_limited", message, "queue_full")
+
+
+@api("GET /api/moderation/cases", token="required", query=PAGE)
+async def list_cases(call: Call) -> Cases:
+    """For moderators: the names and results that wait for one, newest first."""
+    await _require_moderator(call)
+    return Cases(*await call.store.cases.page(*call.page()))
+
+
+@api("GET /api/moderation/players", token="required", query=("q",))
+async def find_players(call: Call) -> Subjects:
+    """For moderators: players by id, link or part of the name, or with no `q` the newest names."""
+    await _require_moderator(call)
+    directory, text = call.store.directory, call.query.get("q", "").strip()
+    if not text:
+        return Subjects(list(map(subject, await directory.newest(LISTED_PLAYERS))))
+    await call.spend(addresses.HEAVY_REQUESTS)
+    accounts, is_complete = await directory.search(text, LISTED_PLAYERS)
+    return Subjects(list(map(subject, accounts)), is_complete)
+
+
+@api("POST /api/moderation/actions", token="required", body=NewAction)
+async def take_action(call: Call) -> Subject:
+    """For moderators: act on a player, who is returned as they then stand."""
+    await _require_moderator(call)
+    body = call.body(NewAction)
+    moderation = Moderation(call.store, await _account(call, body.player), call.person.id)
+    match body.action:
+        case "rename":
+            await moderation.rename(call.gateway.site.checked_text(body.name or ""))
+        case "unlock":
+            await moderation.unlock()
+        case "ban":
+            await moderation.ban()
+        case "unban":
+            await moderation.unban()
+        case "strike":
+            await moderation.strike(body.day or "")
+        case "unstrike":
+            await moderation.unstrike(body.day or "")
+        case "dismiss":
+            await moderation.dismiss(body.room)
+    return subject(await _account(call, body.player))
+
+
+@api("GET /api/moderation/actions", token="required", query=PAGE)
+async def list_actions(call: Call) -> Actions:
+    """For moderators: what was done and by whom, newest first."""
+    await _require_moderator(call)
+    return Actions(*await logged_actions(call.store, *call.page()))
+
+
+@api("GET /api/moderation/stats", token="required", query=("days",))
+async def get_stats(call: Call) -> Stats:
+    """For moderators: players and games on each of the last `days`, by default 30."""
+    await _require_moderator(call)
+    days = whole_number("days", call.query.get("days") or "30", 1, KEPT_DAYS)
+    return Stats(await call.store.players.activity.last_days(days))
+
+
+async def _require_moderator(call: Call) -> None:
+    account = await call.store.players.account(call.person.id)
+    if not (account and account.moderator):
+        raise RequestError("forbidden", "only a moderator may do this", "not_moderator")
+
+
+async def _account(call: Call, player: str) -> Account:
+    account = await call.store.players.account(player)
+    if account is None:
+        raise RequestError("not_found", "there is no such player")
+    return account
+
+
+async def _ended_game(call: Call, room: str, player: str) -> QuestionedGame:
+    record = await call.store.logs.record(room) if keys.is_room_id(room) else None
+    seats = [seat.player for seat in record.seats] if record else []
+    if record is None or player not in seats:
+        raise RequestError("not_found", "that player has no game in such a room")
+    return questioned_game(room, record, seats.index(player))
