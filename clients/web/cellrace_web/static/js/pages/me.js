@@ -1,8 +1,9 @@
 import { setTitle, showPage } from "../app/router.js";
 import { t } from "../i18n/language.js";
 import { devicesPanel, leave } from "../me/devices.js";
-import { gameRow, retentionNote } from "../me/games.js";
+import { gameRow, pastGames, retentionNote, runningGames } from "../me/games.js";
 import { renameButton } from "../me/name.js";
+import { recordPanel } from "../me/record.js";
 import { recoveryPanel } from "../me/recovery.js";
 import { switchingPanel } from "../me/switching.js";
 import { api, fetchMe } from "../net/api.js";
@@ -13,9 +14,6 @@ import { confirmed } from "../ui/dialog.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { figure } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
-import { pager } from "../ui/pager.js";
-
-const PAGE = 10;
 
 /** @param {Profile} profile @param {boolean} hasStreaks */
 function figures({ played, won, streak, best_streak, rating, provisional }, hasStreaks) {
@@ -39,26 +37,6 @@ function ratingPanel(history) {
     h("h2", null, t("me.ratingHistory")),
     ratingChart(history),
   );
-}
-
-/** @param {AbortSignal} signal */
-async function pastGames(signal) {
-  const element = h("section", { class: "panel stack past-games" });
-  /** @param {number} offset */
-  const show = async (offset) => {
-    /** @type {{total: number, games: GameSummary[]}} */
-    const { total, games } = await api(`/me/games?offset=${offset}&limit=${PAGE}`, { signal });
-    fill(
-      element,
-      h("h2", null, t("me.games")),
-      total
-        ? h("ul", { class: "list" }, games.map(gameRow))
-        : h("p", { class: "empty" }, t("me.noGames")),
-      pager(offset, PAGE, total, show),
-    );
-  };
-  await show(0);
-  return element;
 }
 
 async function download() {
@@ -161,7 +139,14 @@ export default async function mePage({ main, signal }) {
     const panels = h("div", { class: "columns" }, switchingPanel(signal), dataPanel(signal));
     return fill(main, h("div", { class: "page" }, guestBanner(), panels));
   }
-  const [devices, games] = await Promise.all([devicesPanel(me, signal), pastGames(signal)]);
+  const record = [
+    runningGames(signal),
+    recordPanel(signal),
+    ratingPanel(me.profile.history),
+    bestPanel(me.best),
+    pastGames(signal),
+  ];
+  const devices = await devicesPanel(me, signal);
   signal.throwIfAborted();
   const head = h("div", null, playerBanner(me));
   const followName = async () => {
@@ -169,7 +154,6 @@ export default async function mePage({ main, signal }) {
     if (now) fill(head, playerBanner(now));
   };
   identityEvents.on("name", followName, signal);
-  const record = [ratingPanel(me.profile.history), bestPanel(me.best), games];
   const account = [recoveryPanel(me), devices, switchingPanel(signal), dataPanel(signal)];
   const columns = [record, account].map((panels) => h("div", { class: "stack" }, panels));
   fill(main, h("div", { class: "page" }, head, h("div", { class: "two-columns" }, columns)));

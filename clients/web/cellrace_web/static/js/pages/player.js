@@ -109,7 +109,6 @@ export default async function playerPage({ main, params, signal }) {
     const [doings] = await Promise.all([
       api(`${route}/recent`, { signal }),
       stylesheet("spectate"),
-      stylesheet("pages"),
     ]);
     /** @param {Profile} profile */
     const show = (profile) => {

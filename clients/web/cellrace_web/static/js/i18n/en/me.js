@@ -13,8 +13,6 @@ export default {
   "me.rating": "rating",
   "me.ratingHistory": "Rating, race by race",
   "me.best": "Best scores",
-  "me.games": "Past games",
-  "me.noGames": "You have not ended a game yet.",
   "me.deviceText": "To play on another device too, get a code and enter it there.",
   "me.makeCode": "Get a code",
   "me.link": "Or open this link there",
