@@ -8,19 +8,22 @@ import argparse
 import asyncio
 import itertools
 import os
-import resource
+import sqlite3
 import tempfile
 import time
-from contextlib import ExitStack
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+from cellrace_archive.urls import sqlite_url
 from cellrace_client import Client, Room
 from cellrace_store import keys
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call
-from loadtests.processes import CELLRACE, RedisServer, free_port, service, wait_for
+from loadtests.processes import CELLRACE, RedisServer, environment, free_port, service
 
 LOG_BYTES = 400
+PLAYERS = 20_000
 DAY = keys.day("2001-01-01")
 
 
@@ -33,11 +36,33 @@ def _result(number: int) -> list[Call]:
     ]
 
 
-async def _fill(connection: Connection, games: int, results: int) -> None:
+async def _fill_redis(connection: Connection, games: int, results: int) -> None:
     logs = (("SET", keys.log(f"0-{n:012}"), os.urandom(LOG_BYTES)) for n in range(games))
     calls = itertools.chain(logs, itertools.chain.from_iterable(map(_result, range(results))))
     while step := list(itertools.islice(calls, 5000)):
         await connection.many(step)
+
+
+def _fill_archive(file: Path, games: int) -> None:
+    """Each game has its log and its row in a player's list, and every fourth is an attempt."""
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("PRAGMA cache_size = -50000")
+        database.execute(
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :games) "
+            "INSERT OR IGNORE INTO logs (id, v, kept, used_at, log) "
+            "SELECT '0-' || lower(hex(randomblob(6))), 90, 1, i, randomblob(:bytes) FROM n",
+            {"games": games, "bytes": LOG_BYTES},
+        )
+        player = f"printf('%012d', used_at % {PLAYERS})"
+        database.execute(
+            "INSERT INTO games (room, player, ended_at, summary) "
+            f"SELECT id, {player}, used_at, randomblob(70) FROM logs"
+        )
+        database.execute(
+            "INSERT INTO attempts (player, day, room, state, position, score, standing) "
+            f"SELECT {player}, date('2001-01-01', (used_at / {PLAYERS}) || ' days'), id, 'ended', "
+            f"used_at % {PLAYERS}, used_at, randomblob(30) FROM logs WHERE used_at % 4 = 0"
+        )
 
 
 async def _keep_ranking(connection: Connection, first: int) -> None:
@@ -54,44 +79,56 @@ async def _keep_playing(room: Room, waits: list[float]) -> None:
         await asyncio.sleep(0.1)
 
 
-async def _timed(*arguments: str) -> None:
+def _timed(*arguments: str) -> None:
     began = time.monotonic()
-    process = await asyncio.create_subprocess_exec(*CELLRACE, *arguments)
-    if await process.wait():
+    _, status, usage = os.wait4(
+        os.posix_spawn(CELLRACE[0], [*CELLRACE, *arguments], environment()), 0
+    )
+    if status:
         raise SystemExit(1)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    print(f"{arguments[0]}: {time.monotonic() - began:.1f} s, at most {peak:.0f} MiB", flush=True)
+    seconds, peak = time.monotonic() - began, usage.ru_maxrss / 1024
+    print(f"{arguments[0]}: {seconds:.1f} s, at most {peak:.0f} MiB", flush=True)
 
 
-async def measure(folder: Path, games: int, results: int) -> None:
+async def measure(folder: Path, games: int, results: int, has_archive: bool) -> None:
     file, log, port = str(folder / "backup"), folder / "game.log", free_port()
+    archive, new_archive = (sqlite_url(folder / name) if has_archive else "" for name in "ab")
     with ExitStack() as stack:
         redis = stack.enter_context(RedisServer(folder / "redis"))
-        connection = await Connection.open(redis.url)
-        await _fill(connection, games, results)
         for name in ("game", "gateway"):
-            running = service(name, redis.url, folder / f"{name}.log", port=port, rate_limits="off")
+            settings = {"port": port, "rate_limits": "off", "archive": archive}
+            running = service(name, redis.url, folder / f"{name}.log", **settings)
             stack.enter_context(running)
-        wait_for(lambda: "Serving" in running.log.read_text(), "the gateway")
-        async with Client(f"http://127.0.0.1:{port}") as client, asyncio.TaskGroup() as tasks:
+        url = running.announced_url("Serving ")
+        connection = await Connection.open(redis.url)
+        await _fill_redis(connection, 0 if has_archive else games, results)
+        if has_archive:
+            # In a process of its own, since a child's peak of memory starts at its parent's.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(_fill_archive, folder / "a", games).result()
+        async with Client(url) as client, asyncio.TaskGroup() as tasks:
             waits: list[float] = []
             rooms = [await client.create(deal=1) for _ in range(20)]
+            losses = log.read_text().count("Lost partition")
             load = [tasks.create_task(_keep_playing(room, waits)) for room in rooms]
             load.append(tasks.create_task(_keep_ranking(connection, results)))
-            await _timed("backup", file, "--redis", redis.url)
-            await asyncio.sleep(1)
+            await asyncio.to_thread(
+                _timed, "backup", file, f"--redis={redis.url}", f"--archive={archive}"
+            )
             for task in load:
                 task.cancel()
         await connection.close()
         print(f"slowest of {len(waits)} moves: {1000 * max(waits):.0f} ms")
-        print(f"leases lost: {log.read_text().count('Lost partition')}", flush=True)
-        await _timed("restore", file, "--data", str(folder / "restored"))
+        print(f"leases lost: {log.read_text().count('Lost partition') - losses}", flush=True)
+    with RedisServer(folder / "restored") as redis:
+        _timed("restore", file, f"--redis={redis.url}", f"--archive={new_archive}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200_000)
-    parser.add_argument("--results", type=int, default=20_000)
-    sizes = parser.parse_args()
+    parser.add_argument("--games", type=int, default=1_000_000)
+    parser.add_argument("--results", type=int, default=150_000)
+    parser.add_argument("--no-archive", action="store_true", help="keep the games in Redis")
+    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(measure(Path(scratch), sizes.games, sizes.results))
+        asyncio.run(measure(Path(scratch), given.games, given.results, not given.no_archive))
