@@ -22,7 +22,8 @@ class HistoryProgress(Struct):
     games: int | None = None
 
 
-async def progress(store: Store) -> HistoryProgress:
+async def progress(store: Store, counts: bool = True) -> HistoryProgress:
+    """Without `counts` it costs the archive nothing, and `games` is None."""
     found = HistoryProgress(store.archive.name)
     if not store.has_archive:
         return found
@@ -32,7 +33,7 @@ async def progress(store: Store) -> HistoryProgress:
     found.old_total = int(total or 0)
     found.old_done = min(int(done or 0), found.old_total)
     try:
-        found.games = await store.archive.read(lambda sql: sql.logs.count())
+        found.games = await store.archive.read(lambda sql: sql.logs.count() if counts else None)
     except ArchiveUnavailable as error:
         found.problem = str(error)
     return found
