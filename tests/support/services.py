@@ -10,6 +10,7 @@ from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
 from cellrace_store.clock import Clock
 from cellrace_store.store import Store
+from cellrace_store.upgrade import upgrade
 from tests.support.sockets import call
 
 
@@ -64,6 +65,7 @@ async def services(redis_url, gateways=1, workers=1, start_at=None, archive=None
     store = await Store.open(redis_url, clock, lifetimes, archive)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(store.close)
+        assert not await upgrade(store)
         await store.prepare()
         listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(gateways)]
         urls = [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners]

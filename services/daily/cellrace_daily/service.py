@@ -11,7 +11,7 @@ from cellrace_daily import metrics, ranking
 from cellrace_daily.analyst import Analyst
 from cellrace_daily.archiver import Archiver
 from cellrace_daily.dealer import Dealer
-from cellrace_solver.pool import PoolBroken, SolverPool
+from cellrace_solver.pool import PoolBroken, SolverPool, processes_for_cores
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.partition import results
@@ -28,8 +28,8 @@ class DailyService:
         self.id = new_process_id()
         self._store = store
         self._daily_par_budget = daily_par_budget
-        # One long search leaves the other process to the short ones.
-        self._solver = SolverPool(processes=2)
+        # One long search leaves the other processes to the short ones.
+        self._solver = SolverPool(processes_for_cores() + 1)
 
     async def run(self) -> None:
         """Work until cancelled."""
@@ -42,7 +42,7 @@ class DailyService:
                 for step in (
                     Dealer(store, self._solver).step,
                     analyst.step_par,
-                    analyst.step_review,
+                    *[analyst.step_review] * processes_for_cores(),
                     partial(analyst.step_daily_par, self._daily_par_budget),
                 ):
                     jobs.create_task(_repeat(step))

@@ -58,9 +58,6 @@ class Store:
         self.games = Games(connection, self.archive, self.players, self.logs, clock, lifetimes)
         self.notices = Notices(connection)
         self.days = Days(connection, self.archive, clock)
-        self.games.days, self.games.struck_days = self.days.of_player, self.days.struck
-        self.strike, self.unstrike = self.days.strike, self.days.unstrike
-        self.games.forget_day = lambda *_: asyncio.sleep(0)
         self.deals = Deals(connection)
         self.ratings = Ratings(connection, self.archive, clock, lifetimes)
         self.listings = Listings(connection)
@@ -121,10 +118,6 @@ class Store:
             await self.connection.call("HSETNX", keys.META, archive_link.FIELD, self.archive.id)
         if found is None and self.partitions:
             await self.connection.run("meta", [keys.META], FORMAT, self.partitions)
-
-    async def disown(self, player: str) -> None:
-        account = await self.players.account(player)
-        await (self.apply_ban if account and account.banned else self.erase)(player)
 
     async def erase(self, player: str) -> None:
         """Delete a player for good. The daily service finishes a deletion that is interrupted."""
