@@ -11,7 +11,12 @@ import { toast } from "../ui/toast.js";
 
 /** @param {number} count */
 export function formatSeconds(count) {
-  return count.toLocaleString(locale, { style: "unit", unit: "second", maximumFractionDigits: 2 });
+  return count.toLocaleString(locale, {
+    style: "unit",
+    unit: "second",
+    unitDisplay: "narrow",
+    maximumFractionDigits: 2,
+  });
 }
 
 /** A moderator sees a room as any player does, so today's boards cost their attempt. @param {string} id @returns {Promise<Room | null>} */

@@ -20,7 +20,7 @@ function figures({ played, won, streak, best_streak, rating, provisional }, hasS
   return h(
     "dl",
     { class: "figures" },
-    figure(t("me.played"), played),
+    figure(t("me.played", { count: played }), played),
     figure(t("me.winRate"), played ? `${Math.round((100 * won) / played)}%` : "–"),
     figure(t("daily.streak", { count: streak }), hasStreaks ? streak : "–"),
     figure(t("me.bestStreak"), hasStreaks ? best_streak : "–"),

@@ -7,7 +7,7 @@ export default {
   "me.name": "Name",
   "me.save": "Save",
   "me.nameTooLong": "A name has at most {limit} characters.",
-  "me.played": "games",
+  "me.played": { one: "game", other: "games" },
   "me.winRate": "won",
   "me.bestStreak": "best streak",
   "me.rating": "rating",

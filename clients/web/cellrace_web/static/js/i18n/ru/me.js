@@ -7,7 +7,7 @@ export default {
   "me.name": "Имя",
   "me.save": "Сохранить",
   "me.nameTooLong": "В имени не больше {limit} символов.",
-  "me.played": "партий",
+  "me.played": { one: "партия", few: "партии", many: "партий" },
   "me.winRate": "побед",
   "me.bestStreak": "лучшая серия",
   "me.rating": "рейтинг",
