@@ -10,6 +10,7 @@ from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Export, ExportedGame, Identity, Me, NewName, NewPlayer
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
+from cellrace_store.data.games import RUNNING_GAMES
 from cellrace_store.data.players import unknown_token_error
 from cellrace_store.errors import ArchiveUnavailable
 from cellrace_store.store import Store
@@ -86,10 +87,11 @@ async def export_me(call: Call) -> Export:
     me, games = await get_me(call), call.store.games
     if me.history_unavailable:
         raise RequestError("unavailable", "past games cannot be read just now: try again")
-    ended = await games.with_names([game async for game in games.all_ended(call.person.id)])
+    played = await games.running(call.person.id, RUNNING_GAMES)
+    played += [game async for game in games.all_ended(call.person.id)]
     return Export(
         me,
-        [await _exported(call.store, game) for game in me.running + ended],
+        [await _exported(call.store, game) for game in await games.with_names(played)],
         (await list_devices(call)).devices,
     )
 

@@ -8,9 +8,10 @@ const COOKIE_MILLISECONDS = 3000;
 
 /** Whatever fails here is tried again before a new player is made. */
 async function check() {
+  await restoreFromCookie().catch(() => null);
   const player = identity();
-  if (player) await keepInCookie(player).catch(() => null);
-  reconsider();
+  if (player) keepInCookie(player).catch(reconsider);
+  else reconsider();
 }
 
 /** A token that was refused may be good by now. */
@@ -23,7 +24,7 @@ export async function settlePlayer() {
   for (const type of ["welcome", "renamed"]) socket.on(type, ({ player }) => noteName(player));
   document.addEventListener("visibilitychange", () => document.hidden || reconsider());
   const patience = new Promise((resolve) => setTimeout(resolve, COOKIE_MILLISECONDS));
-  await Promise.race([restoreFromCookie().catch(() => null), patience]);
+  const checking = check();
+  if (!identity()) await Promise.race([checking, patience]);
   identityEvents.on("switch", check);
-  void check();
 }
