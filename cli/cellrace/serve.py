@@ -27,6 +27,7 @@ from cellrace.settings import (
 )
 from cellrace.site_settings import SITE, SiteSettings
 from cellrace_gateway.waiting import serve_waiting
+from cellrace_solver.pool import processes_for_cores
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.store import Store
 
@@ -66,6 +67,7 @@ def serve(
     private = PrivateRedis(data or default_folder()) if redis is None else None
     if private and not common.archive:
         common = replace(common, archive=private.archive_url)
+    solving = replace(solving, solvers=solving.solvers or max(1, processes_for_cores() // workers))
     settings = as_environment(front, site, solving, replace(common, parent=os.getpid()))
 
     async def run(listeners: list[socket.socket]) -> None:

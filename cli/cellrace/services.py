@@ -68,9 +68,11 @@ def game(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> 
         The URL of Redis, or of any node of a Redis Cluster.
     """
     from cellrace_game.worker import Worker
+    from cellrace_solver.pool import processes_for_cores
 
     solving.check()
-    return _run("game", redis, common, lambda store: Worker(store, solving.solvers).run())
+    solvers = solving.solvers or processes_for_cores()
+    return _run("game", redis, common, lambda store: Worker(store, solvers).run())
 
 
 def daily(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> int:

@@ -136,16 +136,17 @@ class Solving:
     Parameters
     ----------
     solvers
-        A game worker's processes for hints and bots.
+        A game worker's processes for hints and bots. By default, half of the cores.
     par_seconds
         How long the par of each day's deal is searched for.
     """
 
-    solvers: int = 1
+    solvers: int | None = None
     par_seconds: float = 10
 
     def check(self) -> None:
-        check_range("solvers", self.solvers, 1, 64)
+        if self.solvers is not None:
+            check_range("solvers", self.solvers, 1, 64)
         check_range("par-seconds", self.par_seconds, 0.01, 600)
 
 

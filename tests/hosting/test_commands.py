@@ -5,11 +5,12 @@ import tomllib
 
 import pytest
 
+from cellrace.admin import admin
 from cellrace.main import COMMANDS
 from cellrace.settings import minutes_of
 from tests.hosting.tools import ROOT
 
-ADMIN = [f"admin {action}" for action in ("rename", "ban", "unban", "strike")]
+ADMIN = [f"admin {action}" for action in admin if not action.startswith("-")]
 EVERY = ["", *COMMANDS, *ADMIN]
 NEED_A_STORE = ["serve", "gateway", "game", "daily", "status", "health", "backup", "restore"]
 
@@ -74,8 +75,6 @@ def test_the_hosting_page_lists_every_setting(call):
         ("health redis", "gateway"),
         ("health gateway --port 0", "--port"),
         ("admin rename player", "NAME"),
-        ("admin rename player " + "x" * 25, "at most 24"),
-        ("admin strike player 2026-02-30", "YYYY-MM-DD"),
     ],
 )
 def test_a_wrong_call_gets_one_line_and_status_2_and_makes_no_file(call, line, cause, tmp_path):

@@ -35,7 +35,7 @@ async def keep_monitoring(store: Store) -> None:
 
 async def _look(store: Store) -> dict[ProblemKind, list[str]]:
     try:
-        state = await overview(store)
+        state = await overview(store, counts=False)
     except StoreUnavailable as error:
         return {"redis": [f"Redis does not answer: {error}"]}
     LAST_BACKUP.set((state.backed_up_at or 0) / 1000)

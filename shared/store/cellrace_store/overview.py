@@ -79,7 +79,8 @@ class Overview(Struct):
     notes: list[str]
 
 
-async def overview(store: Store) -> Overview:
+async def overview(store: Store, counts: bool = True) -> Overview:
+    """With `counts` it has the archive's games, which takes a scan of them."""
     connection = store.connection
     durability, reports = await durability_of(connection), await store.processes.live()
     working = [report for report in reports if not report.is_waiting]
@@ -104,7 +105,7 @@ async def overview(store: Store) -> Overview:
         older=await older_processes(store) if found_format < FORMAT else [],
         refusals=durability.refusals,
         backed_up_at=int(backed_up_at) if backed_up_at else None,
-        history=await progress(store),
+        history=await progress(store, counts),
         notes=[durability.doubt] * is_unknown + [NO_ARCHIVE] * (not store.has_archive),
     )
 
