@@ -1,18 +1,17 @@
 """Drives one room as a worker would, with no Redis and with time given by the test."""
 
-import msgspec
-
+from cellrace_engine import replay
+from cellrace_game.changes import Changes
 from cellrace_game.room import dispatch, opening, timing
-from cellrace_game.room.changes import Output
-from cellrace_game.room.state import Room
+from cellrace_game.room.state import COUNTDOWN_MS, Room
 from cellrace_protocol.shapes import Player
-from cellrace_store.keys import PartitionKeys
-from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.schema import commands
-from cellrace_store.schema.room_log import Rules, decode_log
-from cellrace_store.schema.updates import Answer, Update
+from cellrace_store.schema.purposes import Race
+from cellrace_store.schema.room_log import Rules, decode_log, encode_record
+from cellrace_store.schema.updates import Answer
 
-ROOM, ORIGIN = "0-room", ("gateway", 1)
+ROOM, GATEWAY = "0-room", "gateway"
+ORIGIN = (GATEWAY, 1)
 NOON = 1_900_000_000_000 // 86_400_000 * 86_400_000 + 43_200_000
 
 
@@ -20,44 +19,48 @@ def person(name):
     return commands.Person(name, name)
 
 
-def published(out):
-    messages = out.publications()[1::2]
-    return [e for data in messages for e in msgspec.msgpack.decode(data, type=list[Update])]
-
-
 class Table:
-    def __init__(self, mode="race", source="chosen", players="a", now=NOON, rules=None, **extra):
-        self.now, self.log, self.effects, self.events = now, b"", [], []
-        rules = rules or (Rules(8, 900) if mode == "race" else Rules())
-        deal = None if source == "daily" else 1
-        people = [person(name) for name in players]
-        create = commands.Create(
-            ROOM, ORIGIN, people, mode, "freecell", source, deal, rules, **extra
-        )
-        out = Output(PartitionKeys(0))
-        self.room = opening.create(create, now, out)
-        self.room.deadline = timing.next_deadline(self.room)
-        self._commit(out)
+    """`changes` gathers all that the room has handed back."""
 
-    def send(self, kind, *fields):
+    def __init__(self, purpose=None, source="chosen", players="a", now=NOON, rules=None, **extra):
+        self.now, self.changes, self.made = now, Changes(), None
+        purpose = purpose or Race()
+        rules = rules or (Rules(8, 900) if purpose.mode == "race" else Rules())
+        deal = 1 if source == "chosen" else None
+        people = [person(name) for name in players]
+        command = commands.Open(
+            ROOM, ORIGIN, people, purpose, "freecell", source, deal, rules, **extra
+        )
+        self.room = opening.open_room(command, now, self.changes, COUNTDOWN_MS)
+        self.room.deadline = timing.next_deadline(self.room)
+
+    def send(self, kind, *fields, **named):
         """Apply a command, and return its answer if it has one."""
-        out = Output(PartitionKeys(0))
-        dispatch.handle(self.room, kind(ROOM, ORIGIN, *fields), self.now, out)
-        return self._commit(out)
+        told = len(self.changes.updates)
+        command = kind(self.room.id, ORIGIN, *fields, **named)
+        self.made = dispatch.handle(self.room, command, self.now, self.changes)
+        updates = (update for _, _, update in self.changes.updates[told:])
+        return next((update.reply for update in updates if isinstance(update, Answer)), None)
 
     def wait(self, ms):
         self.now += ms
         self.send(commands.Tick)
 
-    def count_down(self, guests):
+    def report(self, players, gateway=GATEWAY):
+        self.send(commands.Report, gateway, self.room.record.v, list(players), 0)
+
+    def join(self, guests):
         for name in guests:
             self.send(commands.Join, person(name))
-        for seat in self.room.people:
+        return self
+
+    def count_down(self, guests):
+        for seat in self.join(guests).room.people:
             self.send(commands.Ready, seat.player.id)
         return self
 
     def start(self, guests="b"):
-        self.count_down(guests).wait(3000)
+        self.count_down(guests).wait(COUNTDOWN_MS)
         return self
 
     def play(self, name, moves):
@@ -66,23 +69,32 @@ class Table:
             answer = self.send(commands.Play, name, seq, move, True)
         return answer
 
+    def rematch(self, name):
+        """Go on to the next room of the series."""
+        self.send(commands.Rematch, person(name), f"{self.room.id}+", 1, "chosen")
+        self.room = self.made
+        self.room.deadline = timing.next_deadline(self.room)
+        return self
+
     def state(self):
         return self.room.snapshot(self.now, full=True)
 
+    def seated(self):
+        return "".join(seat.player.id for seat in self.room.seats)
+
+    def effects(self, kind):
+        return [effect for effect in self.changes.effects if isinstance(effect, kind)]
+
     def reloaded(self):
-        record = decode_log(self.log)
-        names = {seat.player: Player(seat.player, seat.player) for seat in record.seats}
-        room = Room.replayed(ROOM, record, names, self.now)
+        """The room as another worker would have it after a takeover."""
+        record = decode_log(encode_record(self.room.record))
+        games = [
+            replay(record.deal, record.variant, seat.commands)
+            if record.is_dealt and not seat.final
+            else None
+            for seat in record.seats
+        ]
+        room = Room(self.room.id, record, self.now)
+        room.restore({player: Player(player, player) for player in record.players}, games)
         room.deadline = timing.next_deadline(room)
         return room
-
-    def _commit(self, out):
-        self.room.store(self.now, Lifetimes(), out)
-        if out.written_keys:
-            at = out.operations.index("set")
-            self.log, self.lifetime = out.operations[at + 1 : at + 3]
-        self.log += b"".join(out.appended)
-        self.effects += out.effects
-        events = published(out)
-        self.events += [event for event in events if not isinstance(event, Answer)]
-        return next((event.reply for event in events if isinstance(event, Answer)), None)

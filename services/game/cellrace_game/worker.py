@@ -9,6 +9,7 @@ from prometheus_client import generate_latest
 
 from cellrace_game import metrics
 from cellrace_game.partition.loop import Partition
+from cellrace_game.room.state import COUNTDOWN_MS
 from cellrace_solver.pool import SolverPool
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import LeaseLost, StoreUnavailable
@@ -24,12 +25,16 @@ logger = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(self, store: Store, solver_processes: int = 1) -> None:
+    def __init__(
+        self, store: Store, solver_processes: int = 1, countdown_ms: int = COUNTDOWN_MS
+    ) -> None:
         self.id = new_process_id()
         self._store = store
         self._solver = SolverPool(solver_processes)
         # Ticks and outcomes are sent again until they are committed, so a failure needs no care.
         self._sender = Sender(store.connection, on_failure=lambda commands, cause: None)
+        self._countdown_ms = countdown_ms
+        self._running: set[Partition] = set()
         self._owning: dict[int, asyncio.Task[None]] = {}
         self._leaving: set[asyncio.Task[None]] = set()
 
@@ -41,6 +46,7 @@ class Worker:
                 "game", self.id, lambda: generate_latest(metrics.REGISTRY)
             )
         )
+        listening = asyncio.create_task(self._store.notices.follow(self._refresh))
         try:
             await self._follow_roster()
         finally:
@@ -49,7 +55,8 @@ class Worker:
                     await self._store.roster.leave(self.id)
             self._own(set())
             reporting.cancel()
-            await asyncio.gather(reporting, *self._leaving, return_exceptions=True)
+            listening.cancel()
+            await asyncio.gather(reporting, listening, *self._leaving, return_exceptions=True)
             await self._sender.close()
             await self._solver.close()
 
@@ -76,6 +83,11 @@ class Worker:
                     self._own({p for p in every if workers[p % len(workers)] == self.id})
             await asyncio.sleep(POLL_SECONDS)
 
+    async def _refresh(self, changed: set[str]) -> None:
+        players = await self._store.players.named(changed)
+        for partition in self._running:
+            partition.refresh(players)
+
     def _own(self, partitions: set[int]) -> None:
         for partition in self._owning.keys() - partitions:
             task = self._owning.pop(partition)
@@ -101,8 +113,10 @@ class Worker:
     async def _hold(self, lease: Lease) -> None:
         logger.info("Took partition %d at epoch %d", lease.partition, lease.epoch)
         metrics.LEASE_CHANGES.labels("acquired").inc()
+        partition = Partition(lease, self._store, self._sender, self._solver, self._countdown_ms)
+        self._running.add(partition)
         try:
-            await Partition(lease, self._store, self._sender, self._solver).run()
+            await partition.run()
         except (LeaseLost, StoreUnavailable) as error:
             logger.warning("Lost partition %d: %s", lease.partition, error)
             metrics.LEASE_CHANGES.labels("lost").inc()
@@ -112,4 +126,5 @@ class Worker:
             metrics.LEASE_CHANGES.labels("released").inc()
             raise
         finally:
+            self._running.remove(partition)
             lease.abandon()

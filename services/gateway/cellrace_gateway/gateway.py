@@ -1,32 +1,46 @@
 """The parts that all of a gateway's connections and routes share."""
 
 import asyncio
+from collections.abc import Sequence
 
 from prometheus_client import generate_latest
 
 from cellrace_gateway import metrics
 from cellrace_gateway.access.addresses import Addresses
 from cellrace_gateway.access.viewers import Viewers
+from cellrace_gateway.connected import Connected
+from cellrace_gateway.events.following import EventFeeds
+from cellrace_gateway.readers.events import EventReader
+from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.recent import Recent
-from cellrace_gateway.rooms.client import Post
+from cellrace_gateway.rooms.client import Deliveries
 from cellrace_gateway.rooms.feeds import Feeds
 from cellrace_gateway.site import DEFAULT_SITE, Site
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.shapes import Difficulty
 from cellrace_store.data.processes import new_process_id
+from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable
 from cellrace_store.schema.commands import Person
 from cellrace_store.store import Store
 
 
 class Gateway:
-    def __init__(self, store: Store, rate_limits: bool, site: Site = DEFAULT_SITE) -> None:
+    def __init__(
+        self, store: Store, rate_limits: bool, site: Site = DEFAULT_SITE, heats: Sequence[int] = ()
+    ) -> None:
         self.id = new_process_id()
         self.store = store
         self.site = site
         self.workers = Workers(store, self.id)
-        self.post = Post()
-        self.feeds = Feeds(self.workers, self.post)
-        self.viewers = Viewers(store, self.workers)
+        self.rooms = RoomReader(store, self.workers)
+        self.events = EventReader(store, self.workers, heats)
+        self.viewers = Viewers(store, self.workers, self.rooms, self.events)
+        self.deliveries = Deliveries()
+        self.feeds = Feeds(self.workers, self.rooms, self.deliveries)
+        self.event_feeds = EventFeeds(store, self.events)
+        self.connected = Connected(store, self.viewers, self.rooms, self.feeds, self.event_feeds)
+        self.tracked_paths = 0
         self.addresses = Addresses(store.allowances, self.id, rate_limits)
         self.recent = Recent()
         self.imports = 0
@@ -37,6 +51,9 @@ class Gateway:
             jobs.create_task(self.workers.run())
             jobs.create_task(self.workers.keep_refreshing())
             jobs.create_task(self.feeds.run())
+            jobs.create_task(self.events.run())
+            jobs.create_task(self.event_feeds.run())
+            jobs.create_task(self.store.notices.follow(self.connected.recheck))
             jobs.create_task(self.addresses.run())
             jobs.create_task(
                 self.store.processes.keep_reporting(
@@ -49,8 +66,8 @@ class Gateway:
             raise RequestError("unauthorized", "this needs a player's token")
         return await self.store.players.authenticate(token)
 
-    async def draw(self, variant: str, other_than: int | None = None) -> int:
-        deal = await self.store.deals.draw(variant, other_than)
+    async def draw(self, variant: str, player: str, difficulty: Difficulty | None) -> int:
+        deal = await self.store.deals.draw(variant, [player], difficulty)
         if deal is None:
             raise unproved_error()
         return deal
@@ -58,3 +75,13 @@ class Gateway:
 
 def unproved_error() -> RequestError:
     return RequestError("unavailable", "the deals are still being proved: try again in a moment")
+
+
+def as_request_error(error: RequestError | StoreUnavailable) -> RequestError:
+    if isinstance(error, ArchiveUnavailable):
+        return RequestError(
+            "unavailable", "the server cannot reach its history: try again", "history"
+        )
+    if isinstance(error, StoreUnavailable):
+        return RequestError("unavailable", "the server cannot reach its store: try again")
+    return error

@@ -1,4 +1,4 @@
-"""Carries commands to the workers, and brings their answers and events back."""
+"""Carries commands to the workers, and brings their answers and updates back."""
 
 import asyncio
 import logging
@@ -13,8 +13,10 @@ from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.partition.sender import Sender
 from cellrace_store.partition.subscriber import Subscriber
-from cellrace_store.schema.commands import MATCH_QUEUE, Command, Look, Origin
-from cellrace_store.schema.updates import Answer, Failed, Reply, Snapshot, Update
+from cellrace_store.schema.commands import MATCH_QUEUE, Command, Look
+from cellrace_store.schema.envelope import Origin
+from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.updates import Answer, Failed, Logged, Moved, Progressing, Reply, Update
 from cellrace_store.store import Store
 
 SWEEP_SECONDS = 0.1
@@ -29,17 +31,20 @@ logger = logging.getLogger(__name__)
 
 
 class Workers:
-    """Replies go to callbacks, not futures, so that they keep their order among a room's events."""
+    """Replies go to callbacks, not futures, to keep their order among a room's updates."""
 
     def __init__(self, store: Store, gateway: str) -> None:
         self.gateway = gateway
-        self.on_event: Callable[[Update], None] = lambda event: None
+        self.on_update: Callable[[Update], None] = lambda update: None
+        self.on_event_update: Callable[[Logged | Progressing], None] = lambda update: None
         self.on_resume: Callable[[list[str]], None] = lambda rooms: None
         self._store = store
         self._sender = Sender(store.connection, self._fail, lambda: len(self._awaited) > 1)
         self._subscribers: list[Subscriber] = []
         self._listening: list[asyncio.Task[None]] = []
-        self._awaited: dict[int, OnReply] = {}
+        # Each with its command, unless that has been sent a second time.
+        self._awaited: dict[int, tuple[OnReply, Command | None]] = {}
+        self._putting_back: set[asyncio.Task[None]] = set()
         self._count = 0
         self._full_looks: defaultdict[Subscriber, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(FULL_LOOKS_AT_ONCE)
@@ -59,9 +64,10 @@ class Workers:
                     self._expire(range(expired_to + 1, last + 1))
                     expired_to = last
         finally:
-            for task in self._listening:
+            tasks = [*self._listening, *self._putting_back]
+            for task in tasks:
                 task.cancel()
-            await asyncio.gather(*self._listening, return_exceptions=True)
+            await asyncio.gather(*tasks, return_exceptions=True)
             await self._sender.close()
 
     async def keep_refreshing(self) -> None:
@@ -73,7 +79,7 @@ class Workers:
 
     async def subscriber(self, room: str) -> Subscriber:
         """That of the room's partition, once it is connected."""
-        if not keys.is_room_id(room) and room != MATCH_QUEUE:
+        if not (keys.is_room_id(room) or keys.is_event_id(room) or room == MATCH_QUEUE):
             raise no_such_room_error()
         partition = keys.partition_of(room)
         if partition >= len(self._subscribers):
@@ -84,6 +90,10 @@ class Workers:
         await self._subscribers[partition].connected()
         return self._subscribers[partition]
 
+    def unsubscribe(self, subject: str) -> None:
+        if (partition := keys.partition_of(subject)) < len(self._subscribers):
+            self._subscribers[partition].unsubscribe(subject)
+
     def knows(self, room: str) -> bool:
         return keys.is_room_id(room) and keys.partition_of(room) < len(self._subscribers)
 
@@ -91,14 +101,14 @@ class Workers:
         """Send a command that has no answer."""
         self._sender.send(keys.partition_of(command.room), command)
 
-    def request(self, command: Command, on_reply: OnReply) -> None:
+    def request(self, command: Command, on_reply: OnReply, is_again: bool = False) -> None:
         """Send a command for a room that it `knows`. `on_reply` is called once, within 5 s."""
         partition = keys.partition_of(command.room)
         if not self._subscribers[partition].is_connected or len(self._awaited) >= AWAITED_ANSWERS:
             on_reply(Failed("unavailable", "the server cannot reach its store: try again"))
             return
         self._count += 1
-        self._awaited[self._count] = on_reply
+        self._awaited[self._count] = (on_reply, None if is_again else command)
         command.origin = (self.gateway, self._count)
         self._sender.send(partition, command)
 
@@ -124,18 +134,12 @@ class Workers:
         assert isinstance(snapshot, Snapshot)
         return snapshot
 
-    async def find(self, room: str) -> Snapshot | None:
-        """Like `look`, for a room that may not exist."""
-        try:
-            return await self.look(room)
-        except RequestError as error:
-            if error.code != "no_such_room":
-                raise
-            return None
-
     def claim(self, origin: Origin | None) -> OnReply | None:
         """Take over the answering of a request, where this gateway still awaits it."""
-        return self._awaited.pop(origin[1], None) if origin and origin[0] == self.gateway else None
+        if origin is None or origin[0] != self.gateway:
+            return None
+        awaited = self._awaited.pop(origin[1], None)
+        return awaited[0] if awaited else None
 
     async def _look_in_full(self, room: str) -> Reply:
         turns = self._full_looks[await self.subscriber(room)]
@@ -153,15 +157,40 @@ class Workers:
             self._subscribers.append(subscriber)
             self._listening.append(asyncio.create_task(subscriber.run()))
 
-    def _receive(self, events: list[Update]) -> None:
-        for event in events:
+    def _receive(self, updates: list[Update]) -> None:
+        for update in updates:
             try:
-                if type(event) is not Answer:
-                    self.on_event(event)
-                elif on_reply := self._awaited.pop(event.request, None):
-                    on_reply(event.reply)
+                if type(update) is Moved:
+                    self.on_update(update)
+                elif isinstance(update, Answer):
+                    self._answer(update)
+                elif isinstance(update, Logged | Progressing):
+                    self.on_event_update(update)
+                else:
+                    self.on_update(update)
             except Exception:
-                logger.exception("Could not pass on an event of type %s", type(event).__name__)
+                logger.exception("Could not pass on an update of type %s", type(update).__name__)
+
+    def _answer(self, answer: Answer) -> None:
+        if awaited := self._awaited.pop(answer.request, None):
+            (on_reply, command), reply = awaited, answer.reply
+            is_missing = isinstance(reply, Failed) and reply.code == "no_such_room"
+            if is_missing and command is not None and self._store.has_archive:
+                task = asyncio.create_task(self._put_back(command, on_reply, reply))
+                self._putting_back.add(task)
+                task.add_done_callback(self._putting_back.discard)
+            else:
+                on_reply(reply)
+
+    async def _put_back(self, command: Command, on_reply: OnReply, missing: Reply) -> None:
+        """Workers never wait for the archive, so a log that is there is brought to them."""
+        try:
+            if await self._store.logs.put_back(command.room):
+                self.request(command, on_reply, is_again=True)
+            else:
+                on_reply(missing)
+        except StoreUnavailable:
+            on_reply(Failed("unavailable", "the server cannot reach its history: try again"))
 
     def _fail(self, commands: list[Command], cause: str) -> None:
         logger.debug("%d commands may be lost: %s", len(commands), cause)
@@ -171,7 +200,7 @@ class Workers:
 
     def _expire(self, requests: range) -> None:
         for request in self._awaited.keys() & requests:
-            self._awaited.pop(request)(Failed("unavailable", "no game worker answered in time"))
+            self._awaited.pop(request)[0](Failed("unavailable", "no game worker answered in time"))
 
 
 def no_such_room_error() -> RequestError:

@@ -4,15 +4,20 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from cellrace_protocol.event_shapes import Placing, Standing
 from cellrace_protocol.shapes import (
+    EventPace,
+    EventPhase,
     Mode,
     Options,
     Phase,
     Player,
     PurposeName,
+    RankBy,
     ReactionName,
     Ref,
     Seat,
+    Spectators,
     Tally,
     Variant,
     Verdict,
@@ -142,6 +147,70 @@ class Pong(_Message):
     rooms: dict[str, int]
 
 
+class Event(_Message):
+    """An event, as this viewer may see it.
+
+    `round` is a live event's present round, which is still to start while it is `paused`. `deals`
+    has each round's number, or null where it is hidden; the host has `chosen` them or not. A
+    `daily` event is on today's deal, and one with no `host` is a heat. `challenge` is the room of
+    the game that a challenge began with. The viewer can play from `first_round` on, has ended
+    `played` games, and has an unfinished one in the room `game`.
+    """
+
+    event: str
+    title: str
+    pace: EventPace
+    phase: EventPhase
+    rounds: int
+    round: int | None
+    starts_at: int | None
+    ends_at: int | None
+    entrants: int
+    host: Player | None
+    entered: bool
+    variant: Variant
+    rank_by: RankBy
+    time_limit: int
+    pause: int
+    spectators: Spectators
+    bots: bool
+    listed: bool
+    club: str | None
+    chosen: bool
+    daily: bool
+    day: str | None
+    challenge: str | None
+    deals: list[int | None]
+    paused: bool
+    round_starts_at: int | None
+    round_ends_at: int | None
+    cancelled: bool
+    removed: bool
+    first_round: int
+    played: int
+    game: str | None
+
+
+class Standings(_Message):
+    """The `top` of an event's standings, and a digest of one `round`.
+
+    That is a live event's last round to have started, and in an open event the viewer's own last.
+    Of its `dealt` games, `playing` still run. `nearby` has the viewer's game and those around it,
+    and `finishers` the wins that came in last.
+    """
+
+    event: str
+    total: int
+    top: list[Standing]
+    you: Standing | None
+    round: int | None
+    dealt: int
+    playing: int
+    leaders: list[Placing]
+    finishers: list[Placing]
+    nearby: list[Placing]
+
+
 class Tracked(_Message):
     """What the route answers now."""
 
@@ -177,6 +246,8 @@ Message = (
     | Waiting
     | Unmatched
     | Pong
+    | Event
+    | Standings
     | Tracked
     | Renamed
     | Error

@@ -79,6 +79,8 @@ class Create(_Request):
             raise ValueError("`ghost` and `position` bring their own deal: leave `deal` out")
         if self.difficulty and (self.deal is not None or self.ghost or self.position):
             raise ValueError("`difficulty` is for a drawn deal")
+        if self.difficulty and self.variant != "freecell":
+            raise ValueError("`difficulty` is for `freecell` only")
         if self.untimed and (self.mode != "solo" or not isinstance(self.deal, int)):
             raise ValueError("`untimed` needs the mode `solo` and a deal's number")
 
@@ -160,6 +162,24 @@ class Unmatch(_Request):
     pass
 
 
+class Follow(_Request):
+    """Follow an event and its standings."""
+
+    event: str
+
+
+class Unfollow(_Request):
+    """It has no answer."""
+
+    event: str
+
+
+class Next(_Request):
+    """The sender's game in this event that is running, or else their next one."""
+
+    event: str
+
+
 class Track(_Request):
     """Asks for the answer of a GET route now, and again whenever it has changed."""
 
@@ -191,6 +211,9 @@ Request = (
     | Rematch
     | Match
     | Unmatch
+    | Follow
+    | Unfollow
+    | Next
     | Track
     | Untrack
     | Ping

@@ -21,6 +21,9 @@ Start = Literal["ready", "host"]
 PurposeName = Literal["solo", "practice", "race", "match", "event"]
 # Why the server resigned a game, or never dealt it.
 Ending = Literal["time", "day_closed", "round_ended", "player_gone", "daily_deal"]
+EventPace = Literal["live", "open"]
+EventPhase = Literal["waiting", "running", "ended"]
+RankBy = Literal["time", "score"]
 ReactionName = Literal["hello", "luck", "wow", "oops", "thinking", "gg"]
 
 
@@ -67,6 +70,7 @@ class Options(Struct, frozen=True, gc=False):
     start: Start = "ready"
     title: str | None = None
     difficulty: Difficulty | None = None
+    untimed: bool = False
 
 
 class Seat(Struct):
@@ -89,6 +93,6 @@ class Seat(Struct):
     commands: list[str] | UnsetType = UNSET
     times: list[int] | UnsetType = UNSET
     places: list[int | None] = []
-    line: int | None = None
+    line: int | UnsetType = UNSET
     time: float | None = None
     ending: Ending | None = None

@@ -16,6 +16,8 @@ DAILY_NUMBERS = "cr:{deals}:numbers"
 SKILLS = "cr:{ratings}:skills"
 LADDER = "cr:{ratings}:ladder"
 LISTED_OPEN = "cr:{listed}:open"
+LISTED_EVENTS = "cr:{listed}:events"
+LISTED_SNAPSHOTS = "cr:{listed}:snapshots"
 LISTED_ENDED = "cr:{listed}:ended"
 
 MAX_PARTITIONS = 1024
@@ -59,6 +61,10 @@ def is_player_id(text: str) -> bool:
     return _PLAYER_ID.fullmatch(text) is not None
 
 
+def is_club_id(text: str) -> bool:
+    return is_player_id(text)
+
+
 def partition_of(room: str) -> int:
     return int(room[: room.index("-")])
 
@@ -90,7 +96,7 @@ class PartitionKeys:
         return f"{self._prefix}gateway:{gateway}"
 
     def pairing(self, ticket: str) -> str:
-        return f"{self._prefix}pairing:{ticket}"
+        return f"{self._prefix}pair:{ticket}"
 
 
 def log(subject: str) -> str:
@@ -103,11 +109,23 @@ class PlayerKeys:
     games: str
     running: str
     days: str
+    events: str
+    totals: str
 
 
 def player(player_id: str) -> PlayerKeys:
     account = f"cr:{{u:{player_id}}}"
-    return PlayerKeys(account, account + ":games", account + ":running", account + ":days")
+    return PlayerKeys(
+        account, *(f"{account}:{part}" for part in ("games", "running", "days", "events", "totals"))
+    )
+
+
+def club_members(club: str) -> str:
+    return f"cr:{{club:{club}}}:members"
+
+
+def club_events(club: str) -> str:
+    return f"cr:{{club:{club}}}:events"
 
 
 def created_room(player_id: str, key: str) -> str:

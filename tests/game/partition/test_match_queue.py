@@ -1,9 +1,8 @@
 """The queue for quick match."""
 
+from cellrace_game.changes import Changes
 from cellrace_game.partition.match_queue import MatchQueue
-from cellrace_game.room.changes import Output
-from cellrace_store.keys import PartitionKeys
-from cellrace_store.schema.commands import MATCH_QUEUE, Seek
+from cellrace_store.schema.commands import MATCH_QUEUE, FindMatch
 from tests.game.table import ORIGIN, person
 
 
@@ -11,10 +10,10 @@ class Queue:
     def __init__(self):
         self.queue, self.pairings = MatchQueue(), {}
 
-    def seek(self, now, name, rating=1500, deal=1):
+    def seek(self, now, name, rating=1500, source="drawn"):
         """The names of the pair that this player is in, if any."""
-        seek = Seek(MATCH_QUEUE, ORIGIN, name, person(name), rating, f"0-{name}", deal)
-        self.queue.handle(seek, now, self.pairings, Output(PartitionKeys(0)))
+        seek = FindMatch(MATCH_QUEUE, ORIGIN, name, person(name), rating, f"0-{name}", source)
+        self.queue.handle(seek, now, self.pairings, Changes())
         create = self.pairings.get(name)
         return create and "".join(player.id for player in create.players)
 
@@ -42,4 +41,4 @@ def test_a_seeker_who_has_fallen_silent_is_not_paired():
 
 def test_daily_and_drawn_seekers_do_not_meet():
     queue = Queue()
-    assert not any(queue.seek(now, "a", deal=None) or queue.seek(now, "b") for now in range(5))
+    assert not any(queue.seek(now, "a", source="daily") or queue.seek(now, "b") for now in range(5))

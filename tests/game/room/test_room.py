@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 
 from cellrace_protocol.limits import COMMANDS_IN_GAME
 from cellrace_store.clock import DAY, day_close, day_of
-from cellrace_store.lifetimes import FOREVER
 from cellrace_store.schema import commands
 from cellrace_store.schema.effects import Advise, Claim, Script
-from cellrace_store.schema.room_log import Advice, Rules
-from cellrace_store.schema.updates import Moved, Snapshot
-from tests.game.table import NOON, Table, person
+from cellrace_store.schema.purposes import QuickMatch, Solo
+from cellrace_store.schema.room_log import Advice, Rules, is_kept
+from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.updates import Moved
+from tests.game.table import GATEWAY, NOON, Table, person
 from tests.support.lines import winning_line
 
 
@@ -55,24 +56,12 @@ def test_the_countdown_starts_when_the_last_unready_player_leaves():
         table.send(commands.Join, person(name))
     for name in "ab":
         table.send(commands.Ready, name)
-    table.send(commands.Leave, "c")
+    table.send(commands.Leave, "c", GATEWAY)
     assert (table.state().phase, table.state().starts_at) == ("countdown", NOON + 3000)
 
 
-def test_a_lobby_frees_the_seat_of_a_player_who_is_away_for_a_minute():
-    table = Table()
-    table.send(commands.Join, person("b"))
-    table.wait(50_000)
-    table.send(commands.Report, "gateway", 0, ["b"], 0)
-    table.wait(10_000)
-    assert [seat.player.id for seat in table.state().seats] == ["b"]
-    assert table.state().host == 0
-    table.wait(50_000)
-    assert (table.state().seats, table.room.deadline, table.lifetime) == ([], None, 7 * DAY)
-
-
 def test_a_quick_match_that_does_not_start_frees_both_seats_for_good():
-    table = Table(players="ab", matched=True)
+    table = Table(QuickMatch(["a", "b"]), players="ab")
     assert table.send(commands.Join, person("c")).code == "room_full"
     table.send(commands.Ready, "a")
     table.wait(30_000)
@@ -84,16 +73,16 @@ def test_a_daily_race_belongs_to_the_day_of_its_countdown_and_resigns_at_its_clo
     before_midnight = NOON + DAY // 2 - 1000
     table = Table(source="daily", now=before_midnight, rules=Rules(2, 86_400)).start()
     day = day_of(NOON)
-    assert table.effects[-1] == Claim("0-room", day, {"a": True, "b": True})
+    assert table.effects(Claim) == [Claim("0-room", day, {"a": True, "b": True})]
     assert (table.state().phase, table.state().seats[0].board) == ("countdown", None)
     table.send(commands.Claimed, "e", 1, {"a": ("ranked", ""), "b": ("unranked", "")})
     table.wait(day_close(day) - table.now)
     assert [seat.tally.status for seat in table.state().seats] == ["resigned", "playing"]
-    assert table.lifetime == FOREVER
+    assert is_kept(table.room.record)
 
 
 def test_a_game_takes_ten_thousand_commands_and_then_only_resign():
-    table = Table("solo", opening=["6a", "undo"] * (COMMANDS_IN_GAME // 2 - 1))
+    table = Table(Solo(), opening=["6a", "undo"] * (COMMANDS_IN_GAME // 2 - 1))
     assert table.play("a", ["6a", "undo"]).seq == COMMANDS_IN_GAME
     assert table.play("a", ["6a"]).code == "too_long"
     assert table.play("a", ["resign"]).tally.status == "resigned"
@@ -101,7 +90,7 @@ def test_a_game_takes_ten_thousand_commands_and_then_only_resign():
 
 def test_a_bot_plays_its_script_on_time_also_after_a_takeover():
     table = Table(bot="swift").start("")
-    assert isinstance(table.effects[-1], Script)
+    assert len(table.effects(Script)) == 1
     table.send(commands.Scripted, "e", 1, [(1000, "6a"), (5000, "6b"), (999_000, "undo")])
     table.wait(1000)
     table.room = table.reloaded()
@@ -112,7 +101,7 @@ def test_a_bot_plays_its_script_on_time_also_after_a_takeover():
 
 
 def test_hints_follow_one_stored_line_until_the_player_leaves_it():
-    table = Table("solo")
+    table = Table(Solo())
     assert table.send(commands.AskHint, "a") is None
     assert (
         table.send(commands.Advised, "e", 0, Advice(0, "winnable", ["6a", "6b"], None)).move == "6a"
@@ -122,12 +111,12 @@ def test_hints_follow_one_stored_line_until_the_player_leaves_it():
     assert table.send(commands.AskHint, "a").move == "6b"
     table.play("a", ["undo"])
     assert table.send(commands.AskHint, "a") is None
-    assert sum(isinstance(effect, Advise) for effect in table.effects) == 2
+    assert len(table.effects(Advise)) == 2
     assert table.state().seats[0].tally.hints == 2
 
 
 def test_a_hint_that_comes_too_late_to_be_shown_is_not_counted():
-    table = Table("solo")
+    table = Table(Solo())
     table.send(commands.AskHint, "a")
     table.now += 5000
     answer = table.send(commands.Advised, "e", 0, Advice(0, "winnable", ["6a"], None))
@@ -150,13 +139,15 @@ def test_the_log_gives_the_same_room_and_each_change_has_the_next_version(is_sta
         game = None if index is None else table.room.seats[index].game
         if action == "join":
             table.send(commands.Join, person(name))
-        elif action in ("ready", "leave"):
-            table.send(commands.Ready if action == "ready" else commands.Leave, name)
+        elif action == "ready":
+            table.send(commands.Ready, name, number % 4 > 0)
+        elif action == "leave":
+            table.send(commands.Leave, name, GATEWAY)
         elif action == "wait":
             table.wait(number)
         elif game is not None:
             moves = game.legal_moves() if action == "move" else []
             table.play(name, [moves[number % len(moves)] if moves else action])
         assert table.reloaded().snapshot(table.now, full=True) == table.state()
-    changes = [event.v for event in table.events if isinstance(event, Moved | Snapshot)]
+    changes = [each.v for _, _, each in table.changes.updates if isinstance(each, Moved | Snapshot)]
     assert changes == list(range(1, table.state().v + 1))

@@ -104,4 +104,4 @@ async def test_deleting_a_player_takes_their_result_and_token(connect, http):
     assert (await http("DELETE /api/me", player)).status_code == 204
     assert player.id not in (await http(f"GET /api/daily/{room['day']}/leaderboard?limit=200")).text
     assert (await http("GET /api/me", player)).status_code == 401
-    assert (await player.ask("create", mode="solo"))["code"] == "unauthorized"
+    assert (await player.next("error"))["code"] == "unauthorized"

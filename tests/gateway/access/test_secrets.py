@@ -6,47 +6,30 @@ import re
 
 import pytest
 
-from cellrace_gateway.access.visibility import Viewer, room_message, sight_of
+from cellrace_gateway.access.room_message import room_message
+from cellrace_gateway.access.visibility import Viewer, sight_of
 from cellrace_protocol.shapes import Board, Player, Tally
-from cellrace_store.schema.room_log import Rules
-from cellrace_store.schema.updates import SeatState, Snapshot
+from cellrace_store.schema.purposes import Race
+from cellrace_store.schema.room_log import Position, RoomRecord, Rules, SeatRecord
+from cellrace_store.schema.snapshots import snapshot_of
 from tests.support.lines import winning_line
 
 TODAY, DEAL = "2030-01-02", 777_777
+NAMES = ("racer", "rival")
 
 
 def snapshot(phase, source, spectators, own_status):
-    def seat(name, status):
-        started = phase in ("playing", "ended")
-        tally = Tally("won" if phase == "ended" else status, 0, 0, 0, 0, 0) if started else None
-        board = Board([["6S"]], [], {}) if started else None
-        player = Player(name, name)
-        return SeatState(
-            player, "human", False, True, False, False, None, 0, 1, tally, board, ["6a"], [1]
-        )
+    def position(status):
+        tally = Tally("won" if phase == "ended" else status, 0, 0, 0, 0, 0)
+        return Position(tally, Board([["6S"]], [], {})) if phase in ("playing", "ended") else None
 
     day = TODAY if source == "daily" else None
-    seats = [seat("racer", own_status), seat("rival", "playing")]
-    rules = Rules(2, 900, False, spectators, False)
-    return Snapshot(
-        "r",
-        1,
-        "race",
-        "freecell",
-        source,
-        day,
-        DEAL,
-        rules,
-        phase,
-        0,
-        1,
-        0,
-        False,
-        None,
-        1,
-        seats,
-        0,
-    )
+    rules = Rules(2, 900, False, spectators, True)
+    record = RoomRecord(Race(), "freecell", source, DEAL, day, rules, 0, 1, phase, 0)
+    record.seats = [SeatRecord(name, ready=True, commands=["6a"], times=[1]) for name in NAMES]
+    players = [Player(name, name) for name in NAMES]
+    positions = [position(own_status), position("playing")]
+    return snapshot_of("0-r", record, players, positions, 0, full=True)
 
 
 @pytest.mark.parametrize("who", ["racer", "finisher", "spectator", "spoilable", "anonymous"])

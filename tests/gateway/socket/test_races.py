@@ -27,7 +27,7 @@ async def test_two_race_to_the_end_while_a_third_watches(race, connect):
     await loser.play(room, line[:3])
     await winner.play(room, line)
     won = await winner.next("room")
-    assert [seat["place"] for seat in won["seats"]] == [1, None]
+    assert [seat["place"] for seat in won["seats"]] == [1, 2]
     assert won["seats"][1]["board"] is not None
     assert (await loser.next("room"))["seats"][0]["board"] is None
     await loser.play(room, ["resign"], first=4)

@@ -1,16 +1,16 @@
 """Leases, epochs and the commit."""
 
+import msgspec
 import pytest
 
 from cellrace_store.errors import LeaseLost
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.lifetimes import FOREVER
-from cellrace_store.partition.commit import Batch
+from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.lease import Lease
 from cellrace_store.partition.sender import Sender
 from cellrace_store.schema.commands import Tick
-from cellrace_store.schema.updates import Noted, Version
-from tests.game.table import published
+from cellrace_store.schema.updates import Answer, Noted, Update, Version
 
 KEYS = PartitionKeys(0)
 
@@ -42,7 +42,7 @@ async def read(lease):
 
 
 def writing(text):
-    batch = Batch(KEYS)
+    batch = Commit(KEYS)
     batch.write_log("0-room", text, FOREVER)
     return batch
 
@@ -76,7 +76,7 @@ async def test_the_next_owner_reads_exactly_what_was_not_committed(acquire, send
 
 
 async def test_a_commit_may_be_larger_than_luas_stack(acquire):
-    lease, batch = await acquire("a"), Batch(KEYS)
+    lease, batch = await acquire("a"), Commit(KEYS)
     for number in range(9000):
         batch.append_log(f"0-{number}", b"move")
         batch.set_deadline(f"0-{number}", 1_900_000_000_001)
@@ -85,11 +85,18 @@ async def test_a_commit_may_be_larger_than_luas_stack(acquire):
     assert set((await lease.deadlines()).values()) == {1_900_000_000_001}
 
 
-def test_events_share_a_message_unless_that_would_reorder_a_rooms_events():
-    batch = Batch(KEYS)
-    batch.answer(("g", 1), "a", Noted())
-    batch.broadcast("a", Version("a", 1))
-    batch.answer(("g", 2), "b", Noted())
-    batch.answer(("g", 3), "a", Noted())
+def test_updates_share_a_message_unless_that_would_reorder_those_of_a_room():
+    batch = Commit(KEYS)
+    batch.publish("g", "a", Answer(1, Noted()))
+    batch.publish(None, "a", Version("a", 1))
+    batch.publish("g", "b", Answer(2, Noted()))
+    batch.publish("g", "a", Answer(3, Noted()))
     assert len(batch.publications()) == 2 * 3
-    assert [getattr(event, "request", "event") for event in published(batch)] == [1, 2, "event", 3]
+    assert [
+        getattr(event, "request", "event")
+        for event in [
+            e
+            for data in batch.publications()[1::2]
+            for e in msgspec.msgpack.decode(data, type=list[Update])
+        ]
+    ] == [1, 2, "event", 3]

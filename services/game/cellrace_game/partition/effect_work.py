@@ -7,13 +7,34 @@ from typing import assert_never
 from cellrace_game.metrics import SOLVER_SECONDS
 from cellrace_solver import pacing, tasks
 from cellrace_solver.pool import PoolBroken, PoolBusy, SolverPool
+from cellrace_store.data.event_lists import EventLists
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.schema.commands import Advised, Claimed, ClaimVerdict, Credit, Outcome, Scripted
-from cellrace_store.schema.effects import Advise, Carry, Claim, Effect, Index, Listing, Script
+from cellrace_store.partition.sender import deliver
+from cellrace_store.schema.commands import (
+    Advised,
+    Claimed,
+    ClaimVerdict,
+    Credit,
+    Drawn,
+    Outcome,
+    Scripted,
+)
+from cellrace_store.schema.effects import (
+    Advise,
+    Carry,
+    Claim,
+    Draw,
+    Effect,
+    Index,
+    ListEvent,
+    Listing,
+    NoteEntry,
+    Script,
+    Send,
+)
 from cellrace_store.schema.room_log import Advice
 from cellrace_store.store import Store
 
-BOT_BUDGETS = (0.05, 1.0)
 BOT_GIVES_UP_MS = 45_000
 HINT_SECONDS = 4.5
 
@@ -28,7 +49,19 @@ async def perform(effect_id: str, effect: Effect, store: Store, solver: SolverPo
         case Script():
             return Scripted(room, None, effect_id, effect.seat, await _script(effect, solver))
         case Carry():
-            return Credit(effect.to, None, effect_id, effect.wins)
+            return Credit(effect.to, None, effect_id, effect.wins, effect.places)
+        case Draw():
+            deal = await store.deals.draw(effect.variant, effect.players, effect.difficulty)
+            if deal is None:
+                raise StoreUnavailable("the deals are still being proved")
+            return Drawn(room, None, effect_id, deal)
+        case Send():
+            await deliver(store.connection, effect.commands)
+        case ListEvent():
+            lists = EventLists(store.connection)
+            await lists.put(room, effect.at, effect.listed, effect.club, effect.is_cancelled)
+        case NoteEntry():
+            await EventLists(store.connection).note_entry(room, effect.player, effect.at)
         case Index(game=game):
             if game.ranked and game.day and game.ended_at:
                 await store.days.end_attempt(game.day, effect.player, room)
@@ -60,19 +93,19 @@ async def _advise(effect: Advise, solver: SolverPool) -> Advice | None:
     try:
         with SOLVER_SECONDS.labels("hint").time():
             async with asyncio.timeout(HINT_SECONDS):
-                found = await solver.run(tasks.advise, effect.variant, effect.deal, effect.commands)
+                game = (effect.variant, effect.deal, effect.commands)
+                found = await solver.run_within(
+                    tasks.ANSWER_SECONDS, effect.player, tasks.advise, *game
+                )
     except (PoolBusy, PoolBroken, TimeoutError):
         return None
     return Advice(len(effect.commands), found.verdict, found.line, found.undos)
 
 
 async def _script(effect: Script, solver: SolverPool) -> list[tuple[int, str]]:
-    for budget in BOT_BUDGETS:
-        with SOLVER_SECONDS.labels("bot").time():
-            solution = await solver.run(tasks.shortest, effect.variant, effect.deal, budget)
-        if solution.commands:
-            seed = zlib.crc32(effect.room.encode())
-            return pacing.pace_line(
-                effect.variant, effect.deal, solution.commands, effect.pace, seed
-            )
-    return [(BOT_GIVES_UP_MS, "resign")]
+    game = (effect.variant, effect.deal)
+    with SOLVER_SECONDS.labels("bot").time():
+        line = await solver.run_within(tasks.ANSWER_SECONDS, effect.room, tasks.bot_line, *game)
+    if line is None:
+        return [(BOT_GIVES_UP_MS, "resign")]
+    return pacing.pace_line(*game, line, effect.pace, zlib.crc32(effect.room.encode()))

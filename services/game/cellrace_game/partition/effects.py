@@ -10,13 +10,14 @@ from cellrace_store.errors import StoreUnavailable
 from cellrace_store.partition.lease import Lease
 from cellrace_store.partition.sender import Sender
 from cellrace_store.schema.commands import Outcome
-from cellrace_store.schema.effects import Effect, Index, Listing
+from cellrace_store.schema.effects import Effect, Index, ListEvent, Listing, NoteEntry
 from cellrace_store.store import Store
 
 RETRY_SECONDS = 0.25
 RESEND_SECONDS = 1.0
 LONGEST_PAUSE = 8.0
 LIST_WRITES_AT_ONCE = 4
+_LIST_WRITES = (Index, Listing, ListEvent, NoteEntry)
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class Effects:
         self._pending[effect_id] = done = asyncio.Event()
         before = None
         # A room's entries in lists must be written in order: "ended" after "running".
-        if isinstance(effect, Index | Listing):
+        if isinstance(effect, _LIST_WRITES):
             before = self._last_of_room.get(effect.room)
             self._last_of_room[effect.room] = done
         task = asyncio.create_task(self._run(effect_id, effect, before, done))
@@ -93,7 +94,7 @@ class Effects:
             await asyncio.sleep(pause)
 
     async def _perform(self, effect_id: str, effect: Effect) -> Outcome:
-        if not isinstance(effect, Index | Listing):
+        if not isinstance(effect, _LIST_WRITES):
             return await effect_work.perform(effect_id, effect, self._store, self._solver)
         # Lists can wait, so in a rush they leave the connections to the claims.
         async with self._list_turns:

@@ -2,35 +2,44 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 
 from cellrace_game import metrics
-from cellrace_game.partition.batch import Turn, needs_room
+from cellrace_game.partition.batch import Batch, needs_log
+from cellrace_game.partition.cache import Cache, Timed
 from cellrace_game.partition.deadlines import Deadlines
 from cellrace_game.partition.effects import Effects
 from cellrace_game.partition.match_queue import MatchQueue
-from cellrace_game.partition.room_cache import Shelf
-from cellrace_game.room.changes import Output
+from cellrace_game.partition.progress import Progress
+from cellrace_game.partition.storing import store_event, store_room
+from cellrace_game.room.state import Room
 from cellrace_protocol.limits import ANSWER_SECONDS
+from cellrace_protocol.shapes import Player
 from cellrace_solver.pool import SolverPool
+from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.lease import Entry, Lease
 from cellrace_store.partition.sender import Sender
 from cellrace_store.schema.commands import (
     AskHint,
-    Command,
+    FindMatch,
     Look,
     Probe,
+    Refresh,
     Report,
-    Seek,
     Tick,
     Withdraw,
 )
+from cellrace_store.schema.effects import Effect, Send
+from cellrace_store.schema.event_commands import NextGame, Progressed, SetGame
 from cellrace_store.store import Store
 
 PENDING_EFFECTS = 50_000
 UNHANDLED_RESULTS = 100_000
 TIDY_MS = 2000
+# A worker that is this far behind its stream has been out, as far as a round's start goes.
+OUTAGE_MS = 1500
 # Once nobody waits for their answer, these are not worth the work, or would do harm.
-_PERISHABLE = (Look, Probe, Report, Seek, AskHint)
+_PERISHABLE = (Look, Probe, Report, FindMatch, AskHint, NextGame, Progressed)
 
 logger = logging.getLogger(__name__)
 
@@ -38,106 +47,161 @@ logger = logging.getLogger(__name__)
 class Partition:
     """Any failure of the store ends `run`, and all that is in memory is thrown away with it."""
 
-    def __init__(self, lease: Lease, store: Store, sender: Sender, solver: SolverPool) -> None:
+    def __init__(
+        self, lease: Lease, store: Store, sender: Sender, solver: SolverPool, countdown_ms: int
+    ) -> None:
         self._lease = lease
         self._store = store
         self._sender = sender
-        self._shelf = Shelf(lease, store)
+        self._cache = Cache(lease, store, countdown_ms, on_loaded=self._tick)
         self._effects = Effects(lease, store, sender, solver)
+        self._progress = Progress(store, sender)
         self._queue = MatchQueue()
         self._deadlines = Deadlines({})
+        self._resumed_at = store.clock.now()
         self._tidied_at = 0
         self._lag = metrics.STREAM_LAG.labels(lease.partition)
 
     async def run(self) -> None:
         self._deadlines = Deadlines(await self._lease.deadlines())
-        ticking = asyncio.create_task(self._deadlines.run(self._store.clock, self._tick))
+        jobs = [
+            asyncio.create_task(self._deadlines.run(self._store.clock, self._tick)),
+            asyncio.create_task(self._progress.run()),
+        ]
         try:
             for effect_id, effect in (await self._lease.effects()).items():
                 self._effects.start(effect_id, effect)
             while True:
                 await self._commit(await self._apply(await self._lease.read()))
         finally:
-            ticking.cancel()
+            tasks = [*jobs, *(each.task for each in self._cache.loading.values())]
+            for task in tasks:
+                task.cancel()
             self._lag.set(0)
             metrics.ROOMS.labels(self._lease.partition).set(0)
-            await asyncio.gather(ticking, *self._effects.cancel(), return_exceptions=True)
+            await asyncio.gather(*tasks, *self._effects.cancel(), return_exceptions=True)
 
-    async def _apply(self, entries: list[Entry]) -> Turn:
+    def refresh(self, players: Mapping[str, Player]) -> None:
+        """Tell the rooms in memory who these players now are. Others learn it when loaded."""
+        for cached in self._cache.cached.values():
+            if isinstance(room := cached.subject, Room):
+                for player in players.keys() & room.record.players:
+                    command = Refresh(room.id, None, players[player])
+                    self._sender.send(self._lease.partition, command)
+
+    async def _apply(self, entries: list[Entry]) -> Batch:
         """Apply a batch. Where a command raises, begin again from the logs without it."""
         commands = self._timed(entries)
+        if self._cache.loading:
+            commands = self._cache.take_loaded() + commands
         faulty: set[int] = set()
         while True:
-            turn = await self._new_turn(commands)
+            batch = await self._new_batch(commands)
             for index, (now, command) in enumerate(commands):
                 try:
                     if index in faulty:
-                        turn.fail(command, "unavailable", "the server failed on this request")
+                        batch.fail(command, "unavailable", "the server failed on this request")
                     else:
-                        turn.apply(command, now)
+                        batch.apply(command, now)
                 except Exception:
                     logger.exception("%s failed in room %r", type(command).__name__, command.room)
                     metrics.FAULTS.inc()
                     faulty.add(index)
                     break
             else:
-                return turn
-            for room_id in turn.touched:
-                del self._shelf.rooms[room_id]
+                return batch
+            for subject in batch.touched:
+                del self._cache.cached[subject]
 
-    def _timed(self, entries: list[Entry]) -> list[tuple[int, Command]]:
+    def _timed(self, entries: list[Entry]) -> Timed:
         now, offset, timed = self._lease.redis_time(), self._store.clock.offset, []
         for sent_at, commands in entries:
             if now - sent_at > 1000 * ANSWER_SECONDS:
                 commands = [each for each in commands if type(each) not in _PERISHABLE]
             timed += [(sent_at + offset, command) for command in commands]
-        self._lag.set(max(0, now - entries[0][0]) / 1000 if entries else 0)
+        lag = max(0, now - entries[0][0]) if entries else 0
+        if lag > OUTAGE_MS:
+            self._resumed_at = now + offset
+        self._lag.set(lag / 1000)
         metrics.COMMANDS.inc(len(timed))
         return timed
 
-    async def _new_turn(self, commands: list[tuple[int, Command]]) -> Turn:
-        rooms, pairings = self._shelf.rooms, {}
-        if elsewhere := [command for _, command in commands if command.room not in rooms]:
-            await self._shelf.load(list({each.room for each in elsewhere if needs_room(each)}))
-            tickets = {each.ticket for each in elsewhere if isinstance(each, Seek | Withdraw)}
+    async def _new_batch(self, commands: Timed) -> Batch:
+        cached, pairings, players = self._cache.cached, {}, {}
+        if absent := [command for _, command in commands if command.room not in cached]:
+            await self._cache.load(list({each.room for each in absent if needs_log(each)}))
+            tickets = {each.ticket for each in absent if isinstance(each, FindMatch | Withdraw)}
             if unknown := [ticket for ticket in tickets if ticket not in self._queue]:
                 pairings = await self._lease.pairings(unknown)
+            if entrants := [each.player for each in absent if isinstance(each, SetGame)]:
+                players = await self._store.players.named(entrants)
         is_overloaded = (
             len(self._effects) > PENDING_EFFECTS or self._lease.results_backlog > UNHANDLED_RESULTS
         )
-        out = Output(self._lease.keys)
-        return Turn(out, self._shelf, self._queue, pairings, self._effects, is_overloaded)
+        given = (pairings, players, is_overloaded, self._resumed_at)
+        return Batch(self._cache, self._queue, self._effects, *given)
 
-    async def _commit(self, turn: Turn) -> None:
-        out, now = turn.out, self._store.clock.now()
-        deadlines: dict[str, int | None] = dict.fromkeys(turn.void_deadlines)
-        for room in turn.touched.values():
-            room.store(now, self._store.lifetimes, out)
-            room.used_at = now
-            if room.deadline != self._deadlines.get(room.id):
-                deadlines[room.id] = room.deadline
-            if room.record.phase == "ended":
-                self._shelf.put_away(room)
-        for room_id, at in deadlines.items():
-            out.set_deadline(room_id, at)
-        effects = {self._effects.new_id(): effect for effect in out.effects}
+    async def _commit(self, batch: Batch) -> None:
+        commit, now = Commit(self._lease.keys), self._store.clock.now()
+        deadlines = self._store_logs(batch, commit, now)
+        effects = {self._effects.new_id(): effect for effect in _merged(batch.out.effects)}
+        for subject, at in deadlines.items():
+            commit.set_deadline(subject, at)
+        for effect_id in batch.ended_effects:
+            commit.end_effect(effect_id)
         for effect_id, effect in effects.items():
-            out.add_effect(effect_id, effect)
+            commit.add_effect(effect_id, effect)
+        for ticket, pairing in batch.new_pairings.items():
+            commit.write_pairing(ticket, pairing)
+        for result in batch.out.results:
+            commit.add_result(result)
+        for update in batch.out.updates:
+            commit.publish(*update)
 
-        await self._lease.commit(out)
+        await self._lease.commit(commit)
 
         metrics.COMMITS.inc()
-        for room_id, at in deadlines.items():
-            self._deadlines.set(room_id, at)
-        for effect_id in turn.ended_effects:
+        for subject, at in deadlines.items():
+            self._deadlines.set(subject, at)
+        for effect_id in batch.ended_effects:
             self._effects.end(effect_id)
         for effect_id, effect in effects.items():
             self._effects.start(effect_id, effect)
+        for timed in batch.waiting:
+            self._cache.loading[timed[1].room].waiting.append(timed)
         if abs(now - self._tidied_at) > TIDY_MS:
             self._tidied_at = now
-            self._shelf.evict(now)
+            self._cache.evict(now)
             self._queue.drop_silent(now)
-            metrics.ROOMS.labels(self._lease.partition).set(len(self._shelf.rooms))
+            metrics.ROOMS.labels(self._lease.partition).set(len(self._cache.cached))
 
-    def _tick(self, room: str) -> None:
-        self._sender.send(self._lease.partition, Tick(room, None))
+    def _store_logs(self, batch: Batch, commit: Commit, now: int) -> dict[str, int | None]:
+        """Return the deadlines that have changed."""
+        store = self._store
+        deadlines: dict[str, int | None] = dict.fromkeys(batch.void_deadlines)
+        for cached in batch.touched.values():
+            subject, cached.used_at = cached.subject, now
+            if subject.deadline != self._deadlines.get(subject.id):
+                deadlines[subject.id] = subject.deadline
+            if isinstance(subject, Room):
+                store_room(commit, subject, cached, now, store.lifetimes, store.has_archive)
+                self._progress.note(subject)
+                if subject.record.phase == "ended":
+                    self._cache.put_away(subject)
+            else:
+                store_event(commit, subject, store.has_archive)
+                if subject.state.has_ended:
+                    del self._cache.cached[subject.id]
+        return deadlines
+
+    def _tick(self, subject: str) -> None:
+        self._sender.send(self._lease.partition, Tick(subject, None))
+
+
+def _merged(effects: list[Effect]) -> list[Effect]:
+    """When a round ends, thousands of rooms each send a result. One effect carries them all."""
+    sends = [effect for effect in effects if isinstance(effect, Send)]
+    if len(sends) < 2:
+        return effects
+    merged = Send(sends[0].room, [command for send in sends for command in send.commands])
+    return [merged, *(effect for effect in effects if not isinstance(effect, Send))]

@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 from itertools import islice
 
-from cellrace_game.room.changes import Output
-from cellrace_store.schema.commands import Create, Seek, Withdraw
-from cellrace_store.schema.room_log import Rules, Source
+from cellrace_game.changes import Changes
+from cellrace_store.schema.commands import FindMatch, Open, Withdraw
+from cellrace_store.schema.purposes import QuickMatch
+from cellrace_store.schema.room_log import Rules
 from cellrace_store.schema.updates import Failed, Noted, Paired
 
 SEEKERS = 10_000
@@ -18,7 +19,7 @@ RULES = Rules(seats=2, time_limit=900, hints=False, spectators="boards", listed=
 
 @dataclass
 class _Seeker:
-    seek: Seek
+    seek: FindMatch
     since: int
     heard_at: int
 
@@ -35,19 +36,22 @@ class MatchQueue:
         return ticket in self._seekers
 
     def handle(
-        self, command: Seek | Withdraw, now: int, pairings: dict[str, Create], out: Output
-    ) -> None:
-        """`pairings` has the stored pairing of each ticket in this batch, and takes new ones."""
+        self, command: FindMatch | Withdraw, now: int, pairings: dict[str, Open], out: Changes
+    ) -> dict[str, Open]:
+        """`pairings` has those stored for this batch's tickets. Add and return new ones."""
+        paired: dict[str, Open] = {}
         if command.ticket not in pairings:
             if isinstance(command, Withdraw):
                 self._seekers.pop(command.ticket, None)
             elif command.ticket in self._seekers or len(self._seekers) < SEEKERS:
-                self._seek(command, now, pairings, out)
+                paired = self._seek(command, now)
             else:
                 out.answer(command.origin, command.room, Failed("unavailable", "the queue is full"))
-                return
+                return {}
+        pairings |= paired
         create = pairings.get(command.ticket)
         out.answer(command.origin, command.room, Paired(create) if create else Noted())
+        return paired
 
     def drop_silent(self, now: int) -> None:
         self._seekers = {
@@ -56,7 +60,7 @@ class MatchQueue:
             if now - seeker.heard_at <= 4 * SILENCE_MS
         }
 
-    def _seek(self, seek: Seek, now: int, pairings: dict[str, Create], out: Output) -> None:
+    def _seek(self, seek: FindMatch, now: int) -> dict[str, Open]:
         own = self._seekers.setdefault(seek.ticket, _Seeker(seek, now, now))
         own.heard_at = now
         suitable = (
@@ -66,24 +70,23 @@ class MatchQueue:
             suitable, key=lambda other: abs(other.seek.rating - seek.rating), default=None
         )
         if partner is None:
-            return
+            return {}
         players = [each.seek.player for each in sorted((own, partner), key=lambda s: s.since)]
-        source: Source = "daily" if seek.deal is None else "drawn"
-        create = Create(
-            seek.new_room, None, players, "race", "freecell", source, seek.deal, RULES, matched=True
+        ids = [player.id for player in players]
+        create = Open(
+            seek.new_room, None, players, QuickMatch(ids), "freecell", seek.source, None, RULES
         )
         # A player who waits in two tabs gets this room in both.
-        paired = {player.id for player in players}
-        for ticket in [t for t, each in self._seekers.items() if each.seek.player.id in paired]:
+        tickets = [ticket for ticket, each in self._seekers.items() if each.seek.player.id in ids]
+        for ticket in tickets:
             del self._seekers[ticket]
-            pairings[ticket] = create
-            out.write_pairing(ticket, create)
+        return dict.fromkeys(tickets, create)
 
 
 def _suits(own: _Seeker, other: _Seeker, now: int) -> bool:
     return (
         other.seek.player.id != own.seek.player.id
-        and (other.seek.deal is None) == (own.seek.deal is None)
+        and other.seek.source == own.seek.source
         # Only a partner who was heard after this seeker came is known not to have gone before.
         and other.heard_at >= max(own.since, now - SILENCE_MS)
         and abs(other.seek.rating - own.seek.rating) <= max(own.window(now), other.window(now))

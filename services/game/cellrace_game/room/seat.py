@@ -1,61 +1,77 @@
 """A taken seat: its stored record, and the game that follows from it."""
 
+import sys
+
 from cellrace_engine import Game
-from cellrace_protocol.shapes import Board, Player, Tally
-from cellrace_store.schema.room_log import SeatRecord
-from cellrace_store.schema.updates import SeatState
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.from_engine import board_of, tally_of
+from cellrace_protocol.shapes import Player, Tally
+from cellrace_store.schema.room_log import Position, SeatRecord, line_of
 
 
 class Seat:
-    __slots__ = ("game", "player", "record")
+    """It has a `game` from the deal until that ends; then its record has the final position."""
 
-    def __init__(self, record: SeatRecord, player: Player, game: Game | None = None) -> None:
+    __slots__ = ("game", "line", "player", "record")
+
+    def __init__(self, record: SeatRecord, player: Player) -> None:
         self.record = record
         self.player = player
-        self.game = game
+        self.game: Game | None = None
+        self.line = line_of(record.commands)
 
     @property
     def is_scripted(self) -> bool:
-        return self.record.kind == "ghost" or self.record.pace is not None
+        return self.record.is_scripted
 
     @property
     def is_playing(self) -> bool:
-        return self.game is not None and self.game.status == "playing"
+        return self.game is not None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.record.final is not None
 
     @property
     def has_won(self) -> bool:
-        return self.game is not None and self.game.status == "won"
+        return self.record.final is not None and self.record.final.tally.status == "won"
 
     @property
     def seq(self) -> int:
         return len(self.record.commands)
+
+    def take_up(self, game: Game) -> None:
+        """Go on from a game that has played the record's commands."""
+        self.game = game
+        if game.status != "playing":
+            self.record.final, self.game = self.position(), None
+
+    def play(self, command: str, time: int) -> list[tuple[str, str]]:
+        game = self.game
+        assert game is not None
+        steps = game.play(command)
+        self.record.commands.append(sys.intern(command))
+        self.record.times.append(time)
+        self.line = line_of((command,), self.line)
+        self.take_up(game)
+        return steps
+
+    def running_game(self) -> Game:
+        if self.game is not None:
+            return self.game
+        if self.record.final is None:
+            raise RequestError("not_started", "the cards are not dealt yet")
+        raise RequestError("game_over", f"the game is already {self.record.final.tally.status}")
 
     def next_scripted(self) -> tuple[int, str] | None:
         script = self.record.script
         return script[self.seq] if script and self.is_playing and self.seq < len(script) else None
 
     def tally(self) -> Tally:
-        game = self.game
-        assert game is not None
-        return Tally(game.status, game.home, game.moves, game.undos, self.record.hints, game.score)
-
-    def state(self, wins: int, full: bool) -> SeatState:
-        record, tally, board = self.record, None, None
         if self.game is not None:
-            tally, laid = self.tally(), self.game.board
-            board = Board(list(map(list, laid.columns)), list(laid.cells), dict(laid.homes))
-        return SeatState(
-            player=self.player,
-            kind=record.kind,
-            scripted=self.is_scripted,
-            ready=record.ready,
-            ranked=record.ranked,
-            barred=record.barred,
-            place=record.place,
-            wins=wins,
-            seq=self.seq,
-            tally=tally,
-            board=board,
-            commands=record.commands.copy() if full else None,
-            times=record.times.copy() if full else None,
-        )
+            return tally_of(self.game, self.record.hints)
+        assert self.record.final is not None
+        return self.record.final.tally
+
+    def position(self) -> Position | None:
+        return Position(self.tally(), board_of(self.game)) if self.game else self.record.final

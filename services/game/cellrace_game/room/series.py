@@ -1,28 +1,41 @@
 """The running score of a chain of rematches."""
 
-from cellrace_game.room.changes import Output
+from cellrace_game.changes import Changes
 from cellrace_game.room.state import Room
 from cellrace_store.schema.commands import Credit
 from cellrace_store.schema.effects import Carry
+from cellrace_store.schema.snapshots import SERIES_ROUNDS
 
 
-def wins_after(room: Room) -> dict[str, int]:
-    """Each player's wins in the series, this race included as far as it has gone."""
-    wins = dict(room.record.wins)
-    for seat in room.seats:
-        if seat.has_won and seat.record.place == 1 and seat.record.kind != "ghost":
-            wins[seat.player.id] = wins.get(seat.player.id, 0) + 1
-    return wins
+def score_after(room: Room) -> tuple[dict[str, int], dict[str, dict[int, int]]]:
+    """Each player's wins and places in the series, this race included as far as it has gone."""
+    record = room.record
+    wins = dict(record.wins)
+    places = {
+        player: kept
+        for player, rounds in record.places.items()
+        if (kept := {n: place for n, place in rounds.items() if n > record.round - SERIES_ROUNDS})
+    }
+    if record.purpose.mode == "race":
+        is_shared = sum(seat.place == 1 for seat in record.seats) > 1
+        for seat in record.seats:
+            if seat.place and seat.kind != "ghost":
+                places.setdefault(seat.player, {})[record.round] = seat.place
+                if seat.place == 1 and not is_shared:
+                    wins[seat.player] = wins.get(seat.player, 0) + 1
+    return wins, places
 
 
-def carry(room: Room, out: Output) -> None:
+def carry(room: Room, out: Changes) -> None:
     if room.record.rematch is not None:
-        out.effects.append(Carry(room.id, room.record.rematch, wins_after(room)))
+        out.effects.append(Carry(room.id, room.record.rematch, *score_after(room)))
 
 
-def credit(room: Room, command: Credit, now: int, out: Output) -> None:
-    wins = room.record.wins
-    if raised := {player: n for player, n in command.wins.items() if n > wins.get(player, 0)}:
-        wins.update(raised)
+def credit(room: Room, command: Credit, now: int, out: Changes) -> None:
+    record = room.record
+    wins = record.wins | {p: n for p, n in command.wins.items() if n > record.wins.get(p, 0)}
+    places = record.places | {p: record.places.get(p, {}) | r for p, r in command.places.items()}
+    if (wins, places) != (record.wins, record.places):
+        record.wins, record.places = wins, places
         room.announce(now, out)
         carry(room, out)

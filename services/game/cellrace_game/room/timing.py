@@ -1,45 +1,74 @@
 """What a room does by itself as time passes: its one next deadline, and firing it."""
 
-from cellrace_game.room import lobby, play
-from cellrace_game.room.changes import Output
+from cellrace_game.changes import Changes
+from cellrace_game.room import countdown, endings, event_games, lobby, play
 from cellrace_game.room.seat import Seat
 from cellrace_game.room.state import Room
+from cellrace_protocol.shapes import Ending
 from cellrace_store.clock import day_close
+from cellrace_store.schema.purposes import EventGame
+
+# When the server plays a command for a seat, the command, and why if it resigns the seat.
+Due = tuple[int, str, Ending | None]
 
 
 def next_deadline(room: Room) -> int | None:
     record = room.record
-    if record.phase == "lobby":
-        return lobby.sweep_at(room)
-    if record.phase == "countdown":
-        return None if record.claiming else record.starts_at
-    return min((due[0] for seat in room.seats if (due := _due(room, seat))), default=None)
+    moments = [due[0] for seat in room.seats if (due := _due(room, seat))]
+    if isinstance(record.purpose, EventGame):
+        other = event_games.round_ends_at(room)
+    elif record.phase == "lobby":
+        other = lobby.sweep_at(room)
+    else:
+        other = countdown.ends_at(room) if record.phase == "countdown" else None
+    return min(moments if other is None else [*moments, other], default=None)
 
 
-def advance(room: Room, now: int, out: Output) -> None:
+def advance(room: Room, now: int, out: Changes) -> None:
     """Fire, in order, all that fell due up to now."""
     while (at := room.deadline) is not None and at <= now:
-        if room.record.phase == "lobby":
+        if isinstance(room.record.purpose, EventGame) and at == event_games.round_ends_at(room):
+            event_games.end_round(room, at, out)
+        elif room.record.phase == "lobby":
             lobby.sweep(room, now, out)
         elif room.record.phase == "countdown":
-            lobby.end_countdown(room, at, out)
+            countdown.end(room, at, out)
         else:
             for index, seat in enumerate(room.seats):
                 if (due := _due(room, seat)) and due[0] <= at:
+                    seat.record.ending = due[2]
                     play.move(room, index, due[1], at, out)
         room.deadline = next_deadline(room)
 
 
-def _due(room: Room, seat: Seat) -> tuple[int, str] | None:
-    """The next command that the server will play for this seat, and when."""
+def finish_scripts(room: Room, now: int, out: Changes) -> None:
+    """With no person still playing, bots and ghosts play to their end at once, in their own time.
+
+    Followers get the final boards, and not each move.
+    """
+    starts_at, playing = room.record.starts_at, [seat for seat in room.seats if seat.is_playing]
+    if starts_at is None or any(seat.record.script is None for seat in playing):
+        return
+    while dues := [(due, i) for i, seat in enumerate(room.seats) if (due := _due(room, seat))]:
+        (at, command, ending), index = min(dues, key=lambda each: each[0][0])
+        seat = room.seats[index]
+        seat.record.ending = ending
+        seat.play(command, at - starts_at)
+        if seat.has_ended:
+            endings.end_game(room, index, now, out)
+
+
+def _due(room: Room, seat: Seat) -> Due | None:
     record = room.record
     if not seat.is_playing or record.starts_at is None:
         return None
-    commands = []
+    dues: list[Due] = []
     if scripted := seat.next_scripted():
-        commands.append((record.starts_at + scripted[0], scripted[1]))
-    if room.ends_at is not None:
-        commands.append((room.ends_at, "resign"))
+        dues.append((record.starts_at + scripted[0], scripted[1], None))
+    if record.ends_at is not None:
+        dues.append((record.ends_at, "resign", "time"))
     if seat.record.ranked and record.day:
-        commands.append((day_close(record.day), "resign"))
-    return min(commands, default=None)
+        dues.append((day_close(record.day), "resign", "day_closed"))
+    if seat.player.deleted and not seat.is_scripted:
+        dues.append((room.named_at, "resign", "player_gone"))
+    return min(dues, key=lambda due: due[0], default=None)

@@ -2,7 +2,7 @@
 
 import asyncio
 import ipaddress
-from collections import Counter
+from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ from cellrace_store.errors import StoreUnavailable
 CONNECTIONS = 500
 # Most addresses have a tab or two open, and are not worth a write to Redis.
 UNSHARED_CONNECTIONS = 2
+REFUNDS = 1000
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,22 @@ class Allowance:
     count: int
     seconds: int
 
+    @property
+    def kind(self) -> str:
+        return self.what.replace(" ", "-")
+
 
 PLAYERS = Allowance("new players", 600, 3600)
 ROOMS = Allowance("new rooms", 1200, 600)
 HINTS = Allowance("hints", 600, 60)
-HEAVY_REQUESTS = Allowance("imports, exports and searches", 120, 60)
-REQUESTS = Allowance("requests", 6000, 60)
+HEAVY_REQUESTS = Allowance("imports and exports", 120, 60)
+SEARCHES = Allowance("new searches", 900, 60)
+EVENTS = Allowance("new events", 120, 3600)
+# This one is counted for each player, wherever they are.
+PLAYERS_EVENTS = Allowance("new events of one player", 30, 3600)
+# Looking is counted apart, so that it never uses up what playing needs.
+READS = Allowance("requests to look", 12_000, 60)
+WRITES = Allowance("requests to change", 6000, 60)
 
 
 def address_of(connection: HTTPConnection) -> str:
@@ -49,15 +60,21 @@ class Addresses:
         self._gateway = gateway
         self._connections: Counter[str] = Counter()
         self._lowered: set[str] = set()
+        self._refunds: deque[tuple[str, str]] = deque(maxlen=REFUNDS)
 
     async def spend(self, address: str, allowance: Allowance) -> None:
         if not self.is_on:
             return
         what, count, seconds = allowance.what, allowance.count, allowance.seconds
         with suppress(StoreUnavailable):
-            if not await self._allowances.spend(what.replace(" ", "-"), address, count, seconds):
-                message = f"your address has had its {count} {what} in {seconds} s: try again later"
+            if not await self._allowances.spend(allowance.kind, address, count, seconds):
+                message = f"the limit of {count} {what} in {seconds} s is reached: try again later"
                 raise RequestError("rate_limited", message)
+
+    def refund(self, address: str, allowance: Allowance) -> None:
+        """Give one use back, within a second."""
+        if self.is_on:
+            self._refunds.append((allowance.kind, address))
 
     async def admit(self, address: str) -> bool:
         """Count a connection until `release`, and return whether it is within the limit."""
@@ -79,6 +96,9 @@ class Addresses:
         while self.is_on:
             for _ in range(COUNT_SECONDS // 3):
                 await asyncio.sleep(1)
+                while self._refunds:
+                    with suppress(StoreUnavailable):
+                        await self._allowances.refund(*self._refunds.pop())
                 while self._lowered:
                     await self._share(self._lowered.pop())
             self._lowered |= {a for a, n in self._connections.items() if n > UNSHARED_CONNECTIONS}

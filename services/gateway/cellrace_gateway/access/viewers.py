@@ -1,21 +1,34 @@
-"""Settles what the daily hides from someone, and which ended games they may study."""
+"""Settles who a viewer is to a room or an event: their daily attempts, their clubs, their games."""
 
+import dataclasses
 from contextlib import suppress
 
-from cellrace_gateway.access.visibility import Viewer, sight_of
+from cellrace_gateway.access import event_rules
+from cellrace_gateway.access.visibility import Viewer, deal_to_study, ended_seat  # noqa: F401
+from cellrace_gateway.readers.events import EventCopy, EventReader, no_such_event_error
+from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.bodies.daily import Attempt
 from cellrace_protocol.errors import RequestError
-from cellrace_store.schema.updates import SeatState, Snapshot
+from cellrace_store.data.club_members import is_member
+from cellrace_store.schema import event_commands
+from cellrace_store.schema.purposes import EventGame
+from cellrace_store.schema.room_log import RoomRecord
+from cellrace_store.schema.snapshots import Snapshot
 from cellrace_store.store import Store
 
 
 class Viewers:
-    def __init__(self, store: Store, workers: Workers) -> None:
+    def __init__(
+        self, store: Store, workers: Workers, rooms: RoomReader, events: EventReader
+    ) -> None:
         self._store = store
         self._workers = workers
+        self._rooms = rooms
+        self._events = events
 
     async def settle(self, player: str | None) -> Viewer:
+        """A viewer to whom no event shows more than progress."""
         days = self._store.clock.open_days()
         viewer = Viewer(player, days[-1], {})
         for day in days:
@@ -26,47 +39,63 @@ class Viewers:
                 viewer.running[day] = attempt.room
         return viewer
 
+    async def of_room(self, player: str | None, record: RoomRecord) -> Viewer:
+        """The viewer of one room. To be shown a running round's boards is to sit that round out."""
+        viewer, purpose = await self.settle(player), record.purpose
+        if not isinstance(purpose, EventGame):
+            return viewer
+        if not await self.is_admitted(player, record):
+            return dataclasses.replace(viewer, event="outsider")
+        if record.seats[0].player == player or not await self._sees_boards(player, purpose):
+            return viewer
+        state = (await self._events.get(purpose.event, may_be_stale=True)).state
+        is_shown = viewer.secret_day(record.day, None) is None
+        if player and is_shown and event_rules.is_peeking(state, player, purpose.round):
+            await self._workers.ask(event_commands.Peek(purpose.event, None, player, purpose.round))
+        return dataclasses.replace(viewer, event="boards")
+
+    async def is_admitted(self, player: str | None, record: RoomRecord) -> bool:
+        """A club's game is `not_found` to others, unless it is a daily attempt."""
+        club = record.purpose.club if isinstance(record.purpose, EventGame) else None
+        if club is None or await is_member(self._store.connection, club, player):
+            return True
+        if not record.seats[0].ranked:
+            raise RequestError("not_found", "there is no such room, or it has expired")
+        return False
+
+    async def look(
+        self, player: str | None, room: str, full: bool = False
+    ) -> tuple[Snapshot, Viewer]:
+        record = await self._rooms.record(room, may_be_stale=full)
+        viewer = await self.of_room(player, record)
+        return await self._rooms.look(room, full, record), viewer
+
+    async def event(
+        self, player: str | None, event_id: str, may_be_stale: bool = False
+    ) -> EventCopy:
+        """The event, unless it is a club's and the player is no member."""
+        copy = await self._events.get(event_id, may_be_stale)
+        club = copy.state.terms.club
+        if club is not None and not await is_member(self._store.connection, club, player):
+            raise no_such_event_error()
+        return copy
+
     async def attempt(self, day: str, player: str) -> Attempt:
         """The attempt as it is now, though its end may not have reached the day's list yet."""
         attempt = await self._store.days.attempt(day, player)
         if attempt.state == "running" and attempt.room:
             with suppress(RequestError):
-                room = await self._workers.look(attempt.room)
+                room = await self._rooms.look(attempt.room)
                 index = room.seat_of(player)
-                if index is not None and has_ended(room.seats[index]):
+                if index is not None and room.seats[index].has_ended:
                     await self._store.days.end_attempt(day, player, attempt.room)
                     attempt.state = "ended"
         return attempt
 
-
-def has_ended(seat: SeatState) -> bool:
-    return seat.tally is not None and seat.tally.status != "playing"
-
-
-def ended_seat(room: Snapshot, index: int) -> SeatState:
-    if index >= len(room.seats):
-        raise RequestError("not_found", f"this room has no seat {index}")
-    if not has_ended(room.seats[index]):
-        raise RequestError("not_ended", "that game has not ended")
-    return room.seats[index]
-
-
-def deal_to_study(room: Snapshot, viewer: Viewer) -> int:
-    """The room's deal, if the solver's lines for it may be shown to this viewer."""
-    sight = sight_of(room, viewer)
-    if sight.hidden == "daily":
-        raise daily_deal_error()
-    own = None if sight.you is None else room.seats[sight.you]
-    if room.deal is None or not (
-        room.phase == "ended" or (own and has_ended(own) and sight.boards)
-    ):
-        raise RequestError("not_ended", "this shows once the race, or your game in it, has ended")
-    return room.deal
-
-
-def daily_deal_error() -> RequestError:
-    return RequestError("daily_deal", "this is the daily deal, and your attempt has not ended")
-
-
-def attempt_running_error(room: str) -> RequestError:
-    return RequestError("attempt_running", f"your daily attempt is running in room {room}")
+    async def _sees_boards(self, player: str | None, game: EventGame) -> bool:
+        state = (await self._events.get(game.event)).state
+        if event_rules.sees_boards(state, player, game.round):
+            return True
+        # The result of the viewer's own game may still be on its way to the event.
+        own = state.game(player, game.round)
+        return own is not None and await self._rooms.has_ended(own.room)

@@ -1,13 +1,11 @@
-"""Who may see what. The socket and HTTP both go through these pure functions."""
+"""What a viewer may see of a room. The socket and HTTP both go through these pure functions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from msgspec import UNSET
-
-from cellrace_protocol.messages import Room
-from cellrace_protocol.shapes import Options, Seat
-from cellrace_store.schema.updates import Snapshot
+from cellrace_protocol.errors import RequestError
+from cellrace_store.schema.purposes import EventGame
+from cellrace_store.schema.snapshots import SeatState, Snapshot
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,13 +13,15 @@ class Viewer:
     """Someone who looks, as settled on the day `today`.
 
     `secrets` has the deal of each open day on which their attempt has not ended, and `running`
-    the room of each attempt that they have begun.
+    the room of each attempt that they have begun. `event` is what a room's event lets them see
+    of it; an `outsider` looks at a daily attempt that was played in a club's event.
     """
 
     player: str | None
     today: str
     secrets: dict[str, int | None]
     running: dict[str, str] = field(default_factory=dict)
+    event: Literal["progress", "boards", "outsider"] = "progress"
 
     def secret_day(self, day: str | None, deal: int | None) -> str | None:
         """The day that a game on this day or deal would spoil, if any."""
@@ -33,13 +33,102 @@ class Viewer:
 
 @dataclass(frozen=True, slots=True)
 class Sight:
+    """All that makes one viewer's `room` message differ from another's."""
+
     you: int | None
     deal: bool
     boards: tuple[int, ...]
     hidden: Literal["daily", "race"] | None
+    seat_refusal: str | None = None
+    revealable: bool = False
+    shows_event: bool = True
 
 
 def sight_of(room: Snapshot, viewer: Viewer) -> Sight:
+    sight = _boards_seen(room, viewer)
+    if room.phase == "lobby" and sight.you is None:
+        refusal = daily_refusal(room, viewer) or room.seat_refusal(viewer.player or "")
+        sight = replace(sight, seat_refusal=refusal.code if refusal else None)
+    if sight.hidden == "daily" and not viewer.running:
+        sight = replace(sight, revealable=is_worth_revealing(room, viewer))
+    return replace(sight, shows_event=False) if viewer.event == "outsider" else sight
+
+
+def is_worth_revealing(room: Snapshot, viewer: Viewer) -> bool:
+    """Whether the day's attempt is all that keeps this room's boards from the viewer."""
+    if room.seat_of(viewer.player) is not None and room.phase in ("lobby", "countdown"):
+        return False
+    if _boards_seen(room, viewer).deal or (room.phase == "ended" and room.deal is None):
+        return False
+    return not _is_progress_only(room, viewer)
+
+
+def daily_refusal(room: Snapshot, viewer: Viewer) -> RequestError | None:
+    """Why the daily's rules keep this viewer from taking a seat."""
+    day = viewer.secret_day(room.day, room.deal)
+    if day is None or room.seat_of(viewer.player) is not None:
+        return None
+    if day in viewer.running:
+        return attempt_running_error(viewer.running[day])
+    if room.phase == "lobby" and (room.source != "daily" or day < viewer.today):
+        return daily_deal_error()
+    return None
+
+
+def ended_seat(room: Snapshot, index: int) -> SeatState:
+    if index >= len(room.seats):
+        raise RequestError("not_found", f"this room has no seat {index}")
+    if not room.seats[index].has_ended:
+        raise RequestError("not_ended", "that game has not ended")
+    return room.seats[index]
+
+
+def deal_to_study(room: Snapshot, viewer: Viewer) -> int:
+    """The room's deal, if the solver's lines for it may be shown to this viewer."""
+    sight = sight_of(room, viewer)
+    if sight.hidden == "daily":
+        raise daily_deal_error()
+    own = None if sight.you is None else room.seats[sight.you]
+    if (
+        room.deal is None
+        or not sight.boards
+        or not (room.phase == "ended" or (own and own.has_ended))
+    ):
+        raise _not_ended_error()
+    return room.deal
+
+
+def ghost_seat(room: Snapshot, index: int, viewer: Viewer) -> SeatState:
+    """An ended game that this viewer may race. Racing one of today's is an attempt of their own."""
+    seat, sight = ended_seat(room, index), sight_of(room, viewer)
+    is_events = isinstance(room.purpose, EventGame) and _is_progress_only(room, viewer)
+    is_todays = sight.hidden == "daily" and not is_events and (room.day or room.phase == "ended")
+    if index not in sight.boards and not is_todays:
+        raise _not_ended_error()
+    return seat
+
+
+def daily_deal_error() -> RequestError:
+    return RequestError("daily_deal", "this is the daily deal, and your attempt has not ended")
+
+
+def attempt_running_error(room: str) -> RequestError:
+    message = f"your daily attempt is running in room {room}"
+    return RequestError("attempt_running", message, values={"room": room})
+
+
+def _not_ended_error() -> RequestError:
+    return RequestError("not_ended", "this shows once the race, or your game in it, has ended")
+
+
+def _is_progress_only(room: Snapshot, viewer: Viewer) -> bool:
+    """Whether the host, or the event, shows no boards to someone who is not playing here."""
+    if isinstance(room.purpose, EventGame):
+        return viewer.event == "progress"
+    return room.phase != "ended" and room.rules.spectators == "progress"
+
+
+def _boards_seen(room: Snapshot, viewer: Viewer) -> Sight:
     you = room.seat_of(viewer.player)
     has_started = room.phase in ("playing", "ended")
     own = room.seats[you] if you is not None and has_started else None
@@ -48,52 +137,9 @@ def sight_of(room: Snapshot, viewer: Viewer) -> Sight:
     if not was_dealt_in and viewer.secret_day(room.day, room.deal):
         return Sight(you, False, (), "daily" if has_started else None)
     if not has_started:
-        return Sight(you, room.source == "chosen", (), None)
-    if you is not None and own and own.tally and own.tally.status == "playing":
+        return Sight(you, room.source == "chosen" and room.purpose.name != "event", (), None)
+    if you is not None and own and own.is_playing:
         return Sight(you, True, (you,), "race" if len(room.seats) > 1 else None)
-    if room.phase == "playing" and not was_dealt_in and room.rules.spectators == "progress":
-        return Sight(you, True, (), "race")
+    if not was_dealt_in and _is_progress_only(room, viewer):
+        return Sight(you, room.purpose.name != "event", (), "race")
     return Sight(you, True, tuple(range(len(room.seats))), None)
-
-
-def room_message(room: Snapshot, sight: Sight) -> Room:
-    seats = []
-    for index, state in enumerate(room.seats):
-        is_seen = index in sight.boards
-        commands = state.commands if is_seen else None
-        times = [(room.starts_at or 0) + time for time in state.times or ()]
-        seats.append(
-            Seat(
-                player=state.player,
-                ready=state.ready,
-                ranked=state.ranked,
-                place=state.place,
-                seq=state.seq,
-                tally=state.tally,
-                board=state.board if is_seen else None,
-                kind=state.kind,
-                wins=state.wins,
-                commands=UNSET if commands is None else commands,
-                times=UNSET if commands is None else times,
-            )
-        )
-    rules = room.rules
-    return Room(
-        room=room.room,
-        v=room.v,
-        mode=room.mode,
-        variant=room.variant,
-        day=room.day,
-        deal=room.deal if sight.deal else None,
-        phase=room.phase,
-        starts_at=room.starts_at,
-        ends_at=room.ends_at,
-        you=sight.you,
-        seats=seats,
-        options=Options(rules.seats, rules.time_limit, rules.hints, rules.spectators, rules.listed),
-        hidden=sight.hidden,
-        host=room.host,
-        rated=room.rated,
-        rematch=room.rematch,
-        round=room.round,
-    )

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import Viewer
-from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.gateway import Gateway, as_request_error
 from cellrace_gateway.metrics import REFUSALS
 from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.codecs import UNREADABLE
@@ -20,6 +20,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import BODY_BYTES
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.schema.commands import Person
+from cellrace_store.schema.snapshots import Snapshot
 from cellrace_store.store import Store
 
 BODY_SECONDS = 20.0
@@ -59,8 +60,16 @@ class Call:
         assert self.caller is not None, "the operation must require a token"
         return self.caller
 
+    @property
+    def player(self) -> str | None:
+        return self.caller.id if self.caller else None
+
     async def viewer(self) -> Viewer:
-        return await self.gateway.viewers.settle(self.caller.id if self.caller else None)
+        return await self.gateway.viewers.settle(self.player)
+
+    async def room(self, full: bool = False) -> tuple[Snapshot, Viewer]:
+        """The room that the path names, and the caller as its viewer."""
+        return await self.gateway.viewers.look(self.player, self.path["room"], full)
 
     async def spend(self, allowance: addresses.Allowance) -> None:
         await self.gateway.addresses.spend(self._address, allowance)
@@ -90,14 +99,13 @@ class Operation:
 
     async def respond(self, request: Request) -> Response:
         gateway: Gateway = request.app.state.gateway
+        allowance = addresses.READS if self.method == "GET" else addresses.WRITES
         try:
             data = await _read_body(request)
-            await gateway.addresses.spend(addresses.address_of(request), addresses.REQUESTS)
+            await gateway.addresses.spend(addresses.address_of(request), allowance)
             answer = await self.handler(Call(request, data, await self._caller(gateway, request)))
-        except RequestError as error:
-            return refusal(error)
-        except StoreUnavailable:
-            return problem("unavailable", "the server cannot reach its store: try again")
+        except (RequestError, StoreUnavailable) as error:
+            return refusal(as_request_error(error))
         if isinstance(answer, Response):
             return answer
         if answer is None:
@@ -140,8 +148,13 @@ def refusal(error: RequestError, status: int | None = None) -> Response:
     code = error.code
     REFUSALS.labels(code).inc()
     headers = HEADERS | ({"WWW-Authenticate": "Bearer"} if code == "unauthorized" else {})
-    body = msgspec.json.encode(Problem(code, error.message, error.reason, error.values))
-    return Response(body, status or STATUSES.get(code, 409), headers, "application/json")
+    usual, body = problem_of(error)
+    return Response(msgspec.json.encode(body), status or usual, headers, "application/json")
+
+
+def problem_of(error: RequestError) -> tuple[int, Problem]:
+    body = Problem(error.code, error.message, error.reason, error.values)
+    return STATUSES.get(error.code, 409), body
 
 
 def whole_number(name: str, text: str, least: int, most: int) -> int:

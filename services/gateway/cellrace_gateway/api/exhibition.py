@@ -1,8 +1,9 @@
 """A race of two bots, for the TV to show when nobody is racing."""
 
 from cellrace_engine import replay
+from cellrace_protocol.from_engine import board_of, tally_of
 from cellrace_protocol.messages import Room
-from cellrace_protocol.shapes import Board, Options, Player, Seat, Tally
+from cellrace_protocol.shapes import Options, Player, Seat
 from cellrace_solver.pacing import pace_line
 
 BOTS = (Player("bot-red", "Red bot"), Player("bot-black", "Black bot"))
@@ -19,16 +20,16 @@ def exhibition(deal: int, line: list[str], now: int) -> Room:
     for player, script, finish in zip(BOTS, scripts, finishes, strict=True):
         commands = [command for _, command in script]
         game = replay(deal, "freecell", commands)
-        laid = game.board
         seat = Seat(
             player=player,
             ready=True,
             ranked=False,
             place=1 + sorted(finishes).index(finish),
             seq=len(commands),
-            tally=Tally(game.status, game.home, game.moves, game.undos, 0, game.score),
-            board=Board(list(map(list, laid.columns)), list(laid.cells), dict(laid.homes)),
+            tally=tally_of(game),
+            board=board_of(game),
             kind="bot",
+            time=finish / 1000,
             commands=commands,
             times=[starts_at + time for time, _ in script],
         )
@@ -46,4 +47,5 @@ def exhibition(deal: int, line: list[str], now: int) -> Room:
         you=None,
         seats=seats,
         options=Options(len(BOTS), TIME_LIMIT, False, "boards", False),
+        decided=True,
     )

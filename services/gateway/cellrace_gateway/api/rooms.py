@@ -2,17 +2,28 @@
 
 import asyncio
 from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+from typing import cast
 
-from cellrace_gateway.access.visibility import room_message, sight_of
+import msgspec
+
+from cellrace_gateway.access.room_message import room_message
+from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.api.exhibition import exhibition
 from cellrace_gateway.gateway import Gateway, unproved_error
+from cellrace_gateway.readers.rooms import LONG_ROOM_SECONDS
 from cellrace_protocol.bodies.rooms import ListedRoom, Rooms
 from cellrace_protocol.messages import Room
-from cellrace_store.schema.updates import Snapshot
+from cellrace_protocol.shapes import Player
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.schema.snapshots import BOTS_BY_ID, Snapshot
 
 LISTED_ROOMS = 100
 LIST_SECONDS = 0.25
+STORED_SECONDS = 1.0
+LONG_ROOM_COMMANDS = 3000
 EXHIBITION_SECONDS = 20.0
 
 api = Api()
@@ -21,23 +32,21 @@ api = Api()
 @api("GET /api/rooms")
 async def list_rooms(call: Call) -> Rooms:
     """Listed rooms that are open or live, best to watch first, and the last that ended."""
-    gateway = call.gateway
-    open_ids, ended_ids = await call.store.listings.newest(LISTED_ROOMS)
-    ids = frozenset(open_ids + ended_ids)
-    rooms = await gateway.recent.get(ids, LIST_SECONDS, lambda: look_at_all(gateway, ids))
-    current = [room for key in open_ids if (room := rooms.get(key)) and room.phase != "ended"]
-    return Rooms(
-        [_listed(room) for room in sorted(current, key=_appeal, reverse=True)],
-        [_listed(rooms[key]) for key in ended_ids if key in rooms],
-    )
+    return await call.gateway.recent.get("rooms", LIST_SECONDS, lambda: _rooms(call.gateway))
 
 
 @api("GET /api/rooms/{room}", token="optional")
 async def get_room(call: Call) -> Room:
     """The `room` message. Each seat whose board the caller may see has `commands` and `times`."""
-    viewer = await call.viewer()
-    room = await call.gateway.workers.look(call.path["room"], full=True)
-    return room_message(room, sight_of(room, viewer))
+    room, viewer = await call.room(full=True)
+    sight = sight_of(room, viewer)
+    if room.phase != "ended" or sum(seat.seq for seat in room.seats) < LONG_ROOM_COMMANDS:
+        return room_message(room, sight)
+
+    async def encode() -> Room:
+        return cast(Room, msgspec.Raw(msgspec.json.encode(room_message(room, sight))))
+
+    return await call.gateway.recent.get((room.room, room.v, sight), LONG_ROOM_SECONDS, encode)
 
 
 @api("GET /api/exhibition")
@@ -55,8 +64,30 @@ async def get_exhibition(call: Call) -> Room:
 
 async def look_at_all(gateway: Gateway, rooms: Collection[str]) -> dict[str, Snapshot]:
     """Those of the rooms that exist."""
-    found = await asyncio.gather(*map(gateway.workers.find, rooms))
+    found = await asyncio.gather(*map(gateway.rooms.find, rooms))
     return {room.room: room for room in found if room}
+
+
+async def _rooms(gateway: Gateway) -> Rooms:
+    """No worker is asked, so the list stands when a partition is silent."""
+    shown, ended_ids = await gateway.store.listings.newest(LISTED_ROOMS)
+    current = [room or await _stored(gateway, key) for key, room in shown.items()]
+    ended = [room for key in ended_ids if (room := await _stored(gateway, key))]
+    running = [room for room in current if room and room.phase != "ended"]
+    names = await gateway.store.players.named(
+        seat.player.id for room in running + ended for seat in room.seats
+    )
+    return Rooms(
+        [_listed(room, names | BOTS_BY_ID) for room in sorted(running, key=_appeal, reverse=True)],
+        [_listed(room, names | BOTS_BY_ID) for room in ended],
+    )
+
+
+async def _stored(gateway: Gateway, room: str) -> Snapshot | None:
+    with suppress(StoreUnavailable):
+        read = partial(gateway.rooms.as_stored, room)
+        return await gateway.recent.get(("listed", room), STORED_SECONDS, read)
+    return None
 
 
 def _appeal(room: Snapshot) -> tuple[object, ...]:
@@ -72,7 +103,8 @@ def _appeal(room: Snapshot) -> tuple[object, ...]:
     )
 
 
-def _listed(room: Snapshot) -> ListedRoom:
+def _listed(room: Snapshot, names: dict[str, Player]) -> ListedRoom:
+    moved = [seat.last_time for seat in room.seats if not seat.scripted]
     return ListedRoom(
         room=room.room,
         phase=room.phase,
@@ -80,9 +112,14 @@ def _listed(room: Snapshot) -> ListedRoom:
         day=room.day,
         rated=room.rated,
         seats=room.rules.seats,
-        players=[seat.player for seat in room.seats],
+        players=[names[seat.player.id] for seat in room.seats],
         kinds=[seat.kind for seat in room.seats],
         homes=[seat.tally.home if seat.tally else 0 for seat in room.seats],
         watchers=room.watchers,
         starts_at=room.starts_at,
+        progress=[(seat.tally.progress or 0) if seat.tally else 0 for seat in room.seats],
+        places=[seat.place for seat in room.seats],
+        title=room.rules.title,
+        decided=room.is_decided,
+        active_at=room.starts_at and room.starts_at + max(moved, default=0),
     )

@@ -1,61 +1,70 @@
 """One connected client: who it is, what it follows, and the messages waiting to go to it."""
 
 import asyncio
-from typing import TYPE_CHECKING
+
+from msgspec import UNSET
 
 from cellrace_gateway.metrics import REFUSALS
 from cellrace_gateway.transport.wire import Wire
 from cellrace_protocol.codecs import Codec
+from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Error, Message, Refused
 from cellrace_protocol.requests import Play
 from cellrace_protocol.shapes import Ref
 from cellrace_store.schema.commands import Person
 
-if TYPE_CHECKING:
-    from cellrace_gateway.rooms.feed import Follower
-
+POLICY_VIOLATION = 1008
 SPECTATOR_DELAY = 0.02
-# A crowd waits longer, so that its frames hold several events and take a bounded share of the CPU.
+# A crowd waits longer, so that its frames hold several updates and take a bounded share of the CPU.
 DELAY_A_SPECTATOR = 0.000_05
 SPECTATORS_A_SLICE = 50
 
 
 class Client:
     __slots__ = (
-        "_post",
+        "_deliveries",
         "_wire",
         "address",
         "codec",
         "entering",
+        "events",
         "following",
         "is_open",
         "outbox",
         "person",
+        "reacted_at",
         "token",
         "wants_presence",
     )
 
-    def __init__(self, wire: Wire, codec: Codec, address: str, post: "Post") -> None:
+    def __init__(self, wire: Wire, codec: Codec, address: str, deliveries: "Deliveries") -> None:
         self.codec = codec
         self.address = address
         self.token: str | None = None
         self.person: Person | None = None
         self.wants_presence = False
+        self.reacted_at = 0.0
         self.is_open = True
-        self.following: dict[str, Follower] = {}
+        self.following: set[str] = set()
+        self.events: set[str] = set()
         # For each request under way that may add to `following`, its room or a stand-in for it.
         self.entering: list[object] = []
         self.outbox: list[bytes] = []
         self._wire = wire
-        self._post = post
+        self._deliveries = deliveries
 
     def send(self, message: Message) -> None:
         self.outbox.append(self.codec.encode(message))
-        self._post.soon(self)
+        self._deliveries.soon(self)
 
-    def error(self, code: str, message: str, ref: Ref) -> None:
-        REFUSALS.labels(code).inc()
-        self.send(Error(code, message, ref=ref))
+    @property
+    def player(self) -> str | None:
+        return self.person.id if self.person else None
+
+    def error(self, error: RequestError, ref: Ref = UNSET) -> None:
+        REFUSALS.labels(error.code).inc()
+        details = (error.reason or UNSET, error.values or UNSET)
+        self.send(Error(error.code, error.message, *details, ref=ref))
 
     def refuse(self, play: Play, code: str, message: str) -> None:
         REFUSALS.labels(code).inc()
@@ -71,7 +80,7 @@ class Client:
         self._wire.drop(code, reason)
 
 
-class Post:
+class Deliveries:
     """Empties outboxes: players' at the end of this turn of the loop, spectators' in slices."""
 
     def __init__(self) -> None:

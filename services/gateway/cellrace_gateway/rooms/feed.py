@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 
-from cellrace_gateway.access.visibility import Sight, Viewer, room_message, sight_of
-from cellrace_gateway.rooms.client import Client, Post
+from cellrace_gateway.access.room_message import room_message
+from cellrace_gateway.access.visibility import Sight, Viewer, sight_of
+from cellrace_gateway.rooms.client import Client, Deliveries
 from cellrace_protocol.codecs import Codec
+from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Message, Played, Presence, Progress, Reaction
-from cellrace_protocol.shapes import Ref
-from cellrace_store.schema.updates import Moved, Present, Reacted, Snapshot
+from cellrace_protocol.shapes import Phase, Ref
+from cellrace_store.schema.purposes import EventGame
+from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.updates import Moved, Present, Reacted
 
 
 @dataclass(slots=True, eq=False)
 class Follower:
-    feed: "Feed"
     viewer: Viewer
     sight: Sight
 
@@ -24,43 +27,54 @@ def played_message(move: Moved) -> Played:
 class Feed:
     __slots__ = (
         "_audiences",
-        "_post",
+        "_deliveries",
         "_presence",
+        "event",
         "followers",
-        "has_ended",
         "is_stale",
+        "phase",
+        "players",
         "room",
         "used_at",
         "v",
     )
 
-    def __init__(self, room: str, post: Post) -> None:
+    def __init__(self, room: str, deliveries: Deliveries) -> None:
         self.room = room
         self.v = -1
-        self.has_ended = False
+        self.phase: Phase = "lobby"
+        self.event: str | None = None
+        self.players: list[str] = []
         self.is_stale = False
         self.used_at = 0.0
         self.followers: dict[Client, Follower] = {}
-        self._post = post
+        self._deliveries = deliveries
         self._presence: Presence | None = None
         self._audiences: list[tuple[Sight, Codec, list[Client]]] | None = None
 
-    def show(self, room: Snapshot, but: Client | None = None) -> None:
-        """Bring the followers to this snapshot, unless they are there already."""
+    def show(self, room: Snapshot, but: Client | None = None, again: bool = False) -> None:
+        """Bring the followers to this snapshot, unless they are there already and not `again`."""
         self.is_stale = False
-        if room.v == self.v:
+        # An ended room is read from its log, which can be ahead of the updates on their way.
+        if (room.v == self.v and not again) or (room.v < self.v and self.phase == "ended"):
             return
-        self.v, self.has_ended, self._audiences = room.v, room.phase == "ended", None
+        self.v, self.phase, self._audiences = room.v, room.phase, None
+        self.event = room.purpose.event if isinstance(room.purpose, EventGame) else None
+        self.players = [seat.player.id for seat in room.seats]
         for follower in self.followers.values():
             follower.sight = sight_of(room, follower.viewer)
         for sight, codec, clients in self._grouped():
             self._deliver(codec.encode(room_message(room, sight)), sight, clients, but)
+            if sight.you is not None and room.seats[sight.you].ending == "daily_deal":
+                for client in clients:
+                    client.error(RequestError("daily_deal", "you have used today's attempt"))
 
     def enter(self, room: Snapshot, client: Client, viewer: Viewer, ref: Ref) -> None:
         """Answer a client with this snapshot, and send it every change after it."""
         self.show(room, but=client)
         sight = sight_of(room, viewer)
-        self.followers[client] = client.following[self.room] = Follower(self, viewer, sight)
+        self.followers[client] = Follower(viewer, sight)
+        client.following.add(self.room)
         self._audiences = None
         message = room_message(room, sight)
         message.ref = ref
@@ -69,7 +83,8 @@ class Feed:
             client.send(self._presence)
 
     def leave(self, client: Client) -> None:
-        del self.followers[client], client.following[self.room]
+        del self.followers[client]
+        client.following.remove(self.room)
         self._audiences = None
 
     def pass_move(self, move: Moved, but: Client | None) -> None:
@@ -118,10 +133,10 @@ class Feed:
             if client is not but:
                 client.outbox.append(data)
         if sight.you is None:
-            self._post.later(clients)
+            self._deliveries.later(clients)
         else:
             for client in clients:
-                self._post.soon(client)
+                self._deliveries.soon(client)
 
     def _pass_extra(self, message: Presence | Reaction, but_seat: int) -> None:
         for sight, codec, clients in self._grouped():

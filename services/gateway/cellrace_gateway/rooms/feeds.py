@@ -1,4 +1,4 @@
-"""The rooms that a gateway follows. Pub/sub can lose events, so it finds gaps and fills them."""
+"""The rooms that a gateway follows. Pub/sub can lose updates, so it finds gaps and fills them."""
 
 import asyncio
 import time
@@ -6,24 +6,16 @@ from functools import partial
 
 from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.metrics import FOLLOWED_ROOMS
-from cellrace_gateway.rooms.client import Client, Post
+from cellrace_gateway.readers.rooms import RoomReader
+from cellrace_gateway.rooms.client import Client, Deliveries
 from cellrace_gateway.rooms.feed import Feed
 from cellrace_gateway.rooms.moves import Move
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.shapes import Ref
-from cellrace_store.partition.subscriber import Subscriber
 from cellrace_store.schema.commands import Command, Look, Report
-from cellrace_store.schema.updates import (
-    Failed,
-    Moved,
-    Present,
-    Reacted,
-    Reply,
-    Snapshot,
-    Update,
-    Version,
-)
+from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.updates import Failed, Moved, Present, Reacted, Reply, Update, Version
 
 TICK_SECONDS = 0.1
 TICKS_A_ROUND = 40
@@ -32,39 +24,66 @@ LINGER_SECONDS = ANSWER_SECONDS + 3
 
 
 class Feeds:
-    def __init__(self, workers: Workers, post: Post) -> None:
+    def __init__(self, workers: Workers, rooms: RoomReader, deliveries: Deliveries) -> None:
         self._workers = workers
-        self._post = post
+        self._deliveries = deliveries
+        self._rooms = rooms
         self._feeds: dict[str, Feed] = {}
-        self._subscribers: dict[str, Subscriber] = {}
         self._changed: set[Feed] = set()
         self._catching_up: set[Feed] = set()
-        workers.on_event, workers.on_resume = self._receive, self._resume
+        workers.on_update, workers.on_resume = self._receive, self._resume
+
+    def __getitem__(self, room: str) -> Feed:
+        """The feed of a room that some client follows."""
+        return self._feeds[room]
 
     async def enter(self, client: Client, viewer: Viewer, command: Command, ref: Ref) -> Reply:
         """Send a command. If the reply is a snapshot, the client gets it and follows from there."""
-        subscriber = await self._workers.subscriber(command.room)
-        feed = self._feeds.get(command.room)
-        if feed is None:
-            feed = self._feeds[command.room] = Feed(command.room, self._post)
-            self._subscribers[command.room] = subscriber
-        feed.used_at = time.monotonic()
-        if not feed.followers:
-            await subscriber.subscribe(command.room)
+        feed = await self._subscribed(command.room)
 
         def on_reply(reply: Reply) -> None:
             if isinstance(reply, Snapshot) and client.is_open:
                 feed.enter(reply, client, viewer, ref)
                 self._changed.add(feed)
 
-        feed.used_at = time.monotonic()
         return await self._workers.ask(command, on_reply)
 
+    async def enter_ended(self, client: Client, viewer: Viewer, room: str, ref: Ref) -> None:
+        """Follow an ended room, which needs no worker."""
+        feed = await self._subscribed(room)
+        snapshot = await self._rooms.look(room)
+        if snapshot.v < feed.v:
+            await self.enter(client, viewer, Look(room, None), ref)
+        elif client.is_open:
+            feed.enter(snapshot, client, viewer, ref)
+
     def leave(self, client: Client, room: str) -> None:
-        if follower := client.following.get(room):
-            follower.feed.leave(client)
-            follower.feed.used_at = time.monotonic()
-            self._changed.add(follower.feed)
+        if room in client.following:
+            feed = self._feeds[room]
+            is_awaited = feed.followers[client].sight.you is not None and feed.phase != "playing"
+            feed.leave(client)
+            feed.used_at = time.monotonic()
+            # No countdown may begin on the word that this player is still here.
+            if is_awaited:
+                self._report(feed)
+            else:
+                self._changed.add(feed)
+
+    async def refresh(self, players: set[str]) -> None:
+        """Show ended rooms with these players' new names. Workers do it for running ones."""
+        for feed in list(self._feeds.values()):
+            is_due = feed.phase == "ended" and feed.followers and players.intersection(feed.players)
+            if is_due and (room := await self._rooms.find(feed.room)):
+                feed.show(room, again=True)
+
+    async def _subscribed(self, room: str) -> Feed:
+        subscriber = await self._workers.subscriber(room)
+        feed = self._feeds.get(room) or self._feeds.setdefault(room, Feed(room, self._deliveries))
+        feed.used_at = time.monotonic()
+        if not feed.followers:
+            await subscriber.subscribe(room)
+            feed.used_at = time.monotonic()
+        return feed
 
     async def run(self) -> None:
         """Report on each room in turn, and at once on one whose followers have changed."""
@@ -79,32 +98,32 @@ class Feeds:
                         due.add(feed)
                     elif time.monotonic() - feed.used_at > LINGER_SECONDS:
                         del self._feeds[feed.room]
-                        self._subscribers.pop(feed.room).unsubscribe(feed.room)
+                        self._workers.unsubscribe(feed.room)
                 for feed in due:
                     self._report(feed)
 
     def _report(self, feed: Feed) -> None:
         if feed.is_stale:
             self._catch_up(feed)
-        if not feed.has_ended:
+        if feed.phase != "ended":
             players, watchers = feed.attendance()
             self._workers.send(
                 Report(feed.room, None, self._workers.gateway, feed.v, players, watchers)
             )
 
-    def _receive(self, event: Update) -> None:
-        if isinstance(event, Moved):
-            self._receive_move(event)
-        elif isinstance(event, Snapshot | Present | Reacted | Version):
-            if (feed := self._feeds.get(event.room)) is None:
+    def _receive(self, update: Update) -> None:
+        if isinstance(update, Moved):
+            self._receive_move(update)
+        elif isinstance(update, Snapshot | Present | Reacted | Version):
+            if (feed := self._feeds.get(update.room)) is None:
                 return
-            if isinstance(event, Snapshot):
-                feed.show(event)
-            elif isinstance(event, Present):
-                feed.pass_presence(event)
-            elif isinstance(event, Reacted):
-                feed.pass_reaction(event)
-            elif event.v > feed.v:
+            if isinstance(update, Snapshot):
+                feed.show(update)
+            elif isinstance(update, Present):
+                feed.pass_presence(update)
+            elif isinstance(update, Reacted):
+                feed.pass_reaction(update)
+            elif update.v > feed.v:
                 self._catch_up(feed)
 
     def _receive_move(self, move: Moved) -> None:

@@ -43,9 +43,8 @@ class Move:
 
 def play(workers: Workers, client: Client, player: str, request: requests.Play) -> None:
     is_following = request.room in client.following
-    if not is_following and not workers.knows(request.room):
-        client.refuse(request, "not_seated", "there is no such room")
-        return
     move = request.move[:MOVE_LENGTH]
-    command = commands.Play(request.room, None, player, request.seq, move, not is_following)
+    command = commands.Play(
+        request.room, None, player, request.seq, move, not is_following, request.line
+    )
     workers.request(command, Move(client, request))

@@ -1,65 +1,66 @@
-"""What each WebSocket request other than `play` and `ping` does."""
+"""Hands each request, but a followed room's `play` and `ping`, to the file of its family."""
 
-import time
+from collections.abc import Awaitable, Callable
+from typing import Any
 
-from cellrace_gateway.access import addresses
+from starlette.types import Scope
+
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.rooms.client import Client
-from cellrace_gateway.socket import room_requests
-from cellrace_gateway.socket.quick_match import Seeking
+from cellrace_gateway.socket import event_requests, new_rooms, room_requests
+from cellrace_gateway.socket.quick_match import QuickMatchSearch
+from cellrace_gateway.socket.tracking import Tracking
 from cellrace_protocol import messages, requests
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
-from cellrace_store.schema import commands
-from cellrace_store.schema.updates import Failed, Hinted, Reacted, Reply
 
-REACTION_SECONDS = 1.0
+_HANDLERS: dict[type, Callable[[Gateway, Client, Any], Awaitable[None]]] = {
+    requests.Create: new_rooms.create,
+    requests.Rematch: new_rooms.rematch,
+    requests.Join: room_requests.join,
+    requests.Watch: room_requests.watch,
+    requests.Leave: room_requests.leave,
+    requests.Ready: room_requests.ready,
+    requests.StartRace: room_requests.start,
+    requests.Remove: room_requests.remove,
+    requests.Play: room_requests.play_unfollowed,
+    requests.Hint: room_requests.hint,
+    requests.React: room_requests.react,
+    requests.Follow: event_requests.follow,
+    requests.Unfollow: event_requests.unfollow,
+    requests.Next: event_requests.next_game,
+}
 
 
 class Handlers:
-    __slots__ = ("_client", "_gateway", "_reacted_at", "is_welcome", "seeking")
+    __slots__ = ("_client", "_gateway", "_search", "_tracking", "is_welcome")
 
-    def __init__(self, gateway: Gateway, client: Client) -> None:
+    def __init__(self, gateway: Gateway, client: Client, scope: Scope) -> None:
         self.is_welcome = False
-        self.seeking = Seeking(gateway, client)
+        self._search = QuickMatchSearch(gateway, client)
+        self._tracking = Tracking(gateway, client, scope)
         self._gateway = gateway
         self._client = client
-        self._reacted_at = 0.0
 
     async def handle(self, request: requests.Request) -> None:
-        gateway, client = self._gateway, self._client
         match request:
             case requests.Hello():
                 await self._hello(request)
-            case requests.Create():
-                await room_requests.create(gateway, client, request)
-            case requests.Join():
-                await room_requests.join(gateway, client, request)
-            case requests.Watch():
-                await room_requests.watch(gateway, client, request)
-            case requests.Ready():
-                await room_requests.ready(gateway, client, request)
-            case requests.Remove():
-                await room_requests.remove(gateway, client, request)
-            case requests.Rematch():
-                await room_requests.rematch(gateway, client, request)
-            case requests.Leave():
-                self._leave(request.room)
-            case requests.Hint():
-                await self._hint(request)
-            case requests.React():
-                await self._react(request)
             case requests.Match():
-                await self.seeking.match(request)
+                await self._search.match(request)
             case requests.Unmatch():
-                await self.seeking.unmatch(request)
-            case requests.Play() | requests.Ping():
-                raise AssertionError("the session answers these itself")
+                await self._search.unmatch(request)
+            case requests.Track():
+                await self._tracking.track(request)
+            case requests.Untrack():
+                self._tracking.untrack(request.path)
+            case _:
+                await _HANDLERS[type(request)](self._gateway, self._client, request)
 
-    @property
-    def _player(self) -> str:
-        assert self._client.person is not None
-        return self._client.person.id
+    def close(self) -> None:
+        self._search.withdraw()
+        self._tracking.close()
+        self._gateway.connected.remove(self._client)
 
     async def _hello(self, request: requests.Hello) -> None:
         client = self._client
@@ -69,35 +70,6 @@ class Handlers:
         if request.token is not None:
             client.person = await self._gateway.identify(request.token)
             client.token, player = request.token, Player(client.person.id, client.person.name)
+            self._gateway.connected.add(client, player.id)
         client.wants_presence, self.is_welcome = request.presence, True
         client.send(messages.Welcome(player, self._gateway.store.clock.now(), ref=request.ref))
-
-    def _leave(self, room: str) -> None:
-        self._gateway.feeds.leave(self._client, room)
-        if self._client.person and self._gateway.workers.knows(room):
-            self._gateway.workers.send(commands.Leave(room, None, self._player))
-
-    async def _hint(self, request: requests.Hint) -> None:
-        await self._gateway.addresses.spend(self._client.address, addresses.HINTS)
-        await self._gateway.workers.subscriber(request.room)
-
-        def answer(reply: Reply) -> None:
-            if isinstance(reply, Hinted):
-                fields = (reply.seq, reply.verdict, reply.move, reply.undos)
-                self._client.send(messages.Hint(request.room, *fields, ref=request.ref))
-            elif isinstance(reply, Failed):
-                self._client.error(reply.code, reply.message, request.ref)
-
-        # Not awaited: the moves that follow must not wait for the solver.
-        self._gateway.workers.request(commands.AskHint(request.room, None, self._player), answer)
-
-    async def _react(self, request: requests.React) -> None:
-        if time.monotonic() - self._reacted_at < REACTION_SECONDS and self._gateway.addresses.is_on:
-            raise RequestError("rate_limited", "one reaction a second is enough")
-        self._reacted_at = time.monotonic()
-        command = commands.React(request.room, None, self._player, request.reaction)
-        reply = await self._gateway.workers.ask(command)
-        assert isinstance(reply, Reacted)
-        self._client.send(
-            messages.Reaction(reply.room, reply.seat, reply.reaction, ref=request.ref)
-        )

@@ -1,75 +1,171 @@
-"""Turns a `create` request into the command for a worker: the deal, and what the daily allows."""
+"""`create` and `rematch`: the deal of a new room, and what the daily allows."""
 
-from cellrace_gateway.access.viewers import (
+from cellrace_gateway.access import addresses
+from cellrace_gateway.access.visibility import (
+    Viewer,
     attempt_running_error,
     daily_deal_error,
     deal_to_study,
     ended_seat,
+    ghost_seat,
 )
-from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.gateway import Gateway, unproved_error
+from cellrace_gateway.rooms.client import Client
+from cellrace_gateway.socket.entering import look_in, new_room_id, place_for, take_seat
 from cellrace_protocol import requests
 from cellrace_protocol.errors import RequestError
-from cellrace_store.schema.commands import Create, Ghost, Person
+from cellrace_protocol.limits import TITLE_LENGTH
+from cellrace_store import keys
+from cellrace_store.schema import commands
+from cellrace_store.schema.commands import Ghost, Open, Person
+from cellrace_store.schema.purposes import Practice, Race, Solo
 from cellrace_store.schema.room_log import Rules
+from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.updates import Elsewhere
+
+# How far a rematch follows its series.
+SERIES_ROOMS = 1000
 
 
-async def plan(
+async def create(gateway: Gateway, client: Client, request: requests.Create) -> None:
+    person = await gateway.identify(client.token)
+    await gateway.addresses.spend(client.address, addresses.ROOMS)
+    viewer = await gateway.viewers.settle(person.id)
+    room = fresh = new_room_id(gateway)
+    if request.key is not None:
+        room = await gateway.store.players.room_for_key(person.id, request.key, fresh)
+
+    if room != fresh and await _was_opened(gateway, room):
+        await look_in(gateway, client, room, request.ref)
+    elif (request.mode, request.deal) == ("solo", "daily") and viewer.today in viewer.running:
+        await take_seat(gateway, client, person, viewer.running[viewer.today], request.ref)
+    else:
+        with place_for(gateway, client, room):
+            command = await _command(gateway, request, room, person, viewer)
+            reply = await gateway.feeds.enter(client, viewer, command, request.ref)
+        if isinstance(reply, Elsewhere):
+            await take_seat(gateway, client, person, reply.room, request.ref)
+
+
+async def rematch(gateway: Gateway, client: Client, request: requests.Rematch) -> None:
+    person = await gateway.identify(client.token)
+    await gateway.addresses.spend(client.address, addresses.ROOMS)
+    await gateway.viewers.is_admitted(person.id, await gateway.rooms.record(request.room))
+    first = await gateway.rooms.look(request.room)
+    if first.seat_of(person.id) is None:
+        raise RequestError("not_seated", "you have no seat in this room")
+    if not _is_over_for(first, person.id):
+        raise RequestError("not_ended", "a rematch can be asked for once your game has ended")
+    newest = await _newest(gateway, first)
+    room = newest.room
+    if _is_over_for(newest, person.id):
+        with place_for(gateway, client):
+            room = await _open_rematch(gateway, newest, person, request.deal)
+    try:
+        await take_seat(gateway, client, person, room, request.ref)
+    except RequestError as error:
+        if error.code != "already_started":
+            raise
+        await look_in(gateway, client, room, request.ref)
+
+
+def _is_over_for(room: Snapshot, player: str) -> bool:
+    index = room.seat_of(player)
+    return room.phase == "ended" or (index is not None and room.seats[index].has_ended)
+
+
+async def _newest(gateway: Gateway, room: Snapshot) -> Snapshot:
+    """The last room of the series that still exists."""
+    for _ in range(SERIES_ROOMS):
+        if room.rematch is None or (later := await gateway.rooms.find(room.rematch)) is None:
+            return room
+        room = later
+    raise RequestError("too_large", "this series is too long: ask from one of its last rooms")
+
+
+async def _open_rematch(gateway: Gateway, old: Snapshot, person: Person, deal: int | None) -> str:
+    fresh = keys.new_room_id(keys.partition_of(old.room))
+    command = commands.Rematch(old.room, None, person, fresh, deal, expired=old.rematch)
+    command.had_a_seat = old.seat_of(person.id) is None
+    if deal is not None:
+        command.source = "chosen"
+        if (await gateway.viewers.settle(person.id)).secret_day(None, deal):
+            raise daily_deal_error()
+    elif old.purpose.mode == "solo":
+        command.deal = await gateway.draw(old.variant, person.id, old.rules.difficulty)
+    reply = await gateway.workers.ask(command)
+    assert isinstance(reply, Elsewhere)
+    return reply.room
+
+
+async def _was_opened(gateway: Gateway, room: str) -> bool:
+    found = await gateway.rooms.find(room)
+    return found is not None and (found.purpose.mode == "race" or found.phase != "lobby")
+
+
+async def _command(
     gateway: Gateway, request: requests.Create, room: str, person: Person, viewer: Viewer
-) -> Create:
-    rules = Rules()
+) -> Open:
+    rules = Rules(difficulty=request.difficulty)
+    command = Open(
+        room, None, [person], Solo(request.untimed), request.variant, "chosen", None, rules
+    )
     if request.mode == "race":
-        rules = Rules(
-            request.seats, request.time_limit, request.hints, request.spectators, request.listed
+        title = (request.title or "").strip() or None
+        command.purpose, command.bot = Race(), request.bot
+        command.rules = Rules(
+            *(request.seats, request.time_limit, request.hints, request.spectators, request.listed),
+            start=request.start,
+            title=title and gateway.site.checked_text(title, TITLE_LENGTH, "title"),
+            difficulty=request.difficulty,
         )
-    create = Create(room, None, [person], request.mode, request.variant, "chosen", None, rules)
-    create.bot = request.bot
 
     if request.position:
-        await _take_position(gateway, create, request.position, viewer)
+        await _take_position(gateway, command, request.position, person.id)
     elif request.ghost:
-        await _take_ghost(gateway, create, request.ghost, viewer)
+        await _take_ghost(gateway, command, request.ghost, person.id)
     elif request.deal == "daily":
-        create.source, create.day = "daily", viewer.today if request.mode == "solo" else None
-    elif request.deal is None:
-        create.source, create.deal = "drawn", await gateway.draw(request.variant)
+        command.source, command.day = "daily", viewer.today if request.mode == "solo" else None
+    elif request.deal is not None:
+        command.deal = request.deal
     else:
-        create.deal = request.deal
+        # A race draws at its countdown, when it knows who plays.
+        command.source = "drawn"
+        if request.mode == "solo":
+            command.deal = await gateway.draw(request.variant, person.id, request.difficulty)
 
-    if create.source == "daily":
+    if command.source == "daily":
         if viewer.today in viewer.running:
             raise attempt_running_error(viewer.running[viewer.today])
         if await gateway.store.deals.of_day(viewer.today) is None:
             raise unproved_error()
-    elif viewer.secret_day(None, create.deal):
+    elif viewer.secret_day(None, command.deal):
         raise daily_deal_error()
-    return create
+    return command
 
 
 async def _take_position(
-    gateway: Gateway, create: Create, position: requests.Position, viewer: Viewer
+    gateway: Gateway, command: Open, position: requests.Position, player: str
 ) -> None:
-    source = await gateway.workers.look(position.room, full=True)
-    create.variant, create.deal = source.variant, deal_to_study(source, viewer)
+    source, viewer = await gateway.viewers.look(player, position.room, full=True)
+    command.variant, command.deal = source.variant, deal_to_study(source, viewer)
     # The last command ended the game, so practice starts before it.
-    commands = (ended_seat(source, position.seat).commands or [])[:-1]
-    if position.seq > len(commands):
-        message = f"that game can be taken up after 0 to {len(commands)} commands"
+    played = (ended_seat(source, position.seat).commands or [])[:-1]
+    if position.seq > len(played):
+        message = f"that game can be taken up after 0 to {len(played)} commands"
         raise RequestError("bad_message", message)
-    create.opening = commands[: position.seq]
+    command.purpose, command.opening = Practice(position.seq), played[: position.seq]
 
 
-async def _take_ghost(
-    gateway: Gateway, create: Create, ghost: requests.Ghost, viewer: Viewer
-) -> None:
-    source = await gateway.workers.look(ghost.room, full=True)
-    seat = ended_seat(source, ghost.seat)
-    if source.phase != "ended":
-        raise RequestError("not_ended", "that race has not ended")
+async def _take_ghost(gateway: Gateway, command: Open, ghost: requests.Ghost, player: str) -> None:
+    source, viewer = await gateway.viewers.look(player, ghost.room, full=True)
+    seat = ghost_seat(source, ghost.seat, viewer)
+    if not source.purpose.is_timed:
+        raise RequestError("bad_message", "that game was played offline, and has no pace")
     script = list(zip(seat.times or [], seat.commands or [], strict=True))
-    create.variant, create.ghost = source.variant, Ghost(seat.player, script)
+    command.variant, command.ghost = source.variant, Ghost(seat.player, script)
     todays = await gateway.store.deals.of_day(viewer.today)
     if (source.variant, source.deal) == ("freecell", todays):
-        create.source, create.day = "daily", viewer.today
+        command.source, command.day = "daily", viewer.today
     else:
-        create.deal = source.deal
+        command.deal = source.deal

@@ -5,45 +5,47 @@ import asyncio
 from msgspec import UNSET, structs
 
 from cellrace_gateway.access import addresses
-from cellrace_gateway.access.viewers import attempt_running_error
+from cellrace_gateway.access.visibility import attempt_running_error
 from cellrace_gateway.gateway import Gateway, unproved_error
 from cellrace_gateway.rooms.client import Client
-from cellrace_gateway.socket.room_requests import new_room_id, place_for
+from cellrace_gateway.socket.entering import new_room_id, place_for
 from cellrace_protocol import requests
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Unmatched, Waiting
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.schema.commands import MATCH_QUEUE, Leave, Seek, Withdraw
+from cellrace_store.schema.commands import MATCH_QUEUE, FindMatch, Leave, Withdraw
+from cellrace_store.schema.room_log import Source
 from cellrace_store.schema.updates import Paired, Reply
 
 BEAT_SECONDS = 0.3
 
 
-class Seeking:
+class QuickMatchSearch:
     __slots__ = ("_client", "_gateway", "_seek", "_waiting")
 
     def __init__(self, gateway: Gateway, client: Client) -> None:
         self._gateway = gateway
         self._client = client
-        self._seek: Seek | None = None
+        self._seek: FindMatch | None = None
         self._waiting: asyncio.Task[None] | None = None
 
     async def match(self, request: requests.Match) -> None:
         gateway, client = self._gateway, self._client
-        is_daily = request.deal == "daily"
-        if self._seek is not None and (self._seek.deal is None) == is_daily:
+        source: Source = request.deal or "drawn"
+        if self._seek is not None and self._seek.source == source:
             client.send(Waiting(ref=request.ref))
             return
         self.withdraw()
         with place_for(gateway, client):
             person = await gateway.identify(client.token)
             await gateway.addresses.spend(client.address, addresses.ROOMS)
-            if is_daily:
+            if source == "daily":
                 await self._check_attempt(person.id)
-            deal = None if is_daily else await gateway.draw("freecell")
             rating = (await gateway.store.ratings.skill(person.id)).rating
-        seek = Seek(MATCH_QUEUE, None, keys.random_id(), person, rating, new_room_id(gateway), deal)
+        seek = FindMatch(
+            MATCH_QUEUE, None, keys.random_id(), person, rating, new_room_id(gateway), source
+        )
         self._seek = seek
         try:
             await gateway.workers.ask(structs.replace(seek))
@@ -73,21 +75,21 @@ class Seeking:
         person = self._client.person
         if isinstance(reply, Paired) and person and reply.create.room not in self._client.following:
             self._gateway.workers.send(reply.create)
-            self._gateway.workers.send(Leave(reply.create.room, None, person.id))
+            self._gateway.workers.send(Leave(reply.create.room, None, person.id, self._gateway.id))
 
-    async def _wait(self, seek: Seek) -> None:
+    async def _wait(self, seek: FindMatch) -> None:
         while self._seek is seek:
             try:
                 await self._beat(seek)
             except (RequestError, StoreUnavailable) as error:
                 if isinstance(error, RequestError) and error.code != "unavailable":
-                    self._client.error(error.code, error.message, UNSET)
+                    self._client.error(error)
                     self.withdraw()
             await asyncio.sleep(BEAT_SECONDS)
 
-    async def _beat(self, seek: Seek) -> None:
+    async def _beat(self, seek: FindMatch) -> None:
         gateway, client = self._gateway, self._client
-        if seek.deal is None:
+        if seek.source == "daily":
             await self._check_attempt(seek.player.id)
         reply = await gateway.workers.ask(structs.replace(seek))
         if isinstance(reply, Paired):

@@ -1,149 +1,123 @@
-"""The requests that end with the client following a room."""
+"""The requests about a room that exists."""
 
-import random
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable
 
 from cellrace_gateway.access import addresses
-from cellrace_gateway.access.viewers import attempt_running_error, daily_deal_error
-from cellrace_gateway.access.visibility import Viewer, sight_of
+from cellrace_gateway.access.visibility import Viewer, attempt_running_error, is_worth_revealing
 from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.rooms import moves
 from cellrace_gateway.rooms.client import Client
-from cellrace_gateway.socket.new_rooms import plan
-from cellrace_protocol import requests
+from cellrace_gateway.socket.entering import enter, look_in, place_for, take_seat
+from cellrace_protocol import messages, requests
 from cellrace_protocol.errors import RequestError
-from cellrace_protocol.limits import FOLLOWED_ROOMS
-from cellrace_protocol.shapes import Ref
-from cellrace_store import keys
 from cellrace_store.schema import commands
-from cellrace_store.schema.updates import Elsewhere, Snapshot
+from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.updates import Failed, Hinted, Reacted, Reply
 
-FOLLOWED_ROOMS_UNLIMITED = 1024
-
-
-@contextmanager
-def place_for(gateway: Gateway, client: Client, room: str | None = None) -> Iterator[None]:
-    """Keep a place among the rooms that the client may follow."""
-    limit = FOLLOWED_ROOMS if gateway.addresses.is_on else FOLLOWED_ROOMS_UNLIMITED
-    # A room is followed from its answer on, which is before its request ends: it counts once.
-    place, taken = room or object(), {*client.following, *client.entering}
-    if place not in taken and len(taken) >= limit:
-        raise RequestError("rate_limited", f"a connection follows at most {limit} rooms: leave one")
-    client.entering.append(place)
-    try:
-        yield
-    finally:
-        client.entering.remove(place)
-
-
-def new_room_id(gateway: Gateway) -> str:
-    return keys.new_room_id(random.randrange(gateway.store.partitions))
-
-
-async def create(gateway: Gateway, client: Client, request: requests.Create) -> None:
-    person = await gateway.identify(client.token)
-    await gateway.addresses.spend(client.address, addresses.ROOMS)
-    viewer = await gateway.viewers.settle(person.id)
-    room = fresh = new_room_id(gateway)
-    if request.key is not None:
-        room = await gateway.store.players.room_for_key(person.id, request.key, fresh)
-
-    if room != fresh and await _was_opened(gateway, room):
-        await _enter(gateway, client, viewer, commands.Look(room, None), request.ref)
-    elif (request.mode, request.deal) == ("solo", "daily") and viewer.today in viewer.running:
-        resume = commands.Join(viewer.running[viewer.today], None, person)
-        await _enter(gateway, client, viewer, resume, request.ref)
-    else:
-        with place_for(gateway, client, room):
-            command = await plan(gateway, request, room, person, viewer)
-            reply = await gateway.feeds.enter(client, viewer, command, request.ref)
-        if isinstance(reply, Elsewhere):
-            resume = commands.Join(reply.room, None, person)
-            await _enter(gateway, client, viewer, resume, request.ref)
+REACTION_SECONDS = 1.0
 
 
 async def join(gateway: Gateway, client: Client, request: requests.Join) -> None:
-    person = await gateway.identify(client.token)
-    viewer = await gateway.viewers.settle(person.id)
-    if viewer.secrets:
-        _check_daily(await gateway.workers.look(request.room), viewer)
-    await _enter(gateway, client, viewer, commands.Join(request.room, None, person), request.ref)
+    await take_seat(
+        gateway, client, await gateway.identify(client.token), request.room, request.ref
+    )
 
 
 async def watch(gateway: Gateway, client: Client, request: requests.Watch) -> None:
-    player = client.person.id if client.person else None
-    viewer = await gateway.viewers.settle(player)
     if request.reveal:
         with place_for(gateway, client, request.room):
-            viewer = await _reveal(gateway, await gateway.workers.look(request.room), viewer)
-    await _enter(gateway, client, viewer, commands.Look(request.room, None), request.ref)
+            await _reveal(gateway, *await gateway.viewers.look(client.player, request.room))
+    await look_in(gateway, client, request.room, request.ref)
+
+
+async def leave(gateway: Gateway, client: Client, request: requests.Leave) -> None:
+    room, player = request.room, client.player
+    is_lobby = room not in client.following or gateway.feeds[room].phase == "lobby"
+    gateway.feeds.leave(client, room)
+    # Another tab of the same player keeps the seat.
+    is_kept = any(room in other.following for other in gateway.connected.of(player or ""))
+    if player and is_lobby and not is_kept and gateway.workers.knows(room):
+        gateway.workers.send(commands.Leave(room, None, player, gateway.id))
 
 
 async def ready(gateway: Gateway, client: Client, request: requests.Ready) -> None:
-    viewer = await _viewer_in(gateway, client, request.room)
-    assert viewer.player is not None
-    command = commands.Ready(request.room, None, viewer.player)
-    await _enter(gateway, client, viewer, command, request.ref)
+    await _as_seated(gateway, client, request, commands.Ready, request.ready)
+
+
+async def start(gateway: Gateway, client: Client, request: requests.StartRace) -> None:
+    await _as_seated(gateway, client, request, commands.StartRace)
 
 
 async def remove(gateway: Gateway, client: Client, request: requests.Remove) -> None:
-    viewer = await _viewer_in(gateway, client, request.room)
-    assert viewer.player is not None
-    command = commands.Remove(request.room, None, viewer.player, request.player)
-    await _enter(gateway, client, viewer, command, request.ref)
+    await _as_seated(gateway, client, request, commands.Remove, request.player)
 
 
-async def rematch(gateway: Gateway, client: Client, request: requests.Rematch) -> None:
-    person = await gateway.identify(client.token)
-    await gateway.addresses.spend(client.address, addresses.ROOMS)
-    old = await gateway.workers.look(request.room)
-    with place_for(gateway, client, old.rematch):
-        deal = 0 if old.rematch else await gateway.draw(old.variant, other_than=old.deal)
-        fresh = keys.new_room_id(keys.partition_of(old.room))
-        reply = await gateway.workers.ask(commands.Rematch(old.room, None, person, fresh, deal))
-        assert isinstance(reply, Elsewhere)
-        viewer = await gateway.viewers.settle(person.id)
-    await _enter(gateway, client, viewer, commands.Join(reply.room, None, person), request.ref)
+async def play_unfollowed(gateway: Gateway, client: Client, request: requests.Play) -> None:
+    try:
+        player = await _admitted(gateway, client, request.room)
+    except RequestError as error:
+        raise RequestError("not_seated", error.message) from None
+    await gateway.workers.subscriber(request.room)
+    moves.play(gateway.workers, client, player, request)
 
 
-async def _enter(
-    gateway: Gateway, client: Client, viewer: Viewer, command: commands.Command, ref: Ref
+async def hint(gateway: Gateway, client: Client, request: requests.Hint) -> None:
+    player = await _admitted(gateway, client, request.room)
+    await gateway.addresses.spend(client.address, addresses.HINTS)
+
+    def answer(reply: Reply) -> None:
+        if isinstance(reply, Hinted):
+            fields = (reply.seq, reply.verdict, reply.move, reply.undos)
+            client.send(messages.Hint(request.room, *fields, ref=request.ref))
+        elif isinstance(reply, Failed):
+            client.error(RequestError(reply.code, reply.message), request.ref)
+            gateway.addresses.refund(client.address, addresses.HINTS)
+
+    # Not awaited: the moves that follow must not wait for the solver.
+    await gateway.workers.subscriber(request.room)
+    gateway.workers.request(commands.AskHint(request.room, None, player), answer)
+
+
+async def react(gateway: Gateway, client: Client, request: requests.React) -> None:
+    if time.monotonic() - client.reacted_at < REACTION_SECONDS and gateway.addresses.is_on:
+        raise RequestError("rate_limited", "one reaction a second is enough")
+    client.reacted_at = time.monotonic()
+    player = await _admitted(gateway, client, request.room)
+    reply = await gateway.workers.ask(commands.React(request.room, None, player, request.reaction))
+    assert isinstance(reply, Reacted)
+    client.send(messages.Reaction(reply.room, reply.seat, reply.reaction, ref=request.ref))
+
+
+async def _admitted(gateway: Gateway, client: Client, room: str) -> str:
+    """The client's player. Whoever follows a room was admitted to it then."""
+    assert client.player is not None
+    if room not in client.following:
+        await gateway.viewers.is_admitted(client.player, await gateway.rooms.record(room))
+    return client.player
+
+
+async def _as_seated(
+    gateway: Gateway,
+    client: Client,
+    request: requests.Ready | requests.StartRace | requests.Remove,
+    kind: Callable[..., commands.Command],
+    *fields: object,
 ) -> None:
-    with place_for(gateway, client, command.room):
-        await gateway.feeds.enter(client, viewer, command, ref)
+    room, player = request.room, await _admitted(gateway, client, request.room)
+    viewer = gateway.feeds[room].followers[client].viewer if room in client.following else None
+    if viewer is None or viewer.player is None:
+        viewer = await gateway.viewers.settle(player)
+    await enter(gateway, client, viewer, kind(room, None, player, *fields), request.ref)
 
 
-async def _viewer_in(gateway: Gateway, client: Client, room: str) -> Viewer:
-    assert client.person is not None
-    follower = client.following.get(room)
-    if follower and follower.viewer.player:
-        return follower.viewer
-    return await gateway.viewers.settle(client.person.id)
-
-
-async def _was_opened(gateway: Gateway, room: str) -> bool:
-    found = await gateway.workers.find(room)
-    return found is not None and (found.mode == "race" or found.phase != "lobby")
-
-
-def _check_daily(room: Snapshot, viewer: Viewer) -> None:
+async def _reveal(gateway: Gateway, room: Snapshot, viewer: Viewer) -> None:
+    """Give up the day's attempt, if that would show the room's boards."""
     day = viewer.secret_day(room.day, room.deal)
-    if day is None or room.seat_of(viewer.player) is not None:
+    if day is None or not is_worth_revealing(room, viewer):
         return
-    if day in viewer.running:
-        raise attempt_running_error(viewer.running[day])
-    if room.phase == "lobby" and (room.source != "daily" or day < viewer.today):
-        raise daily_deal_error()
-
-
-async def _reveal(gateway: Gateway, room: Snapshot, viewer: Viewer) -> Viewer:
-    """Give up the day's attempt, if that is what hides this room."""
-    day = viewer.secret_day(room.day, room.deal)
-    if day is None or sight_of(room, viewer).deal:
-        return viewer
     if viewer.player is None:
         raise RequestError("unauthorized", "`reveal` costs the day's attempt, so it needs a player")
     attempt = await gateway.store.days.claim(day, viewer.player, None)
     if attempt.state == "running" and attempt.room:
         raise attempt_running_error(attempt.room)
-    return await gateway.viewers.settle(viewer.player)

@@ -5,14 +5,14 @@ import logging
 import time
 from collections import deque
 
-from msgspec import UNSET
+from starlette.types import Scope
 from starlette.websockets import WebSocket
 
 from cellrace_gateway.access.addresses import CONNECTIONS, address_of
-from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.gateway import Gateway, as_request_error
 from cellrace_gateway.metrics import CONNECTIONS as OPEN_CONNECTIONS
 from cellrace_gateway.rooms import moves
-from cellrace_gateway.rooms.client import Client
+from cellrace_gateway.rooms.client import POLICY_VIOLATION, Client
 from cellrace_gateway.socket.handlers import Handlers
 from cellrace_gateway.transport import wire
 from cellrace_protocol import limits, requests
@@ -22,12 +22,19 @@ from cellrace_protocol.messages import Pong
 from cellrace_protocol.requests import Request
 from cellrace_store.errors import StoreUnavailable
 
-POLICY_VIOLATION = 1008
 # Messages over the rate limit that a connection may send, in a burst, before it is closed.
 FLOOD = 300
 WAITING_REQUESTS = 2048
 
-_OPEN_TO_ALL = (requests.Watch, requests.Leave, requests.Ping)
+_OPEN_TO_ALL = (
+    requests.Watch,
+    requests.Leave,
+    requests.Ping,
+    requests.Follow,
+    requests.Unfollow,
+    requests.Track,
+    requests.Untrack,
+)
 _HELLO_LANE, _MATCH_LANE = object(), object()
 
 logger = logging.getLogger(__name__)
@@ -56,10 +63,10 @@ class Session:
 
     __slots__ = ("_client", "_flood", "_gateway", "_handlers", "_lanes", "_rate", "_tasks")
 
-    def __init__(self, gateway: Gateway, client: Client) -> None:
+    def __init__(self, gateway: Gateway, client: Client, scope: Scope) -> None:
         self._gateway = gateway
         self._client = client
-        self._handlers = Handlers(gateway, client)
+        self._handlers = Handlers(gateway, client, scope)
         self._rate = _Bucket(limits.MESSAGE_BURST) if gateway.addresses.is_on else None
         self._flood = _Bucket(FLOOD)
         self._lanes: dict[object, deque[Request]] = {}
@@ -74,13 +81,13 @@ class Session:
         try:
             request = client.codec.decode_request(frame, binary)
         except BadMessage as error:
-            client.error("bad_message", str(error), error.ref)
+            client.error(RequestError("bad_message", str(error)), error.ref)
             return
         if is_allowed:
             self._route(request)
         else:
             rate = f"{limits.MESSAGES_PER_SECOND} messages a second"
-            self._deny(request, "rate_limited", f"a connection may send {rate}")
+            self._deny(request, RequestError("rate_limited", f"a connection may send {rate}"))
 
     def drop_if_silent(self) -> None:
         if not self._handlers.is_welcome:
@@ -90,27 +97,27 @@ class Session:
         self._client.is_open = False
         for task in self._tasks:
             task.cancel()
-        self._handlers.seeking.withdraw()
-        for room in list(self._client.following):
-            self._gateway.feeds.leave(self._client, room)
+        self._handlers.close()
 
     def _route(self, request: Request) -> None:
         client, lanes = self._client, self._lanes
         if lanes:
             queue = lanes.get(_HELLO_LANE, lanes.get(_lane_of(request)))
             if len(lanes) + sum(map(len, lanes.values())) >= WAITING_REQUESTS:
-                self._deny(request, "rate_limited", "too many of your requests are waiting")
+                self._deny(
+                    request, RequestError("rate_limited", "too many of your requests are waiting")
+                )
                 return
             if queue is not None:
                 queue.append(request)
                 return
 
-        if type(request) is requests.Play and client.person is not None:
+        if type(request) is requests.Play and client.person and request.room in client.following:
             moves.play(self._gateway.workers, client, client.person.id, request)
         elif denial := self._unauthorized(request):
-            client.error("unauthorized", denial, request.ref)
+            client.error(RequestError("unauthorized", denial), request.ref)
         elif isinstance(request, requests.Ping):
-            rooms = {room: follower.feed.v for room, follower in client.following.items()}
+            rooms = {room: self._gateway.feeds[room].v for room in client.following}
             client.send(Pong(self._gateway.store.clock.now(), rooms, ref=request.ref))
         else:
             lane = _lane_of(request)
@@ -129,21 +136,19 @@ class Session:
     async def _handle(self, request: Request, lane: object) -> None:
         try:
             await self._handlers.handle(request)
-        except RequestError as error:
-            self._deny(request, error.code, error.message)
-        except StoreUnavailable:
-            self._deny(request, "unavailable", "the server cannot reach its store: try again")
+        except (RequestError, StoreUnavailable) as error:
+            self._deny(request, as_request_error(error))
         except Exception:
             logger.exception("A %s request failed", type(request).__name__)
-            self._deny(request, "unavailable", "the server failed on this request")
+            self._deny(request, RequestError("unavailable", "the server failed on this request"))
         for waiting in self._lanes.pop(lane):
             self._route(waiting)
 
-    def _deny(self, request: Request, code: str, message: str) -> None:
+    def _deny(self, request: Request, error: RequestError) -> None:
         if isinstance(request, requests.Play):
-            self._client.refuse(request, code, message)
+            self._client.refuse(request, error.code, error.message)
         else:
-            self._client.error(code, message, request.ref)
+            self._client.error(error, request.ref)
 
 
 def _lane_of(request: Request) -> object:
@@ -151,7 +156,8 @@ def _lane_of(request: Request) -> object:
         return _HELLO_LANE
     if isinstance(request, requests.Match | requests.Unmatch):
         return _MATCH_LANE
-    return getattr(request, "room", id(request))
+    subjects = (getattr(request, name, None) for name in ("room", "event", "path"))
+    return next(filter(None, subjects), id(request))
 
 
 async def endpoint(socket: WebSocket) -> None:
@@ -162,8 +168,10 @@ async def endpoint(socket: WebSocket) -> None:
     if offered and chosen is None:
         await socket.close()
         return
-    client = Client(link, CODECS[chosen] if chosen else JSON, address_of(socket), gateway.post)
-    session = Session(gateway, client)
+    client = Client(
+        link, CODECS[chosen] if chosen else JSON, address_of(socket), gateway.deliveries
+    )
+    session = Session(gateway, client, socket.scope)
     silence = asyncio.get_running_loop().call_later(limits.HELLO_SECONDS, session.drop_if_silent)
     OPEN_CONNECTIONS.inc()
     try:
@@ -173,7 +181,7 @@ async def endpoint(socket: WebSocket) -> None:
             link.on_frame = session.receive
         else:
             cause = f"an address may have {CONNECTIONS} connections"
-            client.error("rate_limited", cause, UNSET)
+            client.error(RequestError("rate_limited", cause))
             client.drop(POLICY_VIOLATION, cause)
         await socket.receive()
     finally:

@@ -14,6 +14,9 @@ class Allowances:
         counter = keys.allowance(kind, address)
         return bool(await self._connection.run("spend", [counter], allowance, seconds * 1000))
 
+    async def refund(self, kind: str, address: str) -> None:
+        await self._connection.run("refund", [keys.allowance(kind, address)])
+
     async def count_connections(self, address: str, gateway: str, count: int) -> int:
         """Record this gateway's count for `COUNT_SECONDS`, and return the sum of the others'."""
         counts = keys.allowance("connections", address)

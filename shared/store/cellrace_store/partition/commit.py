@@ -4,17 +4,17 @@ import msgspec
 
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.redis.link import Argument
-from cellrace_store.schema.commands import Create, Origin
+from cellrace_store.schema.commands import Open
 from cellrace_store.schema.effects import Effect
 from cellrace_store.schema.results import Result
-from cellrace_store.schema.updates import Answer, Reply, Update
+from cellrace_store.schema.updates import Update
 
 PAIRING_MS = 60_000
 
 _encode = msgspec.msgpack.Encoder().encode
 
 
-class Batch:
+class Commit:
     """Collects the arguments of lua/commit.lua."""
 
     def __init__(self, keys: PartitionKeys) -> None:
@@ -22,7 +22,7 @@ class Batch:
         self.appended_keys: list[str] = []
         self.appended: list[bytes] = []
         self.written_keys: list[str] = []
-        # Triples of an operation and its two arguments; each SET takes the next written key.
+        # Triples of an operation and its two arguments; each SET or DEL takes the next written key.
         self.operations: list[Argument] = []
         self._messages: list[tuple[str, list[Update]]] = []
         self._last_of_channel: dict[str, int] = {}
@@ -36,7 +36,14 @@ class Batch:
         self.written_keys.append(self._keys.log(room))
         self.operations += ("set", log, lifetime)
 
-    def write_pairing(self, ticket: str, create: Create) -> None:
+    def delete_log(self, subject: str) -> None:
+        self.written_keys.append(self._keys.log(subject))
+        self.operations += ("delete", "", "")
+
+    def mark_unarchived(self, subject: str, v: int) -> None:
+        self.operations += ("unarchived", subject, v)
+
+    def write_pairing(self, ticket: str, create: Open) -> None:
         self.written_keys.append(self._keys.pairing(ticket))
         self.operations += ("set", _encode(create), PAIRING_MS)
 
@@ -52,28 +59,20 @@ class Batch:
     def add_result(self, result: Result) -> None:
         self.operations += ("result", _encode(result), "")
 
-    def broadcast(self, room: str, event: Update) -> None:
-        self._publish(self._keys.log(room), room, event)
-
-    def tell(self, gateway: str, room: str, event: Update) -> None:
-        self._publish(self._keys.gateway(gateway), room, event)
-
-    def answer(self, origin: Origin | None, room: str, reply: Reply) -> None:
-        if origin is not None:
-            self.tell(origin[0], room, Answer(origin[1], reply))
+    def publish(self, gateway: str | None, subject: str, update: Update) -> None:
+        """Send an update to one gateway, or to all that follow the room or event."""
+        channel = self._keys.log(subject) if gateway is None else self._keys.gateway(gateway)
+        # Joins the channel's last message, unless it would overtake an update of the same room.
+        index = self._last_of_channel.get(channel, -1)
+        if index < self._last_of_room.get(subject, 0):
+            index = self._last_of_channel[channel] = len(self._messages)
+            self._messages.append((channel, []))
+        self._last_of_room[subject] = index
+        self._messages[index][1].append(update)
 
     def publications(self) -> list[Argument]:
         """Channels and their messages, in turn."""
         flat: list[Argument] = []
-        for channel, events in self._messages:
-            flat += (channel, _encode(events))
+        for channel, updates in self._messages:
+            flat += (channel, _encode(updates))
         return flat
-
-    def _publish(self, channel: str, room: str, event: Update) -> None:
-        # Joins the channel's last message, unless it would overtake an event of the same room.
-        index = self._last_of_channel.get(channel, -1)
-        if index < self._last_of_room.get(room, 0):
-            index = self._last_of_channel[channel] = len(self._messages)
-            self._messages.append((channel, []))
-        self._last_of_room[room] = index
-        self._messages[index][1].append(event)

@@ -11,11 +11,11 @@ import msgspec
 from cellrace_protocol.codecs import UNREADABLE
 from cellrace_store.errors import LeaseLost, StoreUnavailable
 from cellrace_store.keys import PartitionKeys
-from cellrace_store.partition.commit import Batch
+from cellrace_store.partition.commit import Commit
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call, Link
 from cellrace_store.redis.scripts import script
-from cellrace_store.schema.commands import Command, Create
+from cellrace_store.schema.commands import Command, Open
 from cellrace_store.schema.effects import Effect
 
 LEASE_MS = 1800
@@ -105,11 +105,11 @@ class Lease:
                 await self.set_aside(f"stream entry {entry_id.decode()}", fields[1], error)
         return entries
 
-    async def commit(self, batch: Batch) -> None:
+    async def commit(self, commit: Commit) -> None:
         """Store and publish the batch, and move the cursor past all that was read."""
         keys, began = self.keys, time.monotonic()
         own = (keys.state, keys.lease, keys.commands, keys.deadlines, keys.effects, keys.results)
-        declared = (*own, *batch.appended_keys, *batch.written_keys)
+        declared = (*own, keys.unarchived, *commit.appended_keys, *commit.written_keys)
         fence: Call = (self.epoch, self._committed, self._read_to, self._worker, LEASE_MS)
         call: Call = (
             "EVALSHA",
@@ -117,11 +117,11 @@ class Lease:
             len(declared),
             *declared,
             *fence,
-            len(batch.appended),
-            len(batch.operations),
-            *batch.appended,
-            *batch.operations,
-            *batch.publications(),
+            len(commit.appended),
+            len(commit.operations),
+            *commit.appended,
+            *commit.operations,
+            *commit.publications(),
         )
         committing, self._next_read = self._link.pipeline([call, self._read_call()])
         backlog = await committing
@@ -133,10 +133,10 @@ class Lease:
     async def logs(self, rooms: list[str]) -> list[bytes | None]:
         return list(await self._link.call("MGET", *map(self.keys.log, rooms)))
 
-    async def pairings(self, tickets: list[str]) -> dict[str, Create]:
+    async def pairings(self, tickets: list[str]) -> dict[str, Open]:
         stored = await self._link.call("MGET", *map(self.keys.pairing, tickets))
         return {
-            ticket: msgspec.msgpack.decode(data, type=Create)
+            ticket: msgspec.msgpack.decode(data, type=Open)
             for ticket, data in zip(tickets, stored, strict=True)
             if data
         }

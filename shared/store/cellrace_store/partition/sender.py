@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.keys import PartitionKeys
+from cellrace_store.keys import PartitionKeys, partition_of
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call, Link
 from cellrace_store.redis.scripts import script
@@ -115,6 +115,18 @@ class Sender:
 
     def _is_linked(self, node: object) -> bool:
         return node in self._node_links and not self._node_links[node].closed.is_set()
+
+
+async def deliver(connection: Connection, commands: list[Command]) -> None:
+    """Return once every command is stored in its partition's stream."""
+    by_partition: dict[int, list[Command]] = {}
+    for command in commands:
+        by_partition.setdefault(partition_of(command.room), []).append(command)
+    for partition, own in by_partition.items():
+        for start in range(0, len(own), COMMANDS_AN_ENTRY):
+            entry = _encode(own[start : start + COMMANDS_AN_ENTRY])
+            if not await connection.run("send", [_stream(partition)], STREAM_ENTRIES, entry):
+                raise StoreUnavailable("the game workers are too far behind")
 
 
 @cache

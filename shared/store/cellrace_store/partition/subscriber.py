@@ -22,21 +22,21 @@ _decode = msgspec.msgpack.Decoder(list[Update]).decode
 
 
 class Subscriber:
-    """One link carries all its channels, so events come in the order of their commit."""
+    """One link carries all its channels, so updates come in the order of their commit."""
 
     def __init__(
         self,
         connection: Connection,
         partition: int,
         gateway: str,
-        on_events: Callable[[list[Update]], None],
+        on_updates: Callable[[list[Update]], None],
         on_resume: Callable[[list[str]], None],
     ) -> None:
-        """`on_resume` gets the rooms that may have lost events while the link was down."""
+        """`on_resume` gets the rooms that may have lost updates while the link was down."""
         self._connection = connection
         self._keys = PartitionKeys(partition)
         self._own_channel = self._keys.gateway(gateway)
-        self._on_events = on_events
+        self._on_events = on_updates
         self._on_resume = on_resume
         self._rooms: set[str] = set()
         self._link: Link | None = None
@@ -49,7 +49,7 @@ class Subscriber:
                 await self._listen()
             except StoreUnavailable as error:
                 if was_connected or self._connected.is_set():
-                    logger.warning("Lost the events of %s: %s", self._keys.commands, error)
+                    logger.warning("Lost the updates of %s: %s", self._keys.commands, error)
                 was_connected = False
             self._connected.clear()
             await asyncio.sleep(RETRY_SECONDS)
@@ -68,7 +68,7 @@ class Subscriber:
                 raise StoreUnavailable("there is no link to Redis") from None
 
     async def subscribe(self, room: str) -> None:
-        """Return once every later event of the room will come."""
+        """Return once every later update of the room will come."""
         await self.connected()
         if self._link is None:
             raise StoreUnavailable("there is no link to Redis")
@@ -101,8 +101,8 @@ class Subscriber:
 
     def _receive(self, message: bytes) -> None:
         try:
-            events = _decode(message)
+            updates = _decode(message)
         except (msgspec.DecodeError, UnicodeError) as error:
-            logger.error("Dropped an unreadable event: %s", error)
+            logger.error("Dropped an unreadable update: %s", error)
         else:
-            self._on_events(events)
+            self._on_events(updates)

@@ -5,13 +5,14 @@ Class names and the order of fields are part of the stored format.
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from cellrace_protocol.shapes import Mode, Pace, Player, ReactionName, Variant
+from cellrace_protocol.shapes import Pace, Player, ReactionName, Variant
+from cellrace_store.schema.envelope import Envelope
+from cellrace_store.schema.event_commands import EventCommand, SetGame
+from cellrace_store.schema.purposes import Purpose
 from cellrace_store.schema.room_log import Advice, Rules, Source, TimedLine
 
-# The gateway that awaits the answer, and its number for the request.
-Origin = tuple[str, int]
 ClaimVerdict = Literal["ranked", "unranked", "elsewhere"]
 
 # Quick match has a queue instead of a room, and partition 0 owns it.
@@ -29,25 +30,21 @@ class Ghost(Struct, array_like=True):
     script: TimedLine
 
 
-class _Command(Struct, array_like=True, tag=True, gc=False):
-    room: str
-    origin: Origin | None
-
-
-class Play(_Command):
+class Play(Envelope):
     """With `echo`, the asker does not follow the room and needs an answer of its own."""
 
     player: str
     seq: int
     move: str
     echo: bool = False
+    line: int | None = None
 
 
-class Create(_Command):
-    """Harmless to repeat. A quick match seats all its `players`, and has no host."""
+class Open(Envelope):
+    """Makes a room and seats its `players`. It is harmless to repeat."""
 
     players: list[Person]
-    mode: Mode
+    purpose: Purpose
     variant: Variant
     source: Source
     deal: int | None
@@ -55,51 +52,70 @@ class Create(_Command):
     day: str | None = None
     bot: Pace | None = None
     ghost: Ghost | None = None
-    opening: list[str] | None = None
-    matched: bool = False
+    opening: list[str] = field(default_factory=list)
 
 
-class Look(_Command):
+class Look(Envelope):
     """Asks for a snapshot; a `full` one has every seat's commands."""
 
     full: bool = False
 
 
-class Join(_Command):
+class Join(Envelope):
     player: Person
 
 
-class Leave(_Command):
+class Leave(Envelope):
+    """The player no longer follows the room on that `gateway`."""
+
+    player: str
+    gateway: str = ""
+
+
+class Ready(Envelope):
+    player: str
+    ready: bool = True
+
+
+class StartRace(Envelope):
     player: str
 
 
-class Ready(_Command):
-    player: str
+class Refresh(Envelope):
+    """A player has another name, or is gone."""
+
+    player: Player
 
 
-class Remove(_Command):
+class Remove(Envelope):
     player: str
     target: str
 
 
-class AskHint(_Command):
+class AskHint(Envelope):
     player: str
 
 
-class React(_Command):
+class React(Envelope):
     player: str
     reaction: ReactionName
 
 
-class Rematch(_Command):
-    """The first asker's `new_room` and `deal` hold for all."""
+class Rematch(Envelope):
+    """The first asker's `new_room` and deal hold for all, unless that room has `expired`.
+
+    An asker with no seat here `had_a_seat` in an earlier room of the series.
+    """
 
     player: Person
     new_room: str
-    deal: int
+    deal: int | None
+    source: Source = "drawn"
+    expired: str | None = None
+    had_a_seat: bool = False
 
 
-class Report(_Command):
+class Report(Envelope):
     """A gateway says which `v` it has, and who follows the room there."""
 
     gateway: str
@@ -108,29 +124,37 @@ class Report(_Command):
     watchers: int
 
 
-class Tick(_Command):
+class Tick(Envelope):
     """Brings a room up to the stream's time, after every command that was sent earlier."""
 
 
-class Probe(_Command):
+class Probe(Envelope):
     """Answered by the partition's worker, whatever the room."""
 
 
-class Seek(_Command):
-    """Repeated while the player waits. The pair gets the `new_room` and `deal` of one of them."""
+class FindMatch(Envelope):
+    """Repeated while the player waits. The pair gets the `new_room` of one of them."""
 
     ticket: str
     player: Person
     rating: int
     new_room: str
-    deal: int | None
+    source: Source
 
 
-class Withdraw(_Command):
+class Create(Envelope):
+    """Format 1's `Open`. One that an upgrade finds in a stream is refused, and is sent anew."""
+
+
+class Seek(Envelope):
+    """Format 1's `FindMatch`, which is refused as `Create` is."""
+
+
+class Withdraw(Envelope):
     ticket: str
 
 
-class Outcome(_Command):
+class Outcome(Envelope):
     """An effect is done. It counts only while that effect is pending, so only once."""
 
     effect: str
@@ -150,6 +174,10 @@ class Advised(Outcome):
     advice: Advice | None
 
 
+class Drawn(Outcome):
+    deal: int
+
+
 class Scripted(Outcome):
     seat: int
     script: TimedLine
@@ -159,11 +187,19 @@ class Credit(Outcome):
     """The score of a series, where a win came after the rematch was made."""
 
     wins: dict[str, int]
+    places: dict[str, dict[int, int]] = field(default_factory=dict)
 
 
 Command = (
     Play
+    | Open
+    | SetGame
+    | EventCommand
     | Create
+    | StartRace
+    | Refresh
+    | FindMatch
+    | Drawn
     | Look
     | Join
     | Leave

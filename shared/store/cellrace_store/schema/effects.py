@@ -6,8 +6,9 @@ Class names and the order of fields are part of the stored format.
 from msgspec import Struct
 
 from cellrace_protocol.bodies.games import GameSummary
-from cellrace_protocol.shapes import Pace, Variant
-from cellrace_store.schema.commands import Origin
+from cellrace_protocol.shapes import Difficulty, Pace, Variant
+from cellrace_store.schema.commands import Command
+from cellrace_store.schema.envelope import Origin
 
 
 class _Effect(Struct, array_like=True, tag=True):
@@ -42,6 +43,21 @@ class Advise(_Effect):
     variant: Variant
     deal: int
     commands: list[str]
+    player: str = ""
+
+
+class Send(_Effect):
+    """Put commands into the streams of their partitions. Each must be harmless to repeat."""
+
+    commands: list[Command]
+
+
+class Draw(_Effect):
+    """Draw a race's deal."""
+
+    variant: Variant
+    difficulty: Difficulty | None
+    players: list[str]
 
 
 class Script(_Effect):
@@ -58,6 +74,23 @@ class Carry(_Effect):
 
     to: str
     wins: dict[str, int]
+    places: dict[str, dict[int, int]] = {}
 
 
-Effect = Claim | Index | Listing | Advise | Script | Carry
+class ListEvent(_Effect):
+    """Put the event that `room` names among the listed ones and its club's, or take it out."""
+
+    at: int
+    listed: bool
+    club: str | None
+    is_cancelled: bool
+
+
+class NoteEntry(_Effect):
+    """Put the event among a player's events, or with no time take it out."""
+
+    player: str
+    at: int | None
+
+
+Effect = Claim | Index | Listing | Advise | Script | Carry | Draw | Send | ListEvent | NoteEntry

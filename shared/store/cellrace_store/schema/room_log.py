@@ -4,13 +4,37 @@ A move is appended. Any other change writes the record anew, with the moves fold
 stored by position, so a new one goes last and has a default.
 """
 
-from typing import Annotated, Literal
+import zlib
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
 
 import msgpack
 import msgspec
 from msgspec import Meta, Struct
 
-from cellrace_protocol.shapes import Mode, Pace, Phase, SeatKind, Spectators, Variant, Verdict
+from cellrace_protocol.shapes import (
+    Board,
+    Difficulty,
+    Ending,
+    Mode,
+    Pace,
+    Phase,
+    SeatKind,
+    Spectators,
+    Start,
+    Tally,
+    Variant,
+    Verdict,
+)
+from cellrace_store.schema.purposes import (
+    EventGame,
+    MatchRematch,
+    Practice,
+    Purpose,
+    QuickMatch,
+    Race,
+    Solo,
+)
 
 Source = Literal["drawn", "chosen", "daily"]
 # A number that a worker adds to. In a damaged log, a huge one would fail every commit.
@@ -31,6 +55,9 @@ class Rules(Struct, array_like=True, frozen=True):
     hints: bool = True
     spectators: Spectators = "boards"
     listed: bool = False
+    start: Start = "ready"
+    title: str | None = None
+    difficulty: Difficulty | None = None
 
 
 class Advice(Struct, array_like=True):
@@ -42,10 +69,17 @@ class Advice(Struct, array_like=True):
     undos: int | None
 
 
+class Position(Struct, array_like=True, gc=False):
+    tally: Tally
+    board: Board
+
+
 class SeatRecord(Struct, array_like=True):
     """`times` count from the room's start. The server plays a seat that has a `script`.
 
     A seat is `barred` when its player's daily attempt turned out to be running elsewhere.
+    `hinted` has a checksum of each position for which a hint was counted. An ended game's `final`
+    position spares its readers a replay; format 1 did not store it.
     """
 
     player: str
@@ -60,16 +94,23 @@ class SeatRecord(Struct, array_like=True):
     script: TimedLine | None = None
     pace: Pace | None = None
     advice: Advice | None = None
+    hinted: list[int] = []
+    ending: Ending | None = None
+    final: Position | None = None
+
+    @property
+    def is_scripted(self) -> bool:
+        return self.kind == "ghost" or self.pace is not None
 
 
 class RoomRecord(Struct, array_like=True):
-    """A daily room learns its `deal` when it starts, and its `day` at its countdown or sooner.
+    """A race learns a drawn `deal` and a daily one's `day` at its countdown, a daily deal later.
 
-    Only `invited` players may sit, where there is such a list. `practice` is a game taken up from
-    the middle of another. `claiming` is set while the daily attempts are being claimed.
+    `claiming` is set while the daily attempts are being claimed. `wins` and `places` (by player,
+    then by round) are those of the earlier rooms of the series.
     """
 
-    mode: Mode
+    purpose: Purpose
     variant: Variant
     source: Source
     deal: int | None
@@ -80,17 +121,93 @@ class RoomRecord(Struct, array_like=True):
     phase: Phase = "lobby"
     starts_at: Bounded | None = None
     seats: list[SeatRecord] = []
-    invited: list[str] | None = None
     removed: list[str] = []
-    matched: bool = False
-    practice: bool = False
     claiming: bool = False
     rematch: str | None = None
     round: Bounded = 1
     wins: dict[str, int] = {}
+    places: dict[str, dict[int, int]] = {}
+    previous: str | None = None
+    awaited: list[str] = []
+    awaited_until: Bounded | None = None
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.phase in ("playing", "ended") and self.deal is not None
+
+    @property
+    def ends_at(self) -> int | None:
+        """When its running games are resigned."""
+        if isinstance(self.purpose, EventGame) and self.source == "daily":
+            return None
+        if isinstance(self.purpose, EventGame) and self.purpose.ends_at is not None:
+            return self.purpose.ends_at
+        limit = self.rules.time_limit
+        return None if self.starts_at is None or limit is None else self.starts_at + 1000 * limit
+
+    @property
+    def host(self) -> int | None:
+        people = (index for index, seat in enumerate(self.seats) if not seat.is_scripted)
+        return next(people, None) if self.purpose.has_host else None
+
+    @property
+    def is_rated(self) -> bool:
+        return self.purpose.is_rated and all(
+            seat.kind == "human" and not seat.barred for seat in self.seats
+        )
+
+    @property
+    def players(self) -> list[str]:
+        """All whom the room names."""
+        return [seat.player for seat in self.seats] + self.awaited
 
 
+class _RecordOfFormat1(Struct, array_like=True):
+    mode: Mode
+    variant: Variant
+    source: Source
+    deal: int | None
+    day: str | None
+    rules: Rules
+    created_at: Bounded
+    v: Bounded
+    phase: Phase
+    starts_at: Bounded | None
+    seats: list[SeatRecord]
+    invited: list[str] | None
+    removed: list[str]
+    matched: bool
+    practice: bool
+    claiming: bool
+    rematch: str | None
+    round: Bounded
+    wins: dict[str, int]
+
+    def upgraded(self) -> RoomRecord:
+        purpose: Purpose = Race() if self.mode == "race" else Solo()
+        if self.practice:
+            # The commands that were taken over are those with no time.
+            purpose = Practice(self.seats[0].times.count(0))
+        elif self.invited is not None:
+            purpose = QuickMatch(self.invited) if self.matched else MatchRematch(self.invited)
+        fields = msgspec.structs.asdict(self)
+        kept = {name: fields[name] for name in RoomRecord.__struct_fields__ if name in fields}
+        return RoomRecord(purpose, **kept)
+
+
+DAMAGE = (msgpack.UnpackException, msgspec.MsgspecError, ValueError, TypeError, LookupError)
 _encode = msgspec.msgpack.Encoder().encode
+
+
+def is_kept(record: RoomRecord) -> bool:
+    """Whether the log stays for ever."""
+    is_events = isinstance(record.purpose, EventGame) and record.is_dealt
+    return is_events or any(seat.ranked for seat in record.seats)
+
+
+def line_of(commands: Iterable[str], before: int = 0) -> int:
+    """The checksum of these commands, or of a line that they continue."""
+    return zlib.crc32(" ".join([*commands, ""]).encode(), before)
 
 
 def encode_record(record: RoomRecord) -> bytes:
@@ -101,17 +218,23 @@ def encode_move(seat: int, command: str, time: int) -> bytes:
     return _encode((seat, command, time))
 
 
-def decode_log(log: bytes) -> RoomRecord:
-    """The record, with the appended moves folded in."""
-    unpacker = msgpack.Unpacker(max_buffer_size=max(len(log), 1))
+def decode_log(log: bytes, with_moves: bool = True) -> RoomRecord:
+    """The record, with the appended moves folded in. An ended room has none."""
+    unpacker = msgpack.Unpacker(max_buffer_size=max(len(log), 1), strict_map_key=False)
     unpacker.feed(log)
     try:
-        record = msgspec.convert(unpacker.unpack(), RoomRecord)
-        while unpacker.tell() < len(log):
+        record = _record(unpacker.unpack())
+        while with_moves and unpacker.tell() < len(log):
             seat, command, time = msgspec.convert(unpacker.unpack(), tuple[int, str, int])
             record.seats[seat].commands.append(command)
             record.seats[seat].times.append(time)
             record.v += 1
-    except (msgpack.UnpackException, ValueError, TypeError, IndexError) as error:
+    except DAMAGE as error:
         raise UnreadableLog(str(error) or type(error).__name__) from error
     return record
+
+
+def _record(fields: Any) -> RoomRecord:
+    if isinstance(fields[0], str):
+        return msgspec.convert(fields, _RecordOfFormat1).upgraded()
+    return msgspec.convert(fields, RoomRecord)

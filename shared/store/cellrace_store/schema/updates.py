@@ -3,66 +3,18 @@
 from msgspec import Struct
 
 from cellrace_protocol.shapes import (
-    Board,
-    Mode,
-    Phase,
-    Player,
     ReactionName,
-    SeatKind,
     Tally,
-    Variant,
     Verdict,
 )
-from cellrace_store.schema.commands import Create, Origin
-from cellrace_store.schema.room_log import Rules, Source
+from cellrace_store.schema.commands import Open
+from cellrace_store.schema.envelope import Origin
+from cellrace_store.schema.event_commands import Running, SetGame
+from cellrace_store.schema.snapshots import Snapshot
 
 
 class _Update(Struct, array_like=True, tag=True, gc=False):
     pass
-
-
-class SeatState(Struct, array_like=True, gc=False):
-    """`scripted` seats are played by the server, whoever their `player` is."""
-
-    player: Player
-    kind: SeatKind
-    scripted: bool
-    ready: bool
-    ranked: bool
-    barred: bool
-    place: int | None
-    wins: int
-    seq: int
-    tally: Tally | None
-    board: Board | None
-    commands: list[str] | None
-    times: list[int] | None
-
-
-class Snapshot(_Update):
-    room: str
-    v: int
-    mode: Mode
-    variant: Variant
-    source: Source
-    day: str | None
-    deal: int | None
-    rules: Rules
-    phase: Phase
-    starts_at: int | None
-    ends_at: int | None
-    host: int | None
-    rated: bool
-    rematch: str | None
-    round: int
-    seats: list[SeatState]
-    watchers: int
-
-    def seat_of(self, player: str | None) -> int | None:
-        for index, seat in enumerate(self.seats):
-            if seat.player.id == player and not seat.scripted:
-                return index
-        return None
 
 
 class Moved(_Update):
@@ -117,14 +69,43 @@ class Elsewhere(_Update):
 class Paired(_Update):
     """Each gateway of the pair sends `create`, and the first makes the room."""
 
-    create: Create
+    create: Open
+
+
+class Ordered(_Update):
+    """An entrant's game. The gateway passes the `order` on to its room, which may be made by it."""
+
+    order: SetGame
+    is_new: bool
+
+
+class Logged(_Update):
+    """An event's log has grown."""
+
+    event: str
+
+
+class Progressing(_Update):
+    event: str
+    games: list[Running]
 
 
 class Noted(_Update):
     """An answer with nothing more to say."""
 
 
-Reply = Snapshot | Moved | Reacted | Failed | Hinted | Elsewhere | Paired | Noted
+Reply = (
+    Snapshot
+    | Moved
+    | Reacted
+    | Failed
+    | Hinted
+    | Elsewhere
+    | Paired
+    | Noted
+    | Ordered
+    | Progressing
+)
 
 
 class Answer(_Update):
@@ -134,4 +115,4 @@ class Answer(_Update):
     reply: Reply
 
 
-Update = Moved | Snapshot | Present | Reacted | Version | Answer
+Update = Moved | Snapshot | Present | Reacted | Version | Answer | Logged | Progressing

@@ -1,9 +1,9 @@
 #!lua
 -- Stores a batch and publishes it, or does nothing. Lua does not roll back: check first.
--- KEYS: the partition's six, the logs to append to, then the keys to set.
+-- KEYS: the partition's seven, the logs to append to, then the keys to set.
 -- ARGV: the seven below, what to append, operations in threes, then channels and messages.
 local call = redis.call
-local state, lease, commands, deadlines, effects, results = unpack(KEYS, 1, 6)
+local state, lease, commands, deadlines, effects, results, unarchived = unpack(KEYS, 1, 7)
 local epoch, from, to, worker, lease_ms = unpack(ARGV, 1, 5)
 local appends, operations = tonumber(ARGV[6]), tonumber(ARGV[7])
 
@@ -13,10 +13,10 @@ if stored[1] ~= epoch or stored[2] ~= from then
 end
 
 for i = 1, appends do
-  call('APPEND', KEYS[6 + i], ARGV[7 + i])
+  call('APPEND', KEYS[7 + i], ARGV[7 + i])
 end
 
-local key = 6 + appends
+local key = 7 + appends
 for i = 8 + appends, 7 + appends + operations, 3 do
   local operation, first, second = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   if operation == 'set' then
@@ -26,6 +26,11 @@ for i = 8 + appends, 7 + appends + operations, 3 do
     else
       call('SET', KEYS[key], first, 'PX', second)
     end
+  elseif operation == 'delete' then
+    key = key + 1
+    call('DEL', KEYS[key])
+  elseif operation == 'unarchived' then
+    call('HSET', unarchived, first, second)
   elseif operation == 'deadline' then
     call('ZADD', deadlines, second, first)
   elseif operation == 'no deadline' then

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from cellrace_gateway.rooms.client import Client
-from cellrace_gateway.socket.room_requests import place_for
+from cellrace_gateway.socket.entering import place_for
 from cellrace_protocol.codecs import JSON
 from cellrace_protocol.errors import RequestError
 
@@ -14,9 +14,9 @@ LIMITED = SimpleNamespace(addresses=SimpleNamespace(is_on=True))
 
 def test_a_room_takes_one_place_between_its_answer_and_the_end_of_its_request():
     client = Client(None, JSON, "", None)
-    client.following.update(dict.fromkeys(map(str, range(14))))
+    client.following.update(map(str, range(14)))
     with place_for(LIMITED, client, "fifteenth"):
-        client.following["fifteenth"] = None
+        client.following.add("fifteenth")
         with (
             place_for(LIMITED, client),
             pytest.raises(RequestError, match="at most 16 rooms"),

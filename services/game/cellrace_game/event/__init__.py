@@ -1,0 +1,1 @@
+"""An event as a state machine, with no I/O, clock, Redis key or lifetime."""

@@ -1,0 +1,60 @@
+"""Tells events and the list of rooms how games are going: in batches, which may be lost."""
+
+import asyncio
+import heapq
+from contextlib import suppress
+
+from cellrace_game.room.state import Room
+from cellrace_store import keys
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.partition.sender import Sender
+from cellrace_store.schema.event_commands import Progressed, Running
+from cellrace_store.schema.purposes import EventGame
+from cellrace_store.store import Store
+
+BATCH_SECONDS = 0.5
+# The list shows only the newest rooms.
+LISTED_A_BATCH = 100
+
+
+class Progress:
+    def __init__(self, store: Store, sender: Sender) -> None:
+        self._store = store
+        self._sender = sender
+        self._games: dict[Room, EventGame] = {}
+        self._listed: set[Room] = set()
+
+    def note(self, room: Room) -> None:
+        record = room.record
+        if record.rules.listed:
+            self._listed.add(room)
+        elif type(record.purpose) is EventGame:
+            self._games[room] = record.purpose
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(BATCH_SECONDS)
+            now = self._store.clock.now()
+            self._tell_events(now)
+            listed, self._listed = self._listed, set()
+            newest = heapq.nlargest(LISTED_A_BATCH, listed, key=_listed_at)
+            if newest:
+                with suppress(StoreUnavailable):
+                    await self._store.listings.show([room.snapshot(now) for room in newest])
+
+    def _tell_events(self, now: int) -> None:
+        by_event: dict[str, list[Running]] = {}
+        for room, purpose in self._games.items():
+            if not purpose.is_reported:
+                seat = room.seats[0]
+                tally = seat.tally() if seat.is_playing else None
+                connected = room.presence.is_connected(seat.player.id, now)
+                game = Running(seat.player.id, purpose.round, tally, connected)
+                by_event.setdefault(purpose.event, []).append(game)
+        self._games = {}
+        for event, games in by_event.items():
+            self._sender.send(keys.partition_of(event), Progressed(event, None, games))
+
+
+def _listed_at(room: Room) -> int:
+    return room.record.starts_at or room.record.created_at

@@ -1,0 +1,74 @@
+"""A room that is one entrant's game in an event. Only the event starts it."""
+
+from cellrace_game.changes import Changes
+from cellrace_game.room import countdown, endings, play
+from cellrace_game.room.state import Room
+from cellrace_protocol.shapes import Player
+from cellrace_store.clock import day_close
+from cellrace_store.schema.event_commands import SetGame
+from cellrace_store.schema.purposes import EventGame
+from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord
+
+
+def open_room(command: SetGame, player: Player, now: int) -> Room:
+    purpose = EventGame(command.event, command.round, command.club)
+    rules = Rules(time_limit=command.time_limit, hints=False)
+    record = RoomRecord(purpose, command.variant, command.source, None, command.day, rules, now)
+    record.phase, record.starts_at = "countdown", command.starts_at
+    room = Room(command.room, record, now)
+    room.add_seat(SeatRecord(player.id, "bot" if command.bot else "human", ready=True), player)
+    record.v, room.is_changed = 1, True
+    return room
+
+
+def set_game(room: Room, command: SetGame, now: int, out: Changes) -> None:
+    """Bring the room to the command's stage, unless it is there or past it."""
+    record, purpose, stage = room.record, _purpose(room), command.stage
+    if command.origin is not None:
+        room.presence.see(command.player, now, command.origin)
+    if record.phase == "countdown" and purpose.ends_at is None:
+        if stage == "wait" and command.starts_at > (record.starts_at or 0):
+            record.starts_at = command.starts_at
+            room.announce(now, out)
+        elif stage in ("start", "end"):
+            record.starts_at, purpose.ends_at = command.starts_at, command.ends_at
+            record.deal, room.is_changed = command.deal, True
+    if stage != "cancel":
+        deal_if_due(room, now, out)
+    if stage in ("end", "cancel"):
+        end_round(room, min(now, purpose.ends_at or now), out)
+    if command.origin is not None:
+        out.answer(command.origin, room.id, room.snapshot(now))
+
+
+def deal_if_due(room: Room, now: int, out: Changes) -> None:
+    """Today's deal costs the attempt, so it waits until the player is connected."""
+    record, purpose = room.record, _purpose(room)
+    if record.phase != "countdown" or purpose.ends_at is None or record.claiming:
+        return
+    if record.day is None:
+        play.start(room, now, out)
+    elif now < purpose.ends_at and room.presence.is_connected(room.seats[0].player.id, now):
+        countdown.claim(room, out, may_rank=now < day_close(record.day))
+
+
+def round_ends_at(room: Room) -> int | None:
+    purpose = _purpose(room)
+    return None if purpose.is_reported else purpose.ends_at
+
+
+def end_round(room: Room, now: int, out: Changes) -> None:
+    record, seat = room.record, room.seats[0]
+    if record.phase == "countdown" and not record.claiming:
+        endings.abandon(room, "round_ended", now, out)
+    elif seat.is_playing and record.day is None:
+        seat.record.ending = "round_ended"
+        play.move(room, 0, "resign", now, out)
+    else:
+        # A daily attempt can still be finished for the day's leaderboard.
+        endings.report_to_event(room, now, out)
+
+
+def _purpose(room: Room) -> EventGame:
+    assert isinstance(room.record.purpose, EventGame)
+    return room.record.purpose

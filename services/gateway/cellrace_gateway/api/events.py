@@ -1,0 +1,230 @@
+"""Events: making, entering and steering them, and their standings."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+from starlette.responses import Response
+
+from cellrace_gateway.access import addresses
+from cellrace_gateway.api import event_terms
+from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
+from cellrace_gateway.api.spreadsheets import Cell, csv_response
+from cellrace_gateway.events import answers
+from cellrace_gateway.events.standings import table_of
+from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.readers.events import EventCopy, no_such_event_error
+from cellrace_protocol import messages
+from cellrace_protocol.bodies.events import (
+    EventEdit,
+    EventResult,
+    EventResults,
+    Events,
+    NewEvent,
+    StandingsPage,
+)
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.limits import (
+    MAX_ROUNDS,
+)
+from cellrace_store import keys
+from cellrace_store.data.event_lists import EventLists
+from cellrace_store.schema import commands, event_commands
+
+LISTED_EVENTS = 100
+ROWS_A_SLICE = 200
+
+api = Api()
+
+
+@api("POST /api/events", token="required", status=201, body=NewEvent)
+async def create_event(call: Call) -> messages.Event:
+    """Make an event, with the caller as its host."""
+    gateway, host, wanted = call.gateway, call.person.id, call.body(NewEvent)
+    await call.spend(addresses.EVENTS)
+    await gateway.addresses.spend(f"player {host}", addresses.PLAYERS_EVENTS)
+    recorded = await event_terms.challenge_of(gateway, wanted, host)
+    terms = await event_terms.terms_of(gateway, wanted, host)
+    event = keys.new_event_id(random.randrange(call.store.partitions))
+    await gateway.workers.ask(event_commands.Found(event, None, host, terms, recorded))
+    # The event lists itself too, but the host should not have to wait for that.
+    at = terms.starts_at or call.store.clock.now()
+    await EventLists(call.store.connection).put(event, at, terms.listed, terms.club, False)
+    return await answers.event_answer(call.store, await gateway.events.get(event), host)
+
+
+@api("GET /api/events", token="optional")
+async def list_events(call: Call) -> Events:
+    """Listed events that are running or coming, heats among them, soonest first."""
+    reader = call.gateway.events
+    ids = {*await EventLists(call.store.connection).listed(LISTED_EVENTS), *reader.coming_heats()}
+    found = await asyncio.gather(*(reader.find(each, may_be_stale=True) for each in ids))
+    copies = [
+        copy for copy in found if copy and copy.state.terms.listed and copy.state.closed_at is None
+    ]
+    names = await answers.names_of(call.store, (copy.state.host for copy in copies))
+    events = [answers.event_message(copy, call.player, names) for copy in copies]
+    return Events(sorted(events, key=lambda e: (e.phase != "running", e.starts_at or 0, e.event)))
+
+
+@api("GET /api/me/events", token="required", query=("limit",))
+async def list_my_events(call: Call) -> EventResults:
+    """The events that the caller hosts or has entered, newest first."""
+    return EventResults(await results_of(call.gateway, call.person.id, call.player, call.page()[1]))
+
+
+@api("GET /api/events/{event}", token="optional")
+async def get_event(call: Call) -> messages.Event:
+    """The `event` message."""
+    return await answers.event_answer(call.store, await _event(call), call.player)
+
+
+@api("PATCH /api/events/{event}", token="required", body=EventEdit)
+async def edit_event(call: Call) -> messages.Event:
+    """The host changes an event that has not started."""
+    copy, player = await _event(call), call.person.id
+    if copy.state.host != player:
+        raise RequestError("not_host", "only the host may do that")
+    if copy.state.phase != "waiting":
+        raise RequestError("already_started", "the event has started")
+    await call.spend(addresses.EVENTS)
+    terms = await event_terms.edited(call.gateway, copy.state.terms, call.body(EventEdit), player)
+    return await _command(call, event_commands.Edit, terms)
+
+
+@api("DELETE /api/events/{event}", token="required")
+async def cancel_event(call: Call) -> messages.Event:
+    """The host cancels an event that has not started."""
+    return await _command(call, event_commands.EndEvent, True)
+
+
+@api("POST /api/events/{event}/entry", token="required")
+async def enter_event(call: Call) -> messages.Event:
+    """Enter. Repeating it is harmless."""
+    heat = call.gateway.events.coming_heats().get(call.path["event"])
+    return await _command(call, event_commands.Enter, call.person.bot, heat)
+
+
+@api("DELETE /api/events/{event}/entry", token="required")
+async def withdraw_from_event(call: Call) -> messages.Event:
+    """Withdraw, until one's first game is dealt. Repeating it is harmless."""
+    if call.person.id not in (await _event(call)).state.entrants:
+        return await get_event(call)
+    return await _command(call, event_commands.Quit)
+
+
+@api("POST /api/events/{event}/start", token="required")
+async def start_event(call: Call) -> messages.Event:
+    """The host starts the event, and a live one's first pause begins."""
+    return await _command(call, event_commands.Begin)
+
+
+@api("POST /api/events/{event}/end", token="required")
+async def end_event(call: Call) -> messages.Event:
+    """The host ends the event early. Its running games are resigned."""
+    return await _command(call, event_commands.EndEvent)
+
+
+@api("POST /api/events/{event}/rounds/{round}/end", token="required")
+async def end_round(call: Call) -> messages.Event:
+    """The host ends a live event's running round early."""
+    number = whole_number("round", call.path["round"], 1, MAX_ROUNDS)
+    return await _command(call, event_commands.EndRound, number)
+
+
+@api("DELETE /api/events/{event}/entrants/{player}", token="required")
+async def remove_entrant(call: Call) -> messages.Event:
+    """The host removes an entrant for good, with their games."""
+    return await _command(call, event_commands.Expel, call.path["player"][:64])
+
+
+@api("GET /api/events/{event}/standings", token="optional", query=PAGE)
+async def get_standings(call: Call) -> StandingsPage:
+    """A page of the standings, best first, and the caller's own entry."""
+    (offset, limit), copy = call.page(), await _event(call)
+    table = await table_of(copy)
+    page = list(islice(table.lines, offset, offset + limit))
+    own = [call.player] if call.player and call.player in table.lines else []
+    names = await answers.names_of(call.store, page + own)
+    entries = [answers.standings_entry(copy, table, names[player]) for player in page + own]
+    return StandingsPage(len(table.lines), entries[: len(page)], entries[-1] if own else None)
+
+
+@api("GET /api/events/{event}/standings.csv", token="optional")
+async def get_standings_csv(call: Call) -> Response:
+    """All of the standings, for a spreadsheet."""
+    copy = await _event(call)
+    await call.spend(addresses.HEAVY_REQUESTS)
+    table, numbers = await table_of(copy), range(1, copy.state.terms.rounds + 1)
+    names = await answers.names_of(call.store, table.lines)
+    parts = ("points", "result", "seconds", "score")
+    rows: list[list[Cell]] = [
+        [
+            "rank",
+            "name",
+            "points",
+            "wins",
+            "kind",
+            *(f"round {n} {p}" for n in numbers for p in parts),
+        ]
+    ]
+    for player in table.lines:
+        entry = answers.standings_entry(copy, table, names[player])
+        rows.append([entry.rank, entry.player.name, entry.points, entry.wins, entry.kind])
+        for game in entry.games:
+            rows[-1] += (
+                [game.points, game.tally.status, game.time, game.tally.score]
+                if game
+                else [0, None, None, None]
+            )
+        if len(rows) % ROWS_A_SLICE == 0:
+            await asyncio.sleep(0)
+    return await asyncio.to_thread(csv_response, f"standings-{copy.id}", rows)
+
+
+async def results_of(
+    gateway: Gateway, player: str, viewer: str | None, limit: int
+) -> list[EventResult]:
+    """A player's newest events. An unlisted one shows only to its own people."""
+    results = []
+    for event in await EventLists(gateway.store.connection).of_player(player, limit):
+        with suppress(RequestError):
+            copy = await gateway.viewers.event(viewer, event, may_be_stale=True)
+            state, terms = copy.state, copy.state.terms
+            is_inside = viewer is not None and (
+                viewer in (player, state.host) or viewer in state.entrants
+            )
+            is_cancelled = state.has_ended and state.began_at is None
+            if (terms.listed or terms.club or is_inside) and not is_cancelled:
+                rank, points, _ = (await table_of(copy)).lines.get(player, (0, 0, 0))
+                at = state.began_at or terms.starts_at or state.created_at
+                standing = (len(state.entrants), rank if points else None, points)
+                results.append(
+                    EventResult(
+                        event, terms.title, state.phase, at, *standing, state.host == player
+                    )
+                )
+    return results
+
+
+async def _event(call: Call) -> EventCopy:
+    return await call.gateway.viewers.event(call.player, call.path["event"])
+
+
+async def _command(
+    call: Call, kind: Callable[..., commands.Command], *fields: object
+) -> messages.Event:
+    """Send the caller's command to the event, and answer with the event after it."""
+    copy = await call.gateway.viewers.event(call.player, call.path["event"], may_be_stale=True)
+    try:
+        await call.gateway.workers.ask(kind(copy.id, None, call.person.id, *fields))
+    except RequestError as error:
+        if error.code != "no_such_room":
+            raise
+        is_heat = copy.state.host is None and kind is not event_commands.Enter
+        raise (
+            RequestError("not_host", "a heat has no host") if is_heat else no_such_event_error()
+        ) from None
+    return await get_event(call)

@@ -1,0 +1,1 @@
+"""Events as clients see them: their terms, standings and followers."""

@@ -1,0 +1,1 @@
+"""Reads rooms and events from their logs, with no worker."""

@@ -1,0 +1,175 @@
+"""A gateway's copies of events. A log only grows, so a copy catches up by reading its tail."""
+
+import asyncio
+import math
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cellrace_gateway.readers.heats import coming_heats
+from cellrace_gateway.workers import Workers
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.shapes import Tally
+from cellrace_store import keys
+from cellrace_store.errors import StoreUnavailable
+from cellrace_store.schema import commands, event_log
+from cellrace_store.schema.event_log import Terms, decode_entries
+from cellrace_store.schema.event_state import EventState, applied
+from cellrace_store.schema.room_log import UnreadableLog
+from cellrace_store.schema.updates import (
+    Logged,
+    Progressing,
+)
+from cellrace_store.store import Store
+
+IDLE_SECONDS = 60.0
+COPIES = 1000
+# An update can be lost, so a copy that has had none is still checked this often.
+TRUSTED_SECONDS = 3.0
+PROGRESS_SECONDS = 0.5
+
+
+class EventCopy:
+    """`progress` has the last tally heard of each running game, by round and player."""
+
+    def __init__(self, event_id: str) -> None:
+        self.id = event_id
+        self.state: EventState
+        self.length = 0
+        self.progress: dict[int, dict[str, Tally]] = {}
+        # Counts that rise with each change: of anything, and of what ranks one round.
+        self.version = 0
+        self.round_versions: dict[int, int] = {}
+        self.changed = asyncio.Event()
+        self.is_behind = True
+        self.is_subscribed = False
+        self.read_at = 0.0
+        self.used_at = time.monotonic()
+        self.reading = asyncio.Lock()
+
+    def take_entries(self, entries: list[event_log.Entry]) -> None:
+        self.state = applied(self.state if self.length else None, entries)
+        self.version += 1
+        for entry in entries:
+            if isinstance(entry, event_log.Dealt | event_log.Finished):
+                self.round_versions[entry.round] = self.version
+            elif isinstance(entry, event_log.Left | event_log.Started):
+                self.round_versions = dict.fromkeys(self.round_versions, self.version)
+        self.changed.set()
+
+    def take_progress(self, update: Progressing, is_new: bool = True) -> None:
+        self.version += 1
+        for game in update.games:
+            tallies = self.progress.setdefault(game.round, {})
+            if game.tally and (is_new or game.player not in tallies):
+                tallies[game.player] = game.tally
+                self.round_versions[game.round] = self.version
+        self.changed.set()
+
+
+class EventReader:
+    def __init__(self, store: Store, workers: Workers, heats: Sequence[int]) -> None:
+        self._store = store
+        self._workers = workers
+        self._heats = heats
+        self._copies: dict[str, EventCopy] = {}
+        workers.on_event_update = self._receive
+
+    def coming_heats(self) -> dict[str, Terms]:
+        return coming_heats(self._heats, self._store.clock.now())
+
+    async def get(self, event_id: str, may_be_stale: bool = False) -> EventCopy:
+        """The event with all that was stored before this call, unless it `may_be_stale`."""
+        if not keys.is_event_id(event_id):
+            raise no_such_event_error()
+        copy = self._copies.get(event_id) or self._copies.setdefault(event_id, EventCopy(event_id))
+        asked_at = copy.used_at = time.monotonic()
+        if may_be_stale and not copy.is_behind:
+            asked_at -= TRUSTED_SECONDS
+        if copy.read_at <= asked_at:
+            # A cancelled read would leave half of a tail applied.
+            await asyncio.shield(self._read_once(copy, asked_at))
+        return copy
+
+    async def find(self, event_id: str, may_be_stale: bool = False) -> EventCopy | None:
+        try:
+            return await self.get(event_id, may_be_stale)
+        except RequestError:
+            return None
+
+    async def run(self) -> None:
+        """Drop the copies that nobody uses."""
+        while True:
+            await asyncio.sleep(1)
+            copies = sorted(self._copies.values(), key=lambda copy: -copy.used_at)
+            oldest = time.monotonic() - IDLE_SECONDS
+            for index, copy in enumerate(copies):
+                if index >= COPIES or copy.used_at < oldest:
+                    self._drop(copy)
+
+    async def _read_once(self, copy: EventCopy, asked_at: float) -> None:
+        async with copy.reading:
+            # A read that began after the asking serves it too.
+            if copy.read_at <= asked_at:
+                await self._read(copy)
+
+    async def _read(self, copy: EventCopy) -> None:
+        began, copy.is_behind = time.monotonic(), False
+        tail = b""
+        if copy.length:
+            # It starts one byte early, which tells a log with no news from one that has gone.
+            key = keys.log(copy.id)
+            tail = await self._store.connection.call("GETRANGE", key, copy.length - 1, -1)
+        if tail:
+            tail = tail[1:]
+        elif (log := await self._store.logs.get(copy.id)) is not None:
+            tail = log[copy.length :]
+        elif (terms := self.coming_heats().get(copy.id)) and not copy.length:
+            copy.state = EventState(event_log.Founded(self._store.clock.now(), None, terms))
+        else:
+            self._drop(copy)
+            raise no_such_event_error()
+        await self._apply(copy, tail)
+        if not copy.is_subscribed and not copy.state.has_ended:
+            await self._subscribe(copy)
+        copy.read_at = math.inf if copy.state.has_ended else began
+
+    async def _apply(self, copy: EventCopy, tail: bytes) -> None:
+        length = copy.length + len(tail)
+        try:
+            for entries in decode_entries(tail):
+                copy.take_entries(entries)
+                copy.length = length
+                await asyncio.sleep(0)
+        except (UnreadableLog, ValueError, LookupError):
+            self._drop(copy)
+            raise RequestError("not_found", "this event's log is damaged") from None
+
+    async def _subscribe(self, copy: EventCopy) -> None:
+        """Without its worker an event can still be read, though with no progress."""
+        with suppress(RequestError, StoreUnavailable, TimeoutError):
+            async with asyncio.timeout(PROGRESS_SECONDS):
+                await (await self._workers.subscriber(copy.id)).subscribe(copy.id)
+                copy.is_subscribed = copy.is_behind = True
+                if any(copy.state.unfinished.values()):
+                    reply = await self._workers.ask(commands.Look(copy.id, None))
+                    assert isinstance(reply, Progressing)
+                    copy.take_progress(reply, is_new=False)
+
+    def _drop(self, copy: EventCopy) -> None:
+        if self._copies.get(copy.id) is copy:
+            del self._copies[copy.id]
+            self._workers.unsubscribe(copy.id)
+
+    def _receive(self, update: Logged | Progressing) -> None:
+        if (copy := self._copies.get(update.event)) is None:
+            return
+        if isinstance(update, Progressing):
+            copy.take_progress(update)
+        else:
+            copy.is_behind = True
+            copy.changed.set()
+
+
+def no_such_event_error() -> RequestError:
+    return RequestError("not_found", "there is no such event")

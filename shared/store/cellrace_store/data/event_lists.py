@@ -1,0 +1,58 @@
+"""The ids of events: those that are listed, each club's, and each player's."""
+
+from cellrace_store import keys
+from cellrace_store.partition.sender import deliver
+from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.link import Call
+from cellrace_store.schema.event_commands import Quit
+
+LISTED = 500
+OF_A_CLUB = 1000
+OF_A_PLAYER = 1000
+
+
+class EventLists:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def put(
+        self, event: str, at: int, listed: bool, club: str | None, cancelled: bool
+    ) -> None:
+        calls = _put(keys.LISTED_EVENTS, event, at, LISTED, listed)
+        if club is not None:
+            calls += _put(keys.club_events(club), event, at, OF_A_CLUB, not cancelled)
+        await self._connection.many(calls)
+
+    async def note_entry(self, event: str, player: str, at: int | None) -> None:
+        own = keys.player(player)
+        if at is None:
+            await self._connection.call("ZREM", own.events, event)
+        else:
+            await self._connection.run(
+                "note_entry", [own.account, own.events], event, at, OF_A_PLAYER
+            )
+
+    async def forget(self, player: str) -> None:
+        """Before a player is deleted: withdraw them from the events in which they have no game."""
+        events = await self.of_player(player)
+        await deliver(self._connection, [Quit(event, None, player, True) for event in events])
+
+    async def listed(self, limit: int) -> list[str]:
+        return await self._newest(keys.LISTED_EVENTS, limit)
+
+    async def of_club(self, club: str, limit: int) -> list[str]:
+        return await self._newest(keys.club_events(club), limit)
+
+    async def of_player(self, player: str, limit: int = OF_A_PLAYER) -> list[str]:
+        """Those that they host or have entered."""
+        return await self._newest(keys.player(player).events, limit)
+
+    async def _newest(self, key: str, limit: int) -> list[str]:
+        events = await self._connection.call("ZRANGE", key, 0, limit - 1, "REV")
+        return [event.decode() for event in events]
+
+
+def _put(key: str, event: str, at: int, bound: int, is_in: bool) -> list[Call]:
+    if not is_in:
+        return [("ZREM", key, event)]
+    return [("ZADD", key, at, event), ("ZREMRANGEBYRANK", key, 0, -bound - 1)]

@@ -1,0 +1,5 @@
+#!lua flags=allow-oom
+-- Gives one use back, unless its window has passed.
+if tonumber(redis.call('GET', KEYS[1]) or 0) > 0 then
+  redis.call('DECR', KEYS[1])
+end
