@@ -72,9 +72,11 @@ def _history(history: HistoryProgress) -> Iterator[str]:
         return
     yield history.archive
     if history.games is not None:
-        yield f"{history.games:,} games"
-    yield f"{history.waiting:,} logs and lists on their way"
-    if history.moving_old:
+        yield f"games stored: {history.games:,}"
+    yield f"logs and lists on their way: {history.waiting:,}"
+    if history.moving_old and not history.old_total:
+        yield "the daily service has yet to look for old history"
+    elif history.moving_old:
         yield f"old history is moving: {history.old_done:,} of about {history.old_total:,} keys"
 
 

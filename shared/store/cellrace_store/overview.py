@@ -12,7 +12,7 @@ from cellrace_store.format import FORMAT
 from cellrace_store.history.progress import HistoryProgress, progress
 from cellrace_store.redis.durability import durability_of
 from cellrace_store.store import Store
-from cellrace_store.upgrade import older_processes
+from cellrace_store.upgrade import lease_of_format_1, older_processes
 
 # When the last backup was taken, in ms.
 LAST_BACKUP = "cr:backup:last"
@@ -97,7 +97,9 @@ async def overview(store: Store, counts: bool = True) -> Overview:
         gateways=[report.process for report in working if report.service == "gateway"],
         workers=await store.roster.workers(),
         daily_services=[report.process for report in working if report.service == "daily"],
-        partitions=await asyncio.gather(*(_partition(store, n) for n in range(store.partitions))),
+        partitions=await asyncio.gather(
+            *(_partition(store, n, found_format) for n in range(store.partitions))
+        ),
         days={day: deal is not None for day, deal in coming.items()},
         pools=await store.deals.pool_sizes(),
         format=found_format,
@@ -125,8 +127,7 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
     yield from (("service", f"no {name} is running") for name in services if not services[name])
     for each in found.partitions:
         name = f"partition {each.partition}"
-        # The leases of format 1 have other keys.
-        if each.owner is None and found.workers and found.format == FORMAT:
+        if each.owner is None and found.workers:
             yield "partition", f"{name} has no owner"
         if each.lag > LAG_SECONDS:
             yield "partition", f"{name} is {each.lag:.1f} s behind"
@@ -135,7 +136,7 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
         if each.unreadable:
             key = keys.PartitionKeys(each.partition).unreadable
             yield "set_aside", f"{name} has set unreadable data aside: see the logs, then DEL {key}"
-    if found.history.problem:
+    if found.history.problem and found.format == FORMAT:
         yield "archive", f"history is unavailable, and waits in Redis: {found.history.problem}"
     for day in (day for day, is_ready in found.days.items() if not is_ready):
         yield "deals", f"{day} has no deal yet"
@@ -143,21 +144,14 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
         yield "deals", f"{variant} has no deals to draw"
 
 
-async def _partition(store: Store, number: int) -> PartitionState:
+async def _partition(store: Store, number: int, found_format: int) -> PartitionState:
     own = keys.PartitionKeys(number)
-    (
-        owner,
-        epoch,
-        waiting,
-        lag,
-        effects,
-        results,
-        unreadable,
-        results_lag,
-    ) = await store.connection.run(
+    lease = lease_of_format_1(number) if found_format == 1 else own.lease
+    owner, epoch, waiting, lag, *backlogs, results_lag = await store.connection.run(
         "partition_state",
-        [own.lease, own.state, own.commands, own.effects, own.results, own.unreadable],
+        [lease, own.state, own.commands, own.effects, own.results, own.unreadable],
     )
+    effects, results, unreadable = backlogs
     owner = owner.decode() if owner else None
     return PartitionState(
         number, owner, epoch, waiting, lag / 1000, effects, results, unreadable, results_lag / 1000

@@ -49,10 +49,14 @@ async def older_processes(store: Store) -> list[str]:
     return sorted(older | {f"game {worker}" for worker in workers})
 
 
+def lease_of_format_1(partition: int) -> str:
+    return f"cr:{{{partition}}}:lease"
+
+
 async def _fence(store: Store) -> None:
     """A frozen worker of format 1 may wake: it must neither commit nor take a partition again."""
     for partition in range(store.partitions):
-        touched = [f"cr:{{{partition}}}:lease", keys.PartitionKeys(partition).state]
+        touched = [lease_of_format_1(partition), keys.PartitionKeys(partition).state]
         await store.connection.run("fence", touched)
 
 
