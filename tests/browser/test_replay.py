@@ -8,6 +8,7 @@ from tests.browser.games import ended_game, frame, hold_clock, race_of, room_on,
 from tests.browser.pages import CLIPBOARD, PHONE, faults_of
 from tests.browser.table import button, piles_of, piles_on
 from tests.support.lines import winning_line
+from tests.support.sockets import greeted_socket
 
 MARKUP = "<b>x</b>"
 
@@ -102,3 +103,34 @@ async def test_a_running_game_shows_no_cards_and_todays_can_only_be_raced(visit,
     await page.get_by_role("link", name="Race this ghost").click()
     await expect(page).to_have_url(re.compile("/room/"))
     await expect(page.locator(".player", has_text="Early bird").first).to_contain_text("ghost")
+
+
+async def test_a_solo_game_has_no_place_and_practice_on_it_is_labelled(visit, server):
+    line = winning_line(617)
+    room = await ended_game(server, 617, [*line[:30], "resign"])
+    page = await visit(f"/replay/{room}", reduced_motion="reduce")
+    await button(page, "To the end").click()
+    await expect(frame(page, 0)).to_contain_text("Resigned")
+    await expect(page.locator("main")).not_to_contain_text("Place")
+    progress = replay(617, "freecell", line[:30]).progress
+    await expect(frame(page, 0).locator(".bar")).to_have_accessible_name(
+        re.compile(f"{progress} ?%")
+    )
+    challenge = page.get_by_role("link", name="Challenge a friend")
+    await expect(challenge).to_have_attribute("href", f"/events?challenge={room}&seat=0")
+
+    async with greeted_socket(server.url) as player:
+        practice = await player.ask("create", mode="solo", position={"room": room, "seq": 30})
+        await player.play(practice["room"], line[30:], first=31)
+    for path in (f"/review/{practice['room']}/0", f"/replay/{practice['room']}"):
+        await page.goto(path)
+        await expect(page.get_by_text("Practice Taken up after move 30 of")).to_be_visible()
+    await expect(scrubber(page)).to_have_value("30")
+    await expect(challenge).to_have_count(0)
+
+
+async def test_the_rules_give_five_pieces_of_strategy_and_end_at_the_guided_game(visit):
+    page = await visit("/rules", viewport=PHONE, locale="ru-RU")
+    await expect(page.locator(".strategy li")).to_have_count(5)
+    assert await faults_of(page) == []
+    await expect(page.locator("main a.primary")).to_have_attribute("href", "/learn")

@@ -42,17 +42,19 @@ async def test_the_losing_move_is_marked_and_its_better_line_wins(visit, server)
     await expect(scrubber(page)).to_have_value("0")
 
 
-async def test_a_visitor_sees_the_progress_and_plays_on_from_a_position(visit, server):
+async def test_a_visitor_sees_a_rough_result_and_plays_on_from_a_position(visit, server):
     commands = ["1a", "2b", "3c", "4d", "undo", "5d", "undo", "6d", "undo", "7d", "resign"]
     room = await ended_game(server, 1, commands)
     page = await visit(viewport=PHONE, locale="ru-RU", reduced_motion="reduce")
-    # The progress may be gone again before a test could look, so the page notes it.
+    # The rough result may be gone again before a test could look, so the page notes it.
     await page.add_init_script("""new MutationObserver(() => {
-        window.counted ??= document.querySelector("progress[max]")?.parentNode.textContent;
+        window.counted ??= document.querySelector(".chart ~ .working progress")?.parentNode.textContent;
     }).observe(document, { subtree: true, childList: true })""")
     await page.goto(f"/review/{room}/0")
     await expect(page.locator(".chart .line").first).to_be_attached()
-    assert re.fullmatch(r"Разобрано \d+ из \d+ позиций", await page.evaluate("window.counted"))
+    assert re.fullmatch(
+        r"Это беглая.* Разобрано \d+ из \d+ позиций", await page.evaluate("window.counted")
+    )
     await scrubber(page).fill("3")
     await button(page, "Доиграть отсюда").click()
     await dealt(page)

@@ -2,6 +2,7 @@
 
 import { setTitle } from "../app/router.js";
 import { formatTime, t } from "../i18n/language.js";
+import { reportButton } from "../moderation/report.js";
 import { api } from "../net/api.js";
 import { standingBadge } from "../room/gallery.js";
 import { bookmark } from "../study/bookmark.js";
@@ -17,6 +18,7 @@ import {
   linkButton,
   playbackGallery,
   playDealButton,
+  practiceNote,
   resultLine,
   showStage,
 } from "../study/stage.js";
@@ -24,7 +26,7 @@ import { skipWaitsSwitch, transport } from "../study/transport.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { notice } from "../ui/notice.js";
-import { playerName } from "../ui/player.js";
+import { nameOf, playerName } from "../ui/player.js";
 import { shareText } from "../ui/share.js";
 
 /** @param {Seat | undefined} seat */
@@ -41,6 +43,10 @@ function results(room) {
   const items = ended.map(([index, seat]) => {
     const review = linkButton("chart", t("review.title"), `/review/${room.room}/${index}`);
     review.classList.add("primary");
+    const game = `${room.room}&seat=${index}`;
+    const isPractice = room.purpose === "practice";
+    // In a race, each row would otherwise have the same offer.
+    const challenges = !isPractice && (room.mode === "solo" || index === room.you);
     return h(
       "li",
       { class: `series-${index}`, "data-seat": index },
@@ -50,13 +56,15 @@ function results(room) {
         room.mode === "race" && h("span", { class: "swatch" }),
         playerName(seat.player, seat.kind, { link: true }),
         room.mode === "race" && standingBadge(seat, true),
+        reportButton(seat.player, { room: room.room, kind: seat.kind }),
       ),
       seat.tally && h("p", { class: "tally-line small" }, resultLine(seat.tally)),
       h(
         "div",
-        { class: "row", role: "group", "aria-label": seat.player.name },
+        { class: "row", role: "group", "aria-label": nameOf(seat.player) },
         seat.commands && mayStudy(room) && review,
-        linkButton("ghost", t("replay.ghost"), `/race?ghost=${room.room}&seat=${index}`),
+        !isPractice && linkButton("ghost", t("replay.ghost"), `/race?ghost=${game}`),
+        challenges && linkButton("people", t("replay.challenge"), `/events?challenge=${game}`),
         deal && seat.commands && copyGameButton(deal, variant, seat.commands),
       ),
     );
@@ -116,12 +124,14 @@ export default async function replayPage(context) {
   if (query.has("par")) return showPar(context, room, room.deal);
 
   const playback = new Playback(recording, signal);
-  playback.seek(bookmark("replay", `${room.room}/${room.v}`, signal, () => playback.index));
+  const left = bookmark("replay", `${room.room}/${room.v}`, signal, () => playback.index);
+  playback.seek(left || (room.practice_from ?? 0));
 
   const share = () => shareText(`${location.origin}/replay/${room.room}`);
   const summary = h(
     "section",
     { class: "panel stack" },
+    practiceNote(room),
     results(room),
     mayStudy(room) && parLine(room.room, signal),
     h(

@@ -7,7 +7,14 @@ import { bookmark } from "../study/bookmark.js";
 import { markList, neededChart, positionPanel } from "../study/findings.js";
 import { Reviewer } from "../study/reviewer.js";
 import { searched } from "../study/search.js";
-import { dealLine, linkButton, playbackGallery, resultLine, showStage } from "../study/stage.js";
+import {
+  dealLine,
+  linkButton,
+  playbackGallery,
+  practiceNote,
+  resultLine,
+  showStage,
+} from "../study/stage.js";
 import { transport } from "../study/transport.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 
@@ -23,25 +30,43 @@ function endedGame(room, index) {
   throw new RequestError(room.hidden === "daily" ? "daily_deal" : "not_ended");
 }
 
-/** Show the search's progress, and then what it found. @param {HTMLElement} element @param {Reviewer} reviewer @param {string} path @param {AbortSignal} signal */
-async function showFindings(element, reviewer, path, signal) {
+/**
+ * Show the search's progress, its first rough result, and then what it found.
+ * @param {HTMLElement} element @param {Reviewer} reviewer @param {string} path
+ * @param {AbortSignal} signal @param {() => void} onFound
+ */
+async function showFindings(element, reviewer, path, signal, onFound) {
   const bar = h("progress", { "aria-label": t("review.title") });
   const count = h("p", { class: "muted small" }, t("review.starting"));
-  fill(element, h("div", { class: "working" }, bar, count));
+  const working = h("div", { class: "working" }, bar, count);
+  fill(element, working);
   /** @param {Review} review */
-  const onWorking = ({ done, total }) => {
-    if (!total) return;
-    Object.assign(bar, { max: total, value: done });
-    fill(count, t("review.working", { done, count: total }));
-  };
-  try {
-    const review = (reviewer.review = await searched(path, signal, onWorking));
-    const charted = review.positions.some(({ line }) => line);
+  const show = (review) => {
+    reviewer.review = review;
+    const isDone = review.state === "done";
     fill(
       element,
-      charted && neededChart(reviewer, review, signal),
-      markList(reviewer, review, signal),
+      review.positions.some(({ line }) => line) && neededChart(reviewer, review, signal),
+      (isDone || review.marks.length > 0) && markList(reviewer, review, signal),
+      !isDone && working,
     );
+    onFound();
+  };
+  /** @param {Review} review */
+  const onWorking = (review) => {
+    if (!review.positions.length) return;
+    Object.assign(bar, { max: review.total, value: review.done });
+    fill(
+      count,
+      t("review.rough"),
+      " ",
+      t("review.working", { done: review.done, count: review.total }),
+    );
+    // It is drawn once, so that nothing moves under the reader's hand until the end.
+    if (!reviewer.review) show(review);
+  };
+  try {
+    show(await searched(path, signal, onWorking));
   } catch (error) {
     if (signal.aborted) return;
     const tooLong = error instanceof RequestError && error.code === "too_large";
@@ -88,6 +113,7 @@ export default async function reviewPage({ main, params, signal }) {
     notes: [
       position.element,
       h("section", { class: "panel" }, h("h2", null, t("review.chart")), findings),
+      practiceNote(room),
       h(
         "div",
         { class: "spread" },
@@ -103,5 +129,5 @@ export default async function reviewPage({ main, params, signal }) {
   });
   showPosition();
   const path = `/rooms/${room.room}/seats/${index}/review`;
-  void showFindings(findings, reviewer, path, signal).then(showPosition);
+  void showFindings(findings, reviewer, path, signal, showPosition);
 }

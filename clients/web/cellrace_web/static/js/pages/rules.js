@@ -6,6 +6,8 @@ import { SUITS } from "../rules/cards.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
+const STRATEGY = ["look", "cells", "column", "low", "homes"];
+
 /** @param {...string} cards */
 const pile = (...cards) =>
   h(
@@ -45,13 +47,17 @@ const terms = (style, rows) =>
 /** @param {PageContext} context */
 export default async function rulesPage({ main, signal }) {
   setTitle(t("nav.rules"));
-  await stylesheet("pages");
+  await Promise.all([stylesheet("pages"), stylesheet("rules")]);
+  const strategy = STRATEGY.map((name) =>
+    h("li", null, h("b", null, t(`rules.strategy.${name}`)), t(`rules.strategy.${name}Text`)),
+  );
   const score = terms("score-rules", [
     [t("rules.scoreCard"), "+10"],
     [t("rules.scoreUndo"), "−10"],
     [t("rules.scoreWin"), t("rules.scoreBonus")],
   ]);
   const variants = terms("variant-rules", [
+    [t("rules.difficulty"), t("rules.difficultyText")],
     [t("rules.fewerCells"), t("rules.fewerCellsText")],
     [t("variant.bakers"), t("rules.bakers")],
     [t("variant.seahaven"), t("rules.seahaven")],
@@ -61,7 +67,12 @@ export default async function rulesPage({ main, signal }) {
     h(
       "div",
       { class: "page" },
-      h("h1", null, t("rules.title")),
+      h(
+        "div",
+        { class: "stack tight" },
+        h("h1", null, t("rules.title")),
+        h("p", { class: "muted" }, t("rules.lead")),
+      ),
       h(
         "div",
         { class: "rules" },
@@ -70,11 +81,15 @@ export default async function rulesPage({ main, signal }) {
         rule("cells", pile("KS"), arrow(), slot(), pile("4D")),
         rule("runs", pile("JC", "TH", "9S"), arrow(), pile("QD")),
       ),
+      topic("strategy", h("ol", { class: "strategy" }, strategy)),
       h(
         "div",
         { class: "columns" },
         topic("score", score, h("p", { class: "muted" }, t("rules.scoreText"))),
-        topic("buttons", h("p", null, t("rules.buttonsText")), h("p", null, t("rules.inputText"))),
+        topic(
+          "buttons",
+          ["input", "hint", "finish"].map((name) => h("p", null, t(`rules.${name}Text`))),
+        ),
         topic(
           "daily",
           h("p", null, t("rules.dailyText")),
@@ -90,7 +105,8 @@ export default async function rulesPage({ main, signal }) {
       h(
         "div",
         { class: "row centre" },
-        h("a", { class: "button primary large", href: "/daily" }, t("home.playDaily")),
+        h("a", { class: "button primary large", href: "/learn" }, t("rules.learn")),
+        h("p", { class: "muted small" }, t("rules.learnText")),
       ),
     ),
   );

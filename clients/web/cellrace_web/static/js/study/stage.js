@@ -30,6 +30,15 @@ export function dealLine({ deal, variant, day }) {
   return deal ? `${t("dealNumber", { deal })} · ${kind}` : kind;
 }
 
+/** Says that the first moves of a practice game were played in another. @param {Room} room */
+export function practiceNote({ purpose, practice_from }) {
+  if (purpose !== "practice") return null;
+  const note = practice_from
+    ? t("replay.practiceFrom", { seq: practice_from })
+    : t("replay.practiceText");
+  return h("p", { class: "small" }, h("span", { class: "badge" }, t("replay.practice")), " ", note);
+}
+
 /** "Won · 41 moves · 1138 points". @param {Tally} tally */
 export function resultLine({ status, home, moves, undos, hints, score }) {
   const parts = [

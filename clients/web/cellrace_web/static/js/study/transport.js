@@ -5,6 +5,7 @@ import { iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
+import { nameOf } from "../ui/player.js";
 import { boardInWords, moveLabel, spokenMove } from "./narration.js";
 
 /** @typedef {import("./playback.js").Playback} Playback */
@@ -69,14 +70,14 @@ export function transport(playback, signal, { timed = false } = {}) {
   const describe = () => {
     const { index, length, recording } = playback;
     const move = recording.moveAt(index);
-    const who = move && recording.size > 1 ? `${move.player.name}, ` : "";
+    const who = move && recording.size > 1 ? `${nameOf(move.player)}, ` : "";
     const text = move
       ? `${t("playback.at", { index, length })}: ${who}${spokenMove(move)}`
       : t("playback.start");
     scrubber.setAttribute("aria-valuetext", text);
     announcement.textContent = document.activeElement === scrubber ? "" : text;
     const lists = recording.seatsAt(index).map((seat) => {
-      return seat && boardInWords(seat.board, t("gallery.board", { name: seat.player.name }));
+      return seat && boardInWords(seat.board, t("gallery.board", { name: nameOf(seat.player) }));
     });
     fill(boards, lists);
   };
@@ -90,7 +91,7 @@ export function transport(playback, signal, { timed = false } = {}) {
       caption,
       h("b", null, `${index}/${length}`),
       move ? moveLabel(move) : t("playback.start"),
-      move && recording.size > 1 && h("bdi", null, move.player.name),
+      move && recording.size > 1 && h("bdi", null, nameOf(move.player)),
     );
     if (!playback.playing) describe();
   };

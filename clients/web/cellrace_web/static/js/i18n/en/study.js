@@ -22,6 +22,10 @@ export default {
   "replay.title": "Replay",
   "replay.copy": "Copy as text",
   "replay.ghost": "Race this ghost",
+  "replay.challenge": "Challenge a friend",
+  "replay.practice": "Practice",
+  "replay.practiceText": "It counts in no record.",
+  "replay.practiceFrom": "Taken up after move {seq} of another game. It counts in no record.",
   "replay.playDeal": "Play this deal",
   "replay.share": "Share",
   "replay.chart": "Progress over time",
@@ -45,6 +49,7 @@ export default {
   "review.chartLabel":
     "Moves still needed after each move, up to move {last}: {start} at the start, {most} at most",
   "review.starting": "Starting the solver…",
+  "review.rough": "This is a first look. Wasted moves come next:",
   "review.working": {
     one: "{done} of {count} position searched",
     other: "{done} of {count} positions searched",

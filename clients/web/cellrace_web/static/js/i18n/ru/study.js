@@ -22,6 +22,10 @@ export default {
   "replay.title": "Повтор",
   "replay.copy": "Копировать ходы",
   "replay.ghost": "Гонка с призраком",
+  "replay.challenge": "Вызвать друга",
+  "replay.practice": "Тренировка",
+  "replay.practiceText": "В статистику не идёт.",
+  "replay.practiceFrom": "Продолжение другой партии после хода {seq}. В статистику не идёт.",
   "replay.playDeal": "Сыграть расклад",
   "replay.share": "Поделиться",
   "replay.chart": "Прогресс по ходу гонки",
@@ -45,6 +49,7 @@ export default {
   "review.chartLabel":
     "Сколько ходов оставалось до победы после каждого хода, до хода {last}: в начале {start}, самое большее {most}",
   "review.starting": "Начинаем разбор…",
+  "review.rough": "Это беглая оценка, лишние ходы ещё ищем.",
   "review.working": {
     one: "Разобрано {done} из {count} позиции",
     few: "Разобрано {done} из {count} позиций",
