@@ -6,6 +6,8 @@ from cellrace_engine import replay
 from tests.browser.games import ended_game, frame, scrubber
 from tests.browser.pages import PHONE, faults_of
 from tests.browser.table import button, card, dealt, piles_of, piles_on
+from tests.support.services import eventually
+from tests.support.sockets import call
 
 # On deal 617, a card to a cell and back wastes moves however well the solver plays, and the
 # king to a cell loses the game.
@@ -46,15 +48,25 @@ async def test_a_visitor_sees_a_rough_result_and_plays_on_from_a_position(visit,
     commands = ["1a", "2b", "3c", "4d", "undo", "5d", "undo", "6d", "undo", "7d", "resign"]
     room = await ended_game(server, 1, commands)
     page = await visit(viewport=PHONE, locale="ru-RU", reduced_motion="reduce")
-    # The rough result may be gone again before a test could look, so the page notes it.
+    path = f"/api/rooms/{room}/seats/0/review"
+
+    async def finished():
+        review = (await call(server.url, "GET", path)).json()
+        return review["state"] == "done" and review
+
+    # The solver may be done before the page asks, so the page's first answer is made a rough one.
+    rough = await eventually(finished, 60) | {"state": "working", "done": 0, "marks": []}
+    await page.route(f"**{path}", lambda route: route.fulfill(json=rough), times=1)
+    # It may be gone again before a test could look, so the page notes it.
     await page.add_init_script("""new MutationObserver(() => {
-        window.counted ??= document.querySelector(".chart ~ .working progress")?.parentNode.textContent;
+        window.rough ??= document.querySelector(".chart ~ .working")?.parentNode.textContent;
     }).observe(document, { subtree: true, childList: true })""")
     await page.goto(f"/review/{room}/0")
-    await expect(page.locator(".chart .line").first).to_be_attached()
-    assert re.fullmatch(
-        r"Это беглая.* Разобрано \d+ из \d+ позиций", await page.evaluate("window.counted")
-    )
+    await expect(page.locator("[data-mark]").first).to_be_attached()
+    await expect(page.locator("progress")).to_have_count(0)
+    shown = await page.evaluate("window.rough")
+    assert shown.endswith("Это беглая оценка, лишние ходы ещё ищем. Разобрано 0 из 12 позиций")
+    assert "ни одного лишнего" not in shown
     await scrubber(page).fill("3")
     await button(page, "Доиграть отсюда").click()
     await dealt(page)
