@@ -14,7 +14,18 @@ interface Profile {
   provisional: boolean;
 }
 
+interface PlayersEvent {
+  event: string;
+  title: string;
+  phase: "waiting" | "running" | "ended";
+  at: number;
+  entrants: number;
+  rank: number | null;
+  hosted: boolean;
+}
+
 interface Doings {
+  events: PlayersEvent[];
   games: GameSummary[];
   against: { races: number; ahead: number; behind: number } | null;
 }

@@ -18,7 +18,7 @@ from cellrace_protocol.bodies.players import (
 from cellrace_protocol.errors import RequestError
 from cellrace_store.data.devices import TRANSFER_MS
 
-CODES = addresses.Allowance("tries of a code", 60, 600)
+CODES = addresses.Allowance("wrong codes", 60, 600)
 COOKIE_PATH = "/api/cookie"
 # The longest that browsers allow. Each visit renews it.
 COOKIE_SECONDS = 400 * 86_400
@@ -73,6 +73,7 @@ async def recover(call: Call) -> Recovered:
     recovered = await call.store.devices.recover(body.code, body.key, device_label(call))
     if recovered is None:
         raise _wrong_code("the recovery code is wrong, used or replaced")
+    _refund_try(call)
     await call.store.notices.post(recovered.id)
     return recovered
 
@@ -85,6 +86,7 @@ async def check_code(call: Call) -> CodeOwner:
     owner = await call.store.devices.owner_of(body.code, body.key)
     if owner is None:
         raise _wrong_code("the code is wrong, used or expired")
+    _refund_try(call)
     return owner
 
 
@@ -119,6 +121,11 @@ async def clear_cookie(call: Call) -> Response:
 
 def _token(call: Call) -> str:
     return call.request.headers["Authorization"].partition(" ")[2].strip()
+
+
+def _refund_try(call: Call) -> None:
+    """Each try is paid for first, so that a guesser over the limit learns nothing."""
+    call.gateway.addresses.refund(addresses.address_of(call.request), CODES)
 
 
 def _wrong_code(message: str) -> RequestError:

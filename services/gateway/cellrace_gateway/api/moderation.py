@@ -13,7 +13,6 @@ from cellrace_protocol.bodies.moderation import (
     Subjects,
 )
 from cellrace_protocol.errors import RequestError
-from cellrace_store import keys
 from cellrace_store.data.activity import KEPT_DAYS
 from cellrace_store.data.cases import questioned_game, subject
 from cellrace_store.data.players import Account
@@ -31,7 +30,7 @@ async def report(call: Call) -> None:
     body = call.body(NewReport)
     await call.spend(REPORTS)
     account = await _account(call, body.player)
-    game = None if body.room is None else await _ended_game(call, body.room, body.player)
+    game = None if body.room is None else await _game_of(call, body.room, body.player)
     if not account.banned and not await call.store.cases.report(account, game, call.person.id):
         message = "the moderators' queue is full: try again later"
         raise RequestError("rate_limited", message, "queue_full")
@@ -108,9 +107,10 @@ async def _account(call: Call, player: str) -> Account:
     return account
 
 
-async def _ended_game(call: Call, room: str, player: str) -> QuestionedGame:
-    record = await call.store.logs.record(room) if keys.is_room_id(room) else None
+async def _game_of(call: Call, room: str, player: str) -> QuestionedGame:
+    await call.gateway.viewers.is_admitted(call.player, await call.gateway.rooms.record(room))
+    record = await call.store.logs.record(room)
     seats = [seat.player for seat in record.seats] if record else []
     if record is None or player not in seats:
-        raise RequestError("not_found", "that player has no game in such a room")
+        raise RequestError("not_found", "that player has no game in that room")
     return questioned_game(room, record, seats.index(player))

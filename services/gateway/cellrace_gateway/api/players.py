@@ -3,6 +3,7 @@
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.api.devices import list_devices
+from cellrace_gateway.api.events import results_of
 from cellrace_gateway.api.guest_names import made_up_name
 from cellrace_gateway.api.profiles import profile
 from cellrace_gateway.api.user_agents import device_label
@@ -10,6 +11,7 @@ from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Export, ExportedGame, Identity, Me, NewName, NewPlayer
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
+from cellrace_store.data.event_lists import OF_A_PLAYER, EventLists
 from cellrace_store.data.games import RUNNING_GAMES
 from cellrace_store.data.players import unknown_token_error
 from cellrace_store.errors import ArchiveUnavailable
@@ -74,6 +76,7 @@ async def delete_me(call: Call) -> None:
     store, player = call.store, call.person.id
     await store.directory.forget(player)
     await store.cases.close_all(player)
+    await EventLists(store.connection).forget(player)
     try:
         await store.erase(player)
     finally:
@@ -93,6 +96,7 @@ async def export_me(call: Call) -> Export:
         me,
         [await _exported(call.store, game) for game in await games.with_names(played)],
         (await list_devices(call)).devices,
+        await results_of(call.gateway, call.person.id, call.person.id, OF_A_PLAYER),
     )
 
 

@@ -6,16 +6,21 @@ from msgspec.structs import replace
 
 from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.api.calls import Api, Call
+from cellrace_gateway.api.events import results_of
+from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Doings, Profile
 from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
+from cellrace_store.data.event_lists import EventLists
 from cellrace_store.data.players import Account
 from cellrace_store.store import Store
 
 RECENT_GAMES = 10
 GAMES_LOOKED_AT = 50
+RECENT_EVENTS = 10
+EVENTS_LOOKED_AT = 30
 
 api = Api()
 
@@ -36,10 +41,13 @@ async def get_doings(call: Call) -> Doings:
     player, games = (await _public_account(call)).person.id, call.store.games
     viewer = await call.viewer()
     _, ended = await games.ended(player, 0, GAMES_LOOKED_AT)
-    shown = [_unspoiled(game, viewer) for game in ended if _is_public(game)][:RECENT_GAMES]
+    in_play = await _deals_in_play(call.gateway, player)
+    public = [game for game in ended if _is_public(game) and game.deal not in in_play]
     rival = viewer.player if viewer.player != player else None
     return Doings(
-        await games.with_names(shown), await games.against(rival, player) if rival else None
+        await games.with_names([_unspoiled(game, viewer) for game in public[:RECENT_GAMES]]),
+        await games.against(rival, player) if rival else None,
+        await results_of(call.gateway, player, viewer.player, RECENT_EVENTS),
     )
 
 
@@ -72,6 +80,16 @@ async def _public_account(call: Call) -> Account:
     if account is None or account.banned:
         raise RequestError("not_found", "there is no such player")
     return account
+
+
+async def _deals_in_play(gateway: Gateway, player: str) -> set[int]:
+    """The deals of the player's unfinished events, which a game of their own would give away."""
+    deals: set[int] = set()
+    for event in await EventLists(gateway.store.connection).of_player(player, EVENTS_LOOKED_AT):
+        copy = await gateway.events.find(event, may_be_stale=True)
+        if copy and not copy.state.has_ended:
+            deals.update(copy.state.terms.deals)
+    return deals
 
 
 def _is_public(game: GameSummary) -> bool:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from cellrace_protocol.bodies.daily import Attempt
+from cellrace_protocol.bodies.events import EventResult
 from cellrace_protocol.bodies.games import GameSummary, HeadToHead
 from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_protocol.shapes import Player
@@ -94,6 +95,7 @@ class Doings(Struct):
 
     games: list[GameSummary]
     against: HeadToHead | None
+    events: list[EventResult]
 
 
 class Me(Struct):
@@ -123,3 +125,4 @@ class Export(Struct):
     me: Me
     games: list[ExportedGame]
     devices: list[Device] = []
+    events: list[EventResult] = []

@@ -1,6 +1,7 @@
 import { setTitle, showPage } from "../app/router.js";
 import { t } from "../i18n/language.js";
 import { devicesPanel, leave } from "../me/devices.js";
+import { myEvents } from "../me/events.js";
 import { gameRow, pastGames, retentionNote, runningGames } from "../me/games.js";
 import { renameButton } from "../me/name.js";
 import { recordPanel } from "../me/record.js";
@@ -144,6 +145,7 @@ export default async function mePage({ main, signal }) {
     recordPanel(signal),
     ratingPanel(me.profile.history),
     bestPanel(me.best),
+    myEvents(signal),
     pastGames(signal),
   ];
   const devices = await devicesPanel(me, signal);

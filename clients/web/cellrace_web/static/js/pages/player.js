@@ -2,6 +2,7 @@
 
 import { setTitle } from "../app/router.js";
 import { formatTime, locale, t } from "../i18n/language.js";
+import { eventRow } from "../me/events.js";
 import { gameRow } from "../me/games.js";
 import { reportButton } from "../moderation/report.js";
 import { api, failedWith, identity } from "../net/api.js";
@@ -81,7 +82,7 @@ function listPanel(title, rows) {
 }
 
 /** @param {Profile} profile @param {Doings} doings */
-function profileView(profile, { games, against }) {
+function profileView(profile, { games, against, events }) {
   const { player, history } = profile;
   const control =
     player.id === identity()?.id
@@ -94,6 +95,7 @@ function profileView(profile, { games, against }) {
     figures(profile),
     recordPanel(player.name, against),
     listPanel(t("player.games"), games.map(gameRow)),
+    listPanel(t("player.events"), events.map(eventRow)),
     ratingPanels(history),
   );
 }

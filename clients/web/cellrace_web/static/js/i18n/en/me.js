@@ -111,4 +111,9 @@ export default {
   "player.youAhead": "You were ahead",
   "player.theyAhead": "You were behind",
   "player.games": "Recent games",
+  "player.events": "Events",
+  "player.event.waiting": "not started",
+  "player.event.running": "still running",
+  "player.event.hosted": "host",
+  "player.event.place": "Place {rank} of {entrants}",
 };

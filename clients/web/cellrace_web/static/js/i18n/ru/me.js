@@ -115,4 +115,9 @@ export default {
   "player.youAhead": "Вы впереди",
   "player.theyAhead": "Вы позади",
   "player.games": "Последние партии",
+  "player.events": "Турниры",
+  "player.event.waiting": "не начался",
+  "player.event.running": "ещё идёт",
+  "player.event.hosted": "организатор",
+  "player.event.place": "Место {rank} из {entrants}",
 };

@@ -1,0 +1,180 @@
+"""Reports, the queue, and what moderators and nobody else can do."""
+
+import pytest
+
+from cellrace_daily.suspects import suspicions
+from cellrace_gateway.api.operations import OPERATIONS
+from cellrace_protocol.bodies.moderation import QuestionedGame
+from cellrace_store import keys
+from cellrace_store.data import cases
+from tests.support.lines import winning_line
+from tests.support.services import eventually
+
+
+@pytest.fixture
+async def moderator(connect, site):
+    socket = await connect(player={"name": "Mod"})
+    site.redis.hset(keys.player(socket.id).account, "moderator", 1)
+    return socket
+
+
+@pytest.fixture
+def cases_of(http, moderator):
+    async def cases_of(player):
+        queue = (await http("GET /api/moderation/cases?limit=200", moderator)).json()
+        return [case for case in queue["cases"] if case["player"]["id"] == player.id]
+
+    return cases_of
+
+
+@pytest.fixture
+def act(http, moderator):
+    async def act(action, player, **details):
+        body = {"action": action, "player": player.id, **details}
+        return (await http("POST /api/moderation/actions", moderator, json=body)).json()
+
+    return act
+
+
+async def win_daily(socket):
+    room = await socket.ask("create", mode="solo", deal="daily")
+    await socket.play(room["room"], winning_line(room["deal"]))
+    return room
+
+
+async def test_nobody_but_a_moderator_reaches_any_of_it(http, connect, site, moderator):
+    player = await connect()
+    routes = [each for each in OPERATIONS if each.path.startswith("/api/moderation")]
+    assert len(routes) == 5
+    body = {"action": "ban", "player": player.id}
+    for each in routes:
+        route = f"{each.method} {each.path}"
+        assert (await http(route, json=body)).status_code == 401
+        assert (await http(route, player, json=body)).status_code == 403
+        if each.method == "GET":
+            assert (await http(route, moderator)).status_code == 200
+            assert (await player.ask("track", path=each.path))["status"] == 403
+    await http("PATCH /api/me", player, json={"name": "Ann", "moderator": True})
+    assert not (await http("GET /api/me", player)).json()["moderator"]
+    body = {"action": "grant", "player": player.id}
+    assert (await http("POST /api/moderation/actions", moderator, json=body)).status_code == 400
+
+
+async def test_a_reported_name_waits_until_a_rename_which_is_logged(
+    http, connect, moderator, cases_of, act
+):
+    rude, ann, ben = [await connect(player={"name": name}) for name in ("Rude", "Ann", "Ben")]
+    for reporter in (ann, ann, ben):
+        assert (await http("POST /api/reports", reporter, json={"player": rude.id})).is_success
+    await http("PATCH /api/me", rude, json={"name": "Innocent"})
+    (case,) = await cases_of(rude)
+    assert (case["name"], case["player"]["name"], case["reports"]) == ("Rude", "Innocent", 2)
+
+    assert (await act("rename", rude, name=" "))["reason"] == "blank_text"
+    assert (await act("rename", rude, name="Player 1"))["locked"]
+    assert await cases_of(rude) == []
+    refused = await http("PATCH /api/me", rude, json={"name": "Rude"})
+    assert (refused.status_code, refused.json()["reason"]) == (403, "name_locked")
+    last = (await http("GET /api/moderation/actions", moderator)).json()["actions"][0]
+    assert last["by"] == {"id": moderator.id, "name": "Mod"}
+    assert (last["action"], last["was"], last["name"]) == ("rename", "Innocent", "Player 1")
+
+    await http("POST /api/reports", ann, json={"player": rude.id})
+    await http("DELETE /api/me", rude)
+    assert await cases_of(rude) == []
+    assert "Innocent" not in (await http("GET /api/moderation/actions", moderator)).text
+
+
+async def test_a_result_can_be_reported_only_for_a_game_of_that_player(
+    http, connect, cases_of, act
+):
+    player, reporter = await connect(), await connect()
+    room = (await player.ask("create", mode="solo", deal=1))["room"]
+    await player.play(room, ["6a", "resign"])
+    for about, where in [(reporter.id, room), (player.id, "nothing"), ("nobody", None)]:
+        refused = await http("POST /api/reports", reporter, json={"player": about, "room": where})
+        assert refused.status_code == 404
+    await http("POST /api/reports", reporter, json={"player": player.id, "room": room})
+    (case,) = await cases_of(player)
+    assert (case["game"]["room"], case["game"]["day"], case["reasons"]) == (room, None, [])
+    await act("dismiss", player, room=room)
+    assert await cases_of(player) == []
+
+
+async def test_a_solvers_line_is_queued_but_stands_until_it_is_struck(
+    http, connect, moderator, cases_of, act
+):
+    cheat = await connect()
+    room = await win_daily(cheat)
+    day = room["day"]
+
+    async def entry():
+        return (await http(f"GET /api/daily/{day}/leaderboard", cheat)).json()["you"]
+
+    (case,) = await eventually(lambda: cases_of(cheat))
+    assert "pace" in case["reasons"]
+    assert (case["game"]["room"], case["game"]["day"]) == (room["room"], day)
+    assert await entry()
+    # Being a moderator shows no more of today's boards.
+    assert (await http(f"GET /api/rooms/{room['room']}", moderator)).json()["hidden"] == "daily"
+
+    for action in ("strike", "ban"):
+        await act(action, cheat, day=day)
+    assert await cases_of(cheat) == []
+    await act("unban", cheat)
+    assert await entry() is None
+    log = (await http("GET /api/moderation/actions?limit=3", moderator)).json()["actions"]
+    assert [(each["action"], each["undoable"]) for each in log] == [
+        ("unban", False),
+        ("ban", False),
+        ("strike", True),
+    ]
+    await act("unstrike", cheat, day=day)
+    assert await entry()
+
+
+async def test_a_moderator_cannot_ban_a_moderator(moderator, act):
+    assert (await act("ban", moderator))["reason"] == "is_moderator"
+
+
+async def test_players_are_found_by_part_of_a_name_by_link_and_as_the_newest(
+    http, connect, moderator, act
+):
+    async def found(**query):
+        answer = await http("GET /api/moderation/players", moderator, params=query)
+        return [player["id"] for player in answer.json()["players"]]
+
+    first = await connect(player={"name": "Ёрш [*] один"})
+    second = await connect(player={"name": "Другой ёрш"})
+    await connect()
+    assert (await found())[:2] == [second.id, first.id]
+    await act("ban", second)
+    assert {*await found(q="ЁРШ")} == {first.id, second.id}
+    assert await found(q="[*]") == await found(q=f"http://site/player/{first.id}") == [first.id]
+
+
+@pytest.mark.parametrize(
+    ("commands", "seconds", "par", "reasons"),
+    [
+        (34, 9, 32, ["pace", "near_par"]),
+        (34, 20, 32, []),
+        (70, 20, 45, []),
+        (70, 16, 45, ["pace", "near_par"]),
+        (90, 9, 32, []),
+        (34, 9, None, ["pace", "no_par"]),
+    ],
+)
+def test_only_a_win_that_is_both_too_fast_and_near_par_is_suspect(commands, seconds, par, reasons):
+    game = QuestionedGame("room", 0, "2027-01-01", commands, seconds)
+    assert suspicions(game, commands, par) == reasons
+
+
+async def test_a_queue_full_of_reports_still_takes_the_servers_own_cases(store, monkeypatch):
+    monkeypatch.setattr(cases, "REPORTED_CASES", 1)
+    made = [await store.players.create(name) for name in ("Ann", "Ben")]
+    ann, ben = (await store.players.accounts(each.id for each in made)).values()
+    assert [await store.cases.report(each, None, "x") for each in (ann, ben, ann)] == [1, 0, 1]
+    assert await store.cases.suspect(ben, QuestionedGame("room", 0, None, 1, 1), ["pace"])
+    await store.players.delete(ann.person.id)
+    total, (left,) = await store.cases.page(0, 10)
+    assert (total, left.player.name) == (1, "Ben")

@@ -1,0 +1,74 @@
+"""What a profile shows of a player's games and events, and what it keeps back."""
+
+import time
+
+import pytest
+
+from tests.support.lines import winning_line
+from tests.support.services import eventually
+
+
+@pytest.fixture
+def recent(http):
+    async def recent(player, viewer=None, ended=0):
+        """Once that many of the player's games have reached their own list."""
+
+        async def is_listed():
+            return (await http("GET /api/me/games", player)).json()["total"] >= ended
+
+        await eventually(is_listed)
+        return (await http(f"GET /api/players/{player.id}/recent", viewer)).json()
+
+    return recent
+
+
+async def resigned(socket, **options):
+    room = await socket.ask("create", mode="solo", **options)
+    await socket.play(room["room"], ["1a", "resign"])
+    return room
+
+
+async def test_todays_number_shows_only_to_those_who_have_had_their_attempt(connect, recent):
+    player, other = await connect(), await connect()
+    deal = (await resigned(player, deal="daily"))["deal"]
+    await resigned(player, deal=deal)
+    await resigned(player, deal=1)
+
+    async def deals(viewer):
+        return [game["deal"] for game in (await recent(player, viewer, ended=3))["games"]]
+
+    assert await deals(None) == await deals(other) == [1, None, None]
+    await resigned(other, deal="daily")
+    assert await deals(other) == [1, deal, deal]
+
+
+async def test_a_running_event_shows_but_not_its_deal_even_when_played_again(http, connect, recent):
+    player = await connect()
+    ends_at = round(1000 * time.time()) + 3_600_000
+    for title, listed in [("Private", False), ("Public", True)]:
+        terms = {"title": title, "pace": "open", "deals": 1, "ends_at": ends_at, "listed": listed}
+        event = (await http("POST /api/events", player, json=terms)).json()["event"]
+    await http(f"POST /api/events/{event}/entry", player)
+    room = await player.ask("next", event=event)
+    room = room if room["deal"] else await player.next("room", phase="playing")
+    await player.play(room["room"], ["1a", "resign"])
+    await resigned(player, deal=room["deal"])
+    await resigned(player, deal=1)
+
+    shown = await recent(player, ended=3)
+    assert [game["deal"] for game in shown["games"]] == [1]
+    assert [each["title"] for each in shown["events"]] == ["Public"]
+
+
+async def test_a_profile_has_the_viewers_record_against_that_player(race, connect, recent):
+    dealt, first, second = await race(deal=1)
+    await first.play(dealt["room"], winning_line(1))
+    await second.play(dealt["room"], ["resign"])
+
+    async def record():
+        against = (await recent(second, first))["against"]
+        return against["ahead"] and against
+
+    assert await eventually(record) == {"races": 1, "ahead": 1, "behind": 0}
+    assert (await recent(second, await connect()))["against"]["races"] == 0
+    assert (await recent(second, second))["against"] is None
