@@ -9,7 +9,7 @@ import cellrace_engine as engine
 from cellrace_engine.deal_numbers import deal_number
 from cellrace_engine.translation import read_solution
 from cellrace_gateway.access import addresses
-from cellrace_gateway.access.viewers import deal_to_study, ended_seat
+from cellrace_gateway.access.visibility import deal_to_study, ended_seat
 from cellrace_gateway.api.calls import Api, Call, whole_number
 from cellrace_protocol.bodies.study import Imported, Par, Review
 from cellrace_protocol.errors import RequestError
@@ -24,9 +24,8 @@ api = Api()
 
 @api("GET /api/rooms/{room}/par", token="optional")
 async def get_par(call: Call) -> Par:
-    """Our best line for the room's deal. Asking starts the search; ask again while it works."""
-    viewer = await call.viewer()
-    room = await call.gateway.workers.look(call.path["room"])
+    """Our best line for the room's deal. Asking starts the search; `track` it while it works."""
+    room, viewer = await call.room()
     subject = f"{room.variant}:{deal_to_study(room, viewer)}"
     found = await call.store.pars.get(subject)
     if found is None:
@@ -36,10 +35,9 @@ async def get_par(call: Call) -> Par:
 
 @api("GET /api/rooms/{room}/seats/{seat}/review", token="optional")
 async def get_review(call: Call) -> Review:
-    """The review of an ended game. Asking starts the search; ask again while it works."""
+    """The review of an ended game. Asking starts the search; `track` it while it works."""
     index = whole_number("seat", call.path["seat"], 0, MAX_SEATS - 1)
-    viewer = await call.viewer()
-    room = await call.gateway.workers.look(call.path["room"])
+    room, viewer = await call.room()
     deal_to_study(room, viewer)
     length = ended_seat(room, index).seq
     if length > REVIEWED_COMMANDS:
@@ -83,6 +81,6 @@ def _translate(text: bytes, deal: int | None, variant: str | None) -> Imported:
 
 async def _ask(call: Call, searches: Searches[Any], subject: str) -> None:
     if not await searches.is_queued(subject):
-        await call.spend(addresses.HEAVY_REQUESTS)
-        if not await searches.ask(subject, call.caller.id if call.caller else ""):
+        await call.spend(addresses.SEARCHES)
+        if not await searches.ask(subject, call.player or ""):
             raise RequestError("unavailable", "too many searches are waiting: try again")

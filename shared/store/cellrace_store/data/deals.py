@@ -94,18 +94,14 @@ class Deals:
     async def draw(
         self,
         variant: str,
-        players: Sequence[str] | int | None = (),
+        players: Sequence[str] = (),
         difficulty: Difficulty | None = None,
-        *,
-        other_than: int | None = None,
     ) -> int | None:
         """A deal that none of the players has lately had, and that they now count as having had.
 
         None where no such deal is proved yet. Only `freecell` has difficulties.
         """
-        if players is None or isinstance(players, int):  # `other_than`, given by position
-            players, other_than = (), players
-        drawn = await self._draw(Pool(variant, difficulty), 1, players, other_than)
+        drawn = await self._draw(Pool(variant, difficulty), 1, players)
         return drawn[0][0] if drawn else None
 
     async def draw_many(
@@ -127,13 +123,11 @@ class Deals:
         """Erase which deals a player has lately had."""
         await self._connection.call("DEL", _recent_key(player))
 
-    async def _draw(
-        self, pool: Pool, count: int, players: Sequence[str], other_than: int | None = None
-    ) -> list[Proved]:
+    async def _draw(self, pool: Pool, count: int, players: Sequence[str]) -> list[Proved]:
         if pool not in POOL_SIZES:
             raise ValueError(f"{pool.variant} has no pool of {pool.difficulty or 'drawn'} deals")
         touched = [pool.key, *map(_recent_key, set(players))]
-        arguments = (count, POOL_FLOOR, RECENT_DEALS, RECENT_MS, other_than or 0)
+        arguments = (count, POOL_FLOOR, RECENT_DEALS, RECENT_MS)
         drawn = await self._connection.run("draw", touched, *arguments)
         return [(int(deal), line.decode().split()) for deal, line in drawn or ()]
 

@@ -4,9 +4,9 @@
 -- KEYS: the pool, then each player's list of recent deals.
 local pool = KEYS[1]
 local wanted, floor, remembered = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
-local lifetime, other_than = ARGV[4], ARGV[5]
+local lifetime = ARGV[4]
 
-local had, known = {[other_than] = true}, 1
+local had, known = {}, 0
 for i = 2, #KEYS do
   for _, deal in ipairs(redis.call('LRANGE', KEYS[i], 0, -1)) do
     had[deal], known = true, known + 1

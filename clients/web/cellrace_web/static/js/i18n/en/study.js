@@ -49,7 +49,7 @@ export default {
   "review.chartLabel":
     "Moves still needed after each move, up to move {last}: {start} at the start, {most} at most",
   "review.starting": "Starting the solver…",
-  "review.rough": "This is a first look. Wasted moves come next:",
+  "review.rough": "This is a first look, with no wasted moves marked yet.",
   "review.working": {
     one: "{done} of {count} position searched",
     other: "{done} of {count} positions searched",
