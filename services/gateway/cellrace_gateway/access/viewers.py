@@ -4,7 +4,7 @@ import dataclasses
 from contextlib import suppress
 
 from cellrace_gateway.access import event_rules
-from cellrace_gateway.access.visibility import Viewer, deal_to_study, ended_seat  # noqa: F401
+from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.readers.events import EventCopy, EventReader, no_such_event_error
 from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.workers import Workers
