@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from cellrace.errors import UsageError
 from cellrace.logs import start_logging
 from cellrace.running import allow_many_sockets, listen, open_store, run_until_stopped, url_of
-from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving
+from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving, minutes_of
 from cellrace.site_settings import SITE, SiteSettings
 from cellrace.upgrading import Job, until_upgraded
 from cellrace_store.errors import StoreUnavailable
@@ -53,7 +53,8 @@ def gateway(
     async def run(store: Store) -> None:
         if listener is None:
             logger.info("Serving %s", url_of(bound))
-        await serve(store, bound, front.rate_limits == "on", front.proxy_list, own)
+        heats = minutes_of(common.heats)
+        await serve(store, bound, front.rate_limits == "on", front.proxy_list, own, heats)
 
     with bound:
         return _run("gateway", redis, common, run, lambda: serve_waiting(bound))
@@ -72,7 +73,12 @@ def game(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> 
 
     solving.check()
     solvers = solving.solvers or processes_for_cores()
-    return _run("game", redis, common, lambda store: Worker(store, solvers).run())
+    return _run(
+        "game",
+        redis,
+        common,
+        lambda store: Worker(store, solvers, round(1000 * common.countdown)).run(),
+    )
 
 
 def daily(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> int:

@@ -68,7 +68,8 @@ def test_history_goes_to_postgresql_and_on_into_redis_with_the_same_answers(
     assert "archive" in refusal_of("game", redis=first, archive=old_archive)
 
     second = new_redis().url
-    output_of("restore", file, redis=second)
+    # By Redis's clock, which has no offset, these games are old.
+    output_of("restore", file, redis=second, game_days=36_500)
     check_answers(tmp_path, second)
     assert "Note: History stays in Redis" in output_of("status", redis=second)
 

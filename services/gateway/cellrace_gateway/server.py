@@ -18,9 +18,13 @@ async def serve(
     rate_limits: bool = True,
     proxies: Sequence[str] = (),
     site: Site = DEFAULT_SITE,
+    heats: Sequence[int] = (),
 ) -> None:
-    """Serve until cancelled. `X-Forwarded-For` is believed only from the `proxies`."""
-    gateway = Gateway(store, rate_limits, site)
+    """Serve until cancelled.
+
+    `X-Forwarded-For` is believed only from the `proxies`. `heats` are minutes of the UTC day.
+    """
+    gateway = Gateway(store, rate_limits, site, heats)
     # They stop in this order, so that the last requests still find the gateway working.
     jobs = [
         serve_app(make_app(gateway), [listener], proxies),
