@@ -7,7 +7,7 @@ import uvloop
 from cyclopts import App
 
 from cellrace.running import allow_many_sockets
-from loadtests.bench import audience, crowds, growth, memory, moves, spread
+from loadtests.bench import audience, crowds, growth, history, memory, moves, spread
 
 BENCHMARKS = (
     moves.peers,
@@ -19,6 +19,9 @@ BENCHMARKS = (
     crowds.rush,
     memory.memory,
     growth.growth,
+    history.history,
+    history.history_backup,
+    history.long_room,
     spread.spread,
 )
 
