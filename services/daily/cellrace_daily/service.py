@@ -42,10 +42,11 @@ class DailyService:
                 for step in (
                     Dealer(store, self._solver).step,
                     analyst.step_par,
-                    *[analyst.step_review] * processes_for_cores(),
                     partial(analyst.step_daily_par, self._daily_par_budget),
                 ):
                     jobs.create_task(_repeat(step))
+                for _ in range(processes_for_cores()):
+                    jobs.create_task(_repeat(analyst.step_review))
                 for job in Archiver(store).jobs():
                     jobs.create_task(_repeat(job))
                 await self._follow_partitions(jobs)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.errors import RequestError
-from cellrace_store.schema.updates import Snapshot
+from cellrace_store.schema.snapshots import Snapshot
 
 PATIENCE_SECONDS = 1.5
 

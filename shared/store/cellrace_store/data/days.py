@@ -69,7 +69,7 @@ class Days:
     async def rank(self, result: Attempted) -> bool:
         """Put a result on the leaderboard and in the streak, if it is that player's attempt."""
         earliness = max(0, TIES - 1 - max(0, result.at - day_start(result.day)))
-        time = result.times[-1] / 1000 if getattr(result, "times", None) else None
+        time = result.times[-1] / 1000 if result.times else None
         entry = msgspec.msgpack.encode(Standing(result.room, result.seat, result.tally, time))
         arguments = (result.player, result.room, merit(result.tally) * TIES + earliness, entry)
         if not await self._connection.run("end_attempt", script_keys(result.day), *arguments):

@@ -18,6 +18,7 @@ from cellrace_store.data.totals import Totals, decode_totals
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.lifetimes import FOREVER, Lifetimes
 from cellrace_store.redis.connection import Connection
+from cellrace_store.schema.snapshots import BOTS
 
 RUNNING_GAMES = 1000
 HEAD_TO_HEAD_GAMES = 1000
@@ -131,7 +132,8 @@ class Games:
     async def with_names(self, games: Sequence[GameSummary]) -> list[GameSummary]:
         """The games, with each rival's name as it is now."""
         ids = {rival.player.id for game in games for rival in game.rivals}
-        names = await self._players.named(ids)
+        bots = {bot.id: bot for bot in BOTS.values()}
+        names = bots | await self._players.named(ids - bots.keys())
         return [
             replace(game, rivals=[replace(r, player=names[r.player.id]) for r in game.rivals])
             for game in games

@@ -61,7 +61,3 @@ def record_of(log: bytes | None) -> RoomRecord | None:
         return None if log is None else decode_log(log)
     except UnreadableLog:
         return None
-
-
-def is_kept(record: RoomRecord) -> bool:
-    return any(seat.ranked for seat in record.seats)

@@ -39,5 +39,5 @@ def completed(game: GameSummary, record: RoomRecord) -> GameSummary:
             if seat is not own
         ],
         time=own.times[-1] / 1000 if own.times else None,
-        practice=getattr(record, "practice", False),
+        practice=not record.purpose.counts,
     )

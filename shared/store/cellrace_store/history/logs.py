@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from cellrace_archive.rows import LogRow
 from cellrace_store import keys
-from cellrace_store.data.logs import is_kept, record_of
+from cellrace_store.data.logs import record_of
 from cellrace_store.history import steps
+from cellrace_store.schema.room_log import is_kept
 from cellrace_store.store import Store
 
 LOGS_A_MOVE = 500

@@ -11,11 +11,12 @@ from cellrace_archive.archive import Archive
 from cellrace_archive.rows import AttemptRow, GameRow, LogRow, RatingRow
 from cellrace_store import keys
 from cellrace_store.data.days import ARCHIVED, state_key
-from cellrace_store.data.logs import is_kept, record_of
+from cellrace_store.data.logs import record_of
 from cellrace_store.data.ratings import ARCHIVED_TO, HISTORY, change_of
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call
+from cellrace_store.schema.room_log import is_kept
 
 ROWS_AT_ONCE = 200
 
