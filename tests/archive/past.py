@@ -3,7 +3,6 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from cellrace_store.schema.purposes import Race, Solo
 from msgspec.structs import replace
 
 from cellrace_daily import ranking
@@ -11,6 +10,7 @@ from cellrace_protocol.bodies.games import GameSummary, Rival
 from cellrace_protocol.shapes import Player, Tally
 from cellrace_store import keys
 from cellrace_store.history import days, lists, logs, steps
+from cellrace_store.schema.purposes import Race, Solo
 from cellrace_store.schema.results import Attempted, Raced
 from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord, encode_record
 

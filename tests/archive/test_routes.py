@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
-import pytest
 
 from cellrace_archive import database
 from cellrace_archive.urls import sqlite_url
-from cellrace_client import Client, RequestError
+from cellrace_client import Client
 from cellrace_store.clock import day_close, day_start
 from cellrace_store.history import sweep
 from cellrace_store.history.progress import progress
@@ -20,9 +19,9 @@ from tests.hosting.test_fixtures import without_additions
 from tests.hosting.tools import output_of
 from tests.support.games import race_between, ranked, until, win
 from tests.support.services import eventually, services
-from tests.support.sockets import call
+from tests.support.sockets import call, greeted_socket
 
-AT_ONCE = Lifetimes(linger=0)
+QUICK = {"lifetimes": Lifetimes(linger=0), "countdown_ms": 100}
 NOON = day_start(FIRST_DAY) + 12 * 3_600_000
 
 
@@ -76,7 +75,7 @@ async def quick_match(winner, loser):
 
 async def test_every_route_answers_the_same_once_history_has_moved(quick_redis, archive_url):
     async with (
-        services(quick_redis, start_at=NOON, archive=archive_url, lifetimes=AT_ONCE) as site,
+        services(quick_redis, start_at=NOON, archive=archive_url, **QUICK) as site,
         Client(site.url, name="Ann") as ann,
         Client(site.url, name="Bob") as bob,
     ):
@@ -130,7 +129,7 @@ async def test_every_route_answers_the_same_once_history_has_moved(quick_redis, 
 async def test_play_goes_on_while_the_archive_is_down_and_history_catches_up(quick_redis, postgres):
     url = postgres.new_database()
     async with (
-        services(quick_redis, start_at=NOON, archive=url, lifetimes=AT_ONCE) as site,
+        services(quick_redis, start_at=NOON, archive=url, **QUICK) as site,
         Client(site.url) as ann,
         Client(site.url) as bob,
         Client(site.url) as leaver,
@@ -145,8 +144,8 @@ async def test_play_goes_on_while_the_archive_is_down_and_history_catches_up(qui
             for path in ("/api/me/games", "/api/me/record", f"/api/rooms/{old.id}"):
                 answer = await call(site.url, "GET", path, ann.token)
                 assert (answer.status_code, answer.json()["reason"]) == (503, "history"), path
-            with pytest.raises(RequestError, match="unavailable"):
-                await old.rematch()
+            async with greeted_socket(site.url, ann.token) as socket:
+                assert (await socket.ask("rematch", room=old.id))["code"] == "unavailable"
             await leaver.http("DELETE", "/api/me")
             assert (await progress(site.store)).problem
         site.set_time(day_close(FIRST_DAY) + 1)
@@ -166,7 +165,7 @@ async def test_the_history_of_format_1_moves_over_and_gives_its_old_answers(quic
     await asyncio.to_thread(output_of, "restore", file, "--redis", quick_redis)
     url, start_at = sqlite_url(tmp_path / "archive.sqlite"), 1000 * expected["now"] + 1000
     async with (
-        services(quick_redis, start_at=start_at, archive=url, lifetimes=AT_ONCE) as site,
+        services(quick_redis, start_at=start_at, archive=url, **QUICK) as site,
         Client(site.url, token=expected["token"]) as ada,
     ):
         await ranked(ada, expected["waiting"]["day"], 1)

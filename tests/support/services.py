@@ -37,6 +37,7 @@ class Services:
     urls: list[str]
     store: Store
     clock: Clock
+    workers: list[asyncio.Task]
 
     @property
     def url(self):
@@ -58,7 +59,9 @@ async def running(work):
 
 
 @asynccontextmanager
-async def services(redis_url, gateways=1, workers=1, start_at=None, archive=None, lifetimes=None):
+async def services(
+    redis_url, gateways=1, workers=1, start_at=None, archive=None, lifetimes=None, **worker
+):
     """`archive` is a URL. With `Lifetimes(linger=0)`, what has ended leaves Redis at once."""
     clock = Clock()
     clock.offset = start_at - clock.now() if start_at else 0
@@ -71,10 +74,13 @@ async def services(redis_url, gateways=1, workers=1, start_at=None, archive=None
         urls = [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners]
         for work in [
             DailyService(store, daily_par_budget=0.05).run(),
-            *(Worker(store).run() for _ in range(workers)),
             *(serve(store, listener, rate_limits=False) for listener in listeners),
         ]:
             await stack.enter_async_context(running(work))
+        tasks = [
+            await stack.enter_async_context(running(Worker(store, **worker).run()))
+            for _ in range(workers)
+        ]
 
         async def is_ready():
             if not await store.deals.of_day(clock.today()):
@@ -83,4 +89,4 @@ async def services(redis_url, gateways=1, workers=1, start_at=None, archive=None
             return all(ready) and (await store.deals.pool_sizes())["freecell"]
 
         await eventually(is_ready, 120)
-        yield Services(urls, store, clock)
+        yield Services(urls, store, clock, tasks)

@@ -81,7 +81,9 @@ class ArchiveLink:
             return await archive.write(archive_id, work)
 
     async def _bound(self) -> "tuple[Archive, str]":
-        await self.is_bound()
+        if self._archive is not None and not await self.is_bound():
+            with self._failures(ArchiveUnavailable):
+                await self._archive.identify()  # Its failure names the cause.
         if self._archive is None or self.id is None:
             raise ArchiveUnavailable("no service has reached the archive yet")
         return self._archive, self.id

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.errors import RequestError
+from cellrace_store.errors import StoreUnavailable
 from cellrace_store.schema.snapshots import Snapshot
 
 PATIENCE_SECONDS = 1.5
@@ -15,9 +16,9 @@ async def rooms_that_answer(gateway: Gateway, rooms: Iterable[str]) -> dict[str,
     found: dict[str, Snapshot] = {}
 
     async def look(room: str) -> None:
-        with suppress(RequestError, TimeoutError):
+        with suppress(RequestError, StoreUnavailable, TimeoutError):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                found[room] = await gateway.workers.look(room)
+                found[room] = await gateway.rooms.look(room)
 
     await asyncio.gather(*map(look, set(rooms)))
     return found

@@ -18,7 +18,7 @@ from cellrace_store.data.totals import Totals, decode_totals
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.lifetimes import FOREVER, Lifetimes
 from cellrace_store.redis.connection import Connection
-from cellrace_store.schema.snapshots import BOTS
+from cellrace_store.schema.snapshots import BOTS_BY_ID
 
 RUNNING_GAMES = 1000
 HEAD_TO_HEAD_GAMES = 1000
@@ -27,9 +27,7 @@ TRIES = 10
 
 
 class Games:
-    """The account has two fields of this class: `record` holds the totals, and `archived_to` is
-    when the newest game in the archive ended.
-    """
+    """In an account, `archived_to` is when the player's newest game in the archive ended."""
 
     def __init__(
         self,
@@ -132,8 +130,7 @@ class Games:
     async def with_names(self, games: Sequence[GameSummary]) -> list[GameSummary]:
         """The games, with each rival's name as it is now."""
         ids = {rival.player.id for game in games for rival in game.rivals}
-        bots = {bot.id: bot for bot in BOTS.values()}
-        names = bots | await self._players.named(ids - bots.keys())
+        names = BOTS_BY_ID | await self._players.named(ids - BOTS_BY_ID.keys())
         return [
             replace(game, rivals=[replace(r, player=names[r.player.id]) for r in game.rivals])
             for game in games
@@ -159,7 +156,7 @@ class Games:
                 totals.add(game)
             outcome = await self._connection.run(
                 "index_ended",
-                [own.account, own.games, own.running],
+                [own.account, own.games, own.running, own.totals],
                 *(game.room, game.started_at, ended_at, encode_summary(game)),
                 *(stored or b"", msgspec.msgpack.encode(totals), int(counted)),
                 *(int(counted and is_won), asked_at, int(is_archived)),
@@ -186,9 +183,7 @@ class Games:
     async def _stored_totals(self, player: str) -> bytes | None:
         """A list of format 1 has no totals. It is converted here, before its first use."""
         own = keys.player(player)
-        totals, listed = await self._connection.many(
-            [("HGET", own.account, "record"), ("ZCARD", own.games)]
-        )
+        totals, listed = await self._connection.many([("GET", own.totals), ("ZCARD", own.games)])
         return await self._convert(player) if listed and totals is None else totals or None
 
     async def _convert(self, player: str) -> bytes | None:
@@ -206,7 +201,10 @@ class Games:
                 totals.best = totals.best if record else best
         await self.keep_best(player, totals.best_rooms)
         stored: bytes | None = await self._connection.run(
-            "convert_games", [own.account, own.games], msgspec.msgpack.encode(totals), *rows
+            "convert_games",
+            [own.account, own.games, own.totals],
+            msgspec.msgpack.encode(totals),
+            *rows,
         )
         return stored
 

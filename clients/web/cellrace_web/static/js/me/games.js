@@ -92,7 +92,7 @@ export function gameRow(game) {
         game,
         formatTime(ended_at),
         t("moves", { count: tally.moves }),
-        won && time !== null && formatClock(1000 * time),
+        won && time !== null && !game.practice && formatClock(1000 * time),
         !won && game.rivals.length > 0 && `${tally.home}/52`,
       ),
       h(
