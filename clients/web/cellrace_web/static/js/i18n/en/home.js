@@ -2,6 +2,8 @@
 export default {
   // The home page
   "home.playDaily": "Play today’s deal",
+  "home.learn": "Learn in two minutes",
+  "home.playRanked": "I know the rules: play today’s deal",
   "home.resumeDaily": "Resume today’s deal",
   "home.resume": "Resume",
   "home.running": "Games to resume",

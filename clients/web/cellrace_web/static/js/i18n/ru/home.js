@@ -2,6 +2,8 @@
 export default {
   // The home page
   "home.playDaily": "Играть расклад дня",
+  "home.learn": "Научиться за две минуты",
+  "home.playRanked": "Я знаю правила: играть расклад дня",
   "home.resumeDaily": "Продолжить расклад дня",
   "home.resume": "Продолжить",
   "home.running": "Начатые партии",
