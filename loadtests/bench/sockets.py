@@ -94,14 +94,15 @@ class Socket(asyncio.Protocol):
         self._unread = data[at:]
 
 
-async def fetch(url: str, path: str, body: object = None) -> bytes:
+async def fetch(url: str, path: str, body: object = None, token: str | None = None) -> bytes:
     """GET, or with a body POST as JSON. HTTP/1.0 keeps the answer from coming in chunks."""
     address = urlsplit(url)
     method, content = ("GET", "") if body is None else ("POST", json.dumps(body))
+    authorization = f"Authorization: Bearer {token}\r\n" if token else ""
     reader, writer = await asyncio.open_connection(address.hostname, address.port)
     try:
         writer.write(
-            f"{method} {path} HTTP/1.0\r\nHost: {address.netloc}\r\n"
+            f"{method} {path} HTTP/1.0\r\nHost: {address.netloc}\r\n{authorization}"
             f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n"
             f"\r\n{content}".encode()
         )
@@ -113,5 +114,5 @@ async def fetch(url: str, path: str, body: object = None) -> bytes:
     return answer
 
 
-async def fetch_json(url: str, path: str, body: object = None) -> Any:
-    return json.loads(await fetch(url, path, body))
+async def fetch_json(url: str, path: str, body: object = None, token: str | None = None) -> Any:
+    return json.loads(await fetch(url, path, body, token))

@@ -10,6 +10,7 @@ from cellrace_store import keys
 from cellrace_store.clock import Clock
 from loadtests.processes import RedisServer, free_port, service, wait_for
 from tests.support.sockets import call, greeted_socket, is_ready
+from tests.support.stack import COUNTDOWN_SECONDS
 
 
 @dataclass
@@ -32,7 +33,9 @@ def site(tmp_path_factory):
         ports = [free_port(), free_port()]
         log = folder / "services.log"
         for name in ("daily", "game", "game"):
-            stack.enter_context(service(name, store.url, log, par_seconds=0.2))
+            stack.enter_context(
+                service(name, store.url, log, par_seconds=0.2, countdown=COUNTDOWN_SECONDS)
+            )
         for port in ports:
             stack.enter_context(service("gateway", store.url, log, port=port, rate_limits="off"))
         urls = [f"http://127.0.0.1:{port}" for port in ports]

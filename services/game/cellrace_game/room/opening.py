@@ -21,8 +21,10 @@ SEATS_KEPT_IN_PLAY_MS = 300_000
 def open_room(command: Open, now: int, out: Changes, countdown_ms: int) -> Room:
     terms = (command.variant, command.source, command.deal, command.day, command.rules)
     room = Room(command.room, RoomRecord(command.purpose, *terms, now), now, countdown_ms)
+    # Of a quick match's pair, the command does not say which one has sent it.
+    origin = command.origin if len(command.players) == 1 else None
     for person in command.players:
-        lobby.seat(room, person, now, out)
+        lobby.seat(room, person, now, out, origin)
     if command.bot:
         _seat_bot(room, command.bot)
     if ghost := command.ghost:
