@@ -3,6 +3,7 @@
 import { explain, t } from "../i18n/language.js";
 import { isTemporary } from "../net/api.js";
 import { identity, identityEvents, refusedIdentity } from "../net/identity.js";
+import { socket } from "../net/socket.js";
 import { fill, h } from "../ui/dom.js";
 import { notice } from "../ui/notice.js";
 import { Emitter } from "./emitter.js";
@@ -130,8 +131,12 @@ async function showFailure(main, error, failures, signal) {
   delete document.body.dataset.chrome;
   main.className = "";
   if (!isTemporary(error)) return fill(main, notice(explain(error)));
-  fill(main, notice(explain(error), h("p", { class: "muted" }, t("retrying"))));
-  await pause(backOff(failures + 2), signal);
+  const offline = await import("../room/offline-offer.js").catch(() => null);
+  const retrying = h("p", { class: "muted" }, t("retrying"));
+  fill(main, notice(explain(error), retrying, offline?.offlineOffer()));
+  // The offer has a form, so the page is left alone until the server may be back.
+  do await pause(backOff(failures + 2), signal);
+  while (!(await socket.reachable()) && socket.status === "offline");
   await showPage(failures + 1);
 }
 
