@@ -120,7 +120,7 @@ async def clear_cookie(call: Call) -> Response:
 
 
 def _token(call: Call) -> str:
-    return call.request.headers["Authorization"].partition(" ")[2].strip()
+    return call.request.headers.get("Authorization", "").partition(" ")[2].strip()
 
 
 def _refund_try(call: Call) -> None:
