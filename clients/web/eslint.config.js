@@ -92,6 +92,7 @@ export default [
     },
   },
   scripts,
+  { files: ["**/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
   styles,
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

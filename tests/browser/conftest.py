@@ -70,6 +70,8 @@ async def visit(server, chromium_address):
 
     async def open_page(path=None, **options):
         defaults = {"base_url": server.url, "viewport": DESK, "locale": "en-GB"}
+        # Each new visitor would fetch and keep the whole site.
+        defaults["service_workers"] = "block"
         context = await browser.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_SECONDS * 1000)

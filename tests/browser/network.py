@@ -35,6 +35,12 @@ class Network:
         for relay in self._relays:
             relay.cancel()
 
+    def lead_to(self, server_url):
+        """Put another server at the same address, as an upgrade does."""
+        self.cut()
+        self._server = urlsplit(server_url)
+        self.mend()
+
     def mend(self):
         self._down = False
         self._flowing.set()

@@ -45,6 +45,13 @@ async def stored(page):
     await expect(page.locator(".card-table")).to_have_attribute("data-unsent", "0")
 
 
+async def nothing_kept(page):
+    """Wait until the browser holds no unsent move of any game."""
+    await page.wait_for_function(
+        "() => !Object.keys(localStorage).some((key) => key.startsWith('cellrace.unsent.'))"
+    )
+
+
 async def middle_of(locator):
     """A point on the strip of a card that stays uncovered, once the card lies still."""
     await locator.evaluate("node => Promise.allSettled(node.getAnimations().map(a => a.finished))")

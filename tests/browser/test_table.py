@@ -166,6 +166,7 @@ async def test_a_dead_end_is_named_a_hint_leads_out_and_resign_asks_first(visit)
     await page.keyboard.type("uuuu")
     await button(page, "Hint").click()
     await expect(page.locator(".card.lit").first).to_be_visible()
+    await expect(message(page)).to_have_text(re.compile(r"Hint: .* to (cell|column) . \w+ \w+"))
     await expect(stat(page, "moves")).to_have_text("8")
 
     await button(page, "Resign").click()
@@ -187,7 +188,7 @@ async def test_finish_shows_its_price_and_the_result_its_par_and_text(visit):
     result = page.get_by_role("region", name="Your result")
     await expect(result).to_contain_text(f"Win in {won.moves} moves+{700 - 2 * won.moves}")
     await expect(stat(page, "score")).to_have_text(str(won.score))
-    await expect(result).to_contain_text(re.compile(r"Par: \d\d moves, score 1\d{3}"))
+    await expect(result).to_contain_text(re.compile(r"Par: \d\d moves, 1\d{3} points"))
     assert await serious_violations(page) == []
 
     await button(page, "Copy as text").click()

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { lineAfter } from "../cellrace_web/static/js/rules/checksum.js";
 import { Game } from "../cellrace_web/static/js/rules/game.js";
 import { Prediction } from "../cellrace_web/static/js/table/prediction.js";
 
@@ -8,7 +9,12 @@ import { Prediction } from "../cellrace_web/static/js/table/prediction.js";
 function stored(...commands) {
   const game = Game.dealt(1);
   for (const command of commands) game.play(command);
-  return { seq: commands.length, board: game.board, tally: game.tally };
+  return {
+    seq: commands.length,
+    line: commands.reduce(lineAfter, 0),
+    board: game.board,
+    tally: game.tally,
+  };
 }
 
 function ahead(...commands) {
@@ -83,7 +89,45 @@ test("unsent commands resume on a new page only where they still follow on", () 
   assert.deepEqual(pendingOf(other), []);
 });
 
+test("a line is zlib's CRC-32 of the commands, each followed by a space", () => {
+  assert.equal(["83", "36v2", "undo"].reduce(lineAfter, 0), 1203462409);
+});
+
+test("the same position by other moves is another line", () => {
+  const prediction = ahead("1a", "2b", "3c");
+  const unsent = prediction.unsent();
+  prediction.settle(stored("2b", "1a"));
+  assert.deepEqual(pendingOf(prediction), []);
+  prediction.resume(unsent);
+  assert.deepEqual(pendingOf(prediction), []);
+  assert.equal(prediction.includes(unsent), false);
+});
+
+test("a game includes its own commands, stored or pending", () => {
+  const prediction = ahead("1a", "2b", "3c");
+  const [all, some] = [prediction.unsent(), ahead("1a").unsent()];
+  prediction.settle(stored("1a", "2b"));
+  assert.ok(prediction.includes(all) && prediction.includes(some));
+  assert.equal(prediction.includes(ahead("1a", "2b", "3c", "4d").unsent()), false);
+});
+
+test("redo walks forward again, until a different move is made", () => {
+  const prediction = ahead("1a", "2b", "3c", "undo", "undo");
+  assert.equal(prediction.redo, "2b");
+  prediction.play("2b");
+  assert.equal(prediction.redo, "3c");
+  prediction.play("4c");
+  assert.equal(prediction.redo, null);
+});
+
+test("practice cannot be undone past its start", () => {
+  const prediction = new Prediction(1, "freecell", stored("1a", "2b", "3c"), 2);
+  prediction.learnPast(["1a", "2b", "3c"]);
+  prediction.play("undo");
+  assert.throws(() => prediction.play("undo"), { code: "nothing_to_undo" });
+});
+
 test("pending commands are bounded", () => {
-  const prediction = ahead(...Array(150).fill(["1a", "undo"]).flat());
+  const prediction = ahead(...Array(500).fill(["1a", "undo"]).flat());
   assert.throws(() => prediction.play("1a"), { reason: "unsent" });
 });

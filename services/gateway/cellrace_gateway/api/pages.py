@@ -22,8 +22,11 @@ PAGES = (
     *("/clubs", "/club/{club}", "/invite/{invite}"),
 )
 SHELL = "index.html"
-# Like the shell, it names other files, so its address stays fixed and it is never cached blindly.
+# Like the shell, these name other files, so their addresses are fixed and never cached blindly.
 MANIFEST = "manifest.webmanifest"
+SERVICE_WORKER = "service-worker.js"
+# What the service worker keeps: every file that is text, in one.
+OFFLINE_COPY = "offline.json"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -54,19 +57,20 @@ class Pages:
         }
         self._version = hashlib.sha256(repr(contents).encode()).hexdigest()[:12]
         self._files = {name: self._prepare(name, data) for name, data in contents.items()}
+        self._files[OFFLINE_COPY] = self._prepare(OFFLINE_COPY, self._offline_copy())
 
     def routes(self) -> list[Route]:
         return [
             *(Route(path, self.shell) for path in PAGES),
-            Route(f"/{MANIFEST}", self._manifest),
+            *(Route(f"/{name}", self._fixed) for name in (MANIFEST, SERVICE_WORKER)),
             Route("/static/{version}/{name:path}", self._static),
         ]
 
     async def shell(self, request: Request, status: int = 200) -> Response:
         return self._respond(request, SHELL, "no-cache", status)
 
-    async def _manifest(self, request: Request) -> Response:
-        return self._respond(request, MANIFEST, "no-cache")
+    async def _fixed(self, request: Request) -> Response:
+        return self._respond(request, request.url.path.removeprefix("/"), "no-cache")
 
     async def _static(self, request: Request) -> Response:
         name = request.path_params["name"]
@@ -78,8 +82,17 @@ class Pages:
             request, name, "max-age=31536000, immutable" if is_current else "no-store"
         )
 
+    def _offline_copy(self) -> bytes:
+        files = [
+            {"path": f"/static/{self._version}/{name}", "type": kind, "text": file.plain.decode()}
+            for name, file in self._files.items()
+            if (kind := file.media_type).startswith(("text/", "image/svg"))
+        ]
+        headers = {name: value for name, value in HEADERS.items() if name != "Vary"}
+        return json.dumps({"headers": headers, "files": files}, ensure_ascii=False).encode()
+
     def _prepare(self, name: str, data: bytes) -> _File:
-        if name in (SHELL, MANIFEST):
+        if name in (SHELL, MANIFEST, SERVICE_WORKER):
             data = data.replace(b"{{static}}", f"/static/{self._version}".encode())
             quoted = (
                 html.escape(self._site_name) if name == SHELL else json.dumps(self._site_name)[1:-1]

@@ -1,7 +1,9 @@
 import { openSettings, showHeader } from "./app/header.js";
+import { keepOfflineCopy } from "./app/install.js";
 import { routerEvents, showPage, startRouter } from "./app/router.js";
 import { applySettings, settingEvents } from "./app/settings.js";
 import { loadLanguage } from "./i18n/language.js";
+import { startCourier } from "./table/courier.js";
 
 applySettings();
 await loadLanguage();
@@ -19,4 +21,6 @@ settingEvents.on("change", async (name) => {
   if (inSettings) openSettings();
 });
 
-startRouter();
+await startRouter();
+startCourier();
+keepOfflineCopy();

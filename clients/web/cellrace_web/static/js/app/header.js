@@ -1,6 +1,7 @@
 /** The bar at the top of every page, and the settings that open from it. */
 
 import { language, t } from "../i18n/language.js";
+import { outbox } from "../net/outbox.js";
 import { socket } from "../net/socket.js";
 import { iconButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
@@ -22,13 +23,21 @@ const LINKS = [
 
 const connection = h("div", { class: "connection", role: "status" });
 socket.on("status", showConnection);
+outbox.on("change", showConnection);
+outbox.on("elsewhere", showConnection);
 
 function showConnection() {
   const { status } = socket;
   const troubled = status === "offline" || status === "unavailable";
   connection.dataset.connection = status;
   connection.title = status === "online" ? t("connection.online") : "";
-  fill(connection, troubled && h("span", null, t(`connection.${status}`)));
+  connection.parentElement?.classList.toggle("troubled", troubled);
+  if (!troubled) return fill(connection);
+  const count = outbox.count();
+  const words = count ? t("unsent.waiting", { count }) : t(`connection.${status}`);
+  // One element lasts the whole outage, so that a new count does not fade in again.
+  const notice = connection.firstElementChild ?? connection.appendChild(h("span"));
+  notice.textContent = words;
 }
 
 export function openSettings() {
@@ -68,7 +77,7 @@ export function showHeader() {
   header.classList.remove("open");
   fill(
     header,
-    h("a", { class: "brand", href: "/" }, logo, h("span", null, brand)),
+    h("a", { class: "brand", href: "/", "aria-label": siteName }, logo, h("span", null, brand)),
     connection,
     h("button", switcher, other.toUpperCase()),
     iconButton("settings", t("settings"), openSettings),

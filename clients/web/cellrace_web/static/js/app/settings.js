@@ -7,9 +7,14 @@ import { browserStore } from "./storage.js";
 export const CHOICES = {
   language: ["auto", "en", "ru"],
   theme: ["auto", "light", "dark"],
-  tap: ["move", "select"],
+  felt: ["green", "blue", "wine", "slate"],
+  cards: ["classic", "bold", "night"],
   suits: ["two", "four"],
+  tap: ["move", "select"],
   hand: ["right", "left"],
+  needed: ["plain", "lit"],
+  clock: ["shown", "hidden"],
+  speed: ["normal", "fast", "slow"],
   motion: ["auto", "reduced"],
   sound: ["off", "on"],
 };

@@ -22,10 +22,10 @@ const INDEX_HEIGHT = { large: 0.38, small: 0.51 };
 
 /**
  * @param {Board} board @param {number} width @param {number} height
- * @param {{labels: boolean, leftHanded: boolean, flanks: boolean}} options
+ * @param {{labels: boolean, leftHanded: boolean, flanks: boolean, plain?: boolean}} options
  * @returns {Layout}
  */
-export function layOut(board, width, height, { labels, leftHanded, flanks }) {
+export function layOut(board, width, height, { labels, leftHanded, flanks, plain }) {
   const columns = board.columns.length;
   const sideways = flanks && height < 430 && width > height * 1.35;
   const slots = sideways ? columns + 2.5 : columns;
@@ -78,7 +78,14 @@ export function layOut(board, width, height, { labels, leftHanded, flanks }) {
       height: height - y,
     };
   });
-  return { cardWidth, cardHeight, large: cardWidth >= LARGE_FROM, sideways, places, homes };
+  return {
+    cardWidth,
+    cardHeight,
+    large: cardWidth >= LARGE_FROM && !plain,
+    sideways,
+    places,
+    homes,
+  };
 }
 
 /** A long column closes up to fit, and `squeeze` shrinks its indices to match. @param {Board} board @param {Layout} layout */

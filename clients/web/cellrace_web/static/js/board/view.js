@@ -15,6 +15,8 @@ const FLIGHT_MILLISECONDS = 190;
 const STAGGER_MILLISECONDS = 70;
 const CASCADE_MILLISECONDS = 1300;
 const SHAKE_MILLISECONDS = 240;
+/** How much longer each speed takes. @type {Record<string, number>} */
+const SLOWNESS = { slow: 2, normal: 1, fast: 0.45 };
 const FLYING_LAYER = 100;
 
 /** @typedef {import("./layout.js").Spot} Spot */
@@ -82,6 +84,7 @@ export class BoardView {
       labels,
       leftHanded,
       flanks: playable,
+      plain: setting("cards") === "bold",
     }));
     this.element.style.setProperty("--card-width", `${layout.cardWidth}px`);
     this.element.style.setProperty("--card-height", `${layout.cardHeight}px`);
@@ -195,6 +198,7 @@ export class BoardView {
     // All reading comes before any writing, so the browser lays out once.
     const starts = changed.map(([card]) => (animate ? this.#seenAt(card) : undefined));
     const stagger = Math.min(STAGGER_MILLISECONDS, CASCADE_MILLISECONDS / (steps.length || 1));
+    const slowness = SLOWNESS[setting("speed")];
     let turn = 0;
     changed.forEach(([card, spot], index) => {
       const node = this.#put(card, spot, layout);
@@ -217,8 +221,8 @@ export class BoardView {
           { transform: shift(0, 0), zIndex },
         ],
         {
-          duration: FLIGHT_MILLISECONDS,
-          delay: travels && !this.#held.has(card) ? turn * stagger : 0,
+          duration: FLIGHT_MILLISECONDS * slowness,
+          delay: travels && !this.#held.has(card) ? turn * stagger * slowness : 0,
           easing: "cubic-bezier(0.2, 0.7, 0.3, 1)",
           fill: "backwards",
         },

@@ -20,6 +20,8 @@ const ANSWER_MILLISECONDS = 8000;
 class Socket extends Emitter {
   /** @type {Status} */
   status = "idle";
+  /** Whose the connection is, or last was. @type {Player | null} */
+  player = null;
   /** @type {WebSocket | null} */
   #link = null;
   #welcomed = false;
@@ -48,6 +50,17 @@ class Socket extends Emitter {
     return Date.now() + this.#clockOffset;
   }
 
+  /** Connect if need be, and resolve with whether that worked. `now` is true from then on. */
+  async reachable() {
+    if (this.status === "idle") this.#connect();
+    if (this.status === "connecting") {
+      const waiting = new AbortController();
+      await new Promise((resolve) => this.on("status", resolve, waiting.signal));
+      waiting.abort();
+    }
+    return this.#welcomed;
+  }
+
   /** Send if connected, expecting nothing. @param {object} message */
   send(message) {
     if (this.#welcomed) this.#write(message);
@@ -70,7 +83,7 @@ class Socket extends Emitter {
         clearTimeout(timer);
         this.#questions.delete(ref);
         if (answer.t !== "error" && answer.t !== "refused") resolve(answer);
-        else reject(new RequestError(answer.code, answer.message));
+        else reject(new RequestError(answer.code, answer.message, answer.reason, answer.values));
       };
       this.#questions.set(ref, { message, settle, sent: this.send(message) });
     });
@@ -107,6 +120,7 @@ class Socket extends Emitter {
       return;
     }
     this.#welcomed = true;
+    this.player = message.player;
     this.#failures = 0;
     this.#bestRoundTrip = Infinity;
     this.#setClock(message.now);

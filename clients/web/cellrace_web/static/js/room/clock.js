@@ -10,7 +10,7 @@ const HURRY_MILLISECONDS = 30_000;
 
 /** @typedef {import("./feed.js").RoomFeed} RoomFeed */
 
-/** @param {RoomFeed} feed @param {AbortSignal} signal */
+/** @param {{room: Room}} feed @param {AbortSignal} signal */
 export function timeLeft(feed, signal) {
   const clock = h("span", { class: "clock", role: "timer" });
   every(250, signal, () => {

@@ -2,17 +2,27 @@
 
 import { renameAddress } from "../app/router.js";
 import { RoomFeed } from "./feed.js";
+import { playOffline } from "../offline/game.js";
 import { roomStyles, showRoom } from "./stage.js";
-import { asPlayer, createOnce } from "./start.js";
+import { createOnce, unlessOffline } from "./start.js";
 
-/** The page takes the room's address, so that a reload returns to the same seat. @param {PageContext} context @param {object} fields those of `create` */
+/**
+ * The page takes the room's address, so that a reload returns to the same seat. A numbered solo
+ * deal is played even where the server cannot be reached.
+ * @param {PageContext} context @param {Record<string, any>} fields those of `create`
+ */
 export async function enterNewRoom(context, fields) {
+  const { signal } = context;
   const request = createOnce(fields);
-  const [feed] = await Promise.all([
-    asPlayer(() => RoomFeed.from(request, context.signal)),
-    roomStyles(),
-  ]);
-  context.signal.throwIfAborted();
-  renameAddress(`/room/${feed.id}`);
-  await showRoom(context, feed);
+  const styles = roomStyles();
+  /** @param {RoomFeed} feed */
+  const enter = async (feed) => {
+    renameAddress(`/room/${feed.id}`);
+    await showRoom(context, feed);
+  };
+  const feed = await unlessOffline(fields, () => RoomFeed.from(request, signal));
+  await styles;
+  signal.throwIfAborted();
+  if (feed) await enter(feed);
+  else playOffline(context, { ...request, deal: fields.deal }, enter);
 }

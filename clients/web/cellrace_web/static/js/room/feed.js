@@ -5,6 +5,7 @@ import { backOff, pause } from "../app/timers.js";
 import { identity, isTemporary } from "../net/api.js";
 import { socket } from "../net/socket.js";
 import { applySteps } from "../rules/board.js";
+import { lineAfter } from "../rules/checksum.js";
 
 const LINGER_MILLISECONDS = 1000;
 
@@ -141,6 +142,7 @@ export class RoomFeed extends Emitter {
       this.room.v = message.v;
       seat.tally = message.tally;
       seat.seq = message.seq ?? seat.seq + 1;
+      seat.line = type === "played" ? lineAfter(Number(seat.line), message.move) : null;
       seat.board = seat.board && type === "played" ? applySteps(seat.board, message.steps) : null;
     }
     this.emit(type, message);

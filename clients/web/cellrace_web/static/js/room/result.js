@@ -1,12 +1,14 @@
 /** The card that sums up an ended game: the parts of its score, its par, and what to do next. */
 
 import { reducedMotion } from "../app/settings.js";
-import { askUntilDone } from "../app/timers.js";
 import { suitMark } from "../board/art.js";
-import { t } from "../i18n/language.js";
+import { formatClock, t } from "../i18n/language.js";
 import { api } from "../net/api.js";
+import { track } from "../net/track.js";
 import { SUITS } from "../rules/cards.js";
-import { CARD_POINTS, gameText, winBonus } from "../rules/game.js";
+import { gameText, scoreParts } from "../rules/game.js";
+import { parLine } from "../study/par.js";
+import { newDeal } from "../table/menu.js";
 import { actionButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -16,63 +18,75 @@ import { dealAddress } from "./terms.js";
 
 const CONFETTI = 36;
 
-/** No card and no move: only the number, cards home, moves and undos. @param {Room} room @param {Tally} tally */
-function textToShare({ day, deal, variant }, { home, moves, undos }) {
+/** @typedef {import("../table/table.js").Table} Table */
+
+/** Why a result is not what it may seem: practice, or a daily that does not rank. @param {Room} room @param {Seat} seat */
+function caveat({ purpose, day }, { ranked }) {
+  if (purpose === "practice") return t("table.practice");
+  return day && !ranked ? t("game.unranked") : null;
+}
+
+/** @param {Seat} seat */
+const timeOf = ({ time }) => (typeof time === "number" ? formatClock(time * 1000) : null);
+
+/** @param {(string | null | false)[]} parts */
+const dotted = (parts) => parts.filter(Boolean).join(" · ");
+
+/** No card and no move, so it spoils nothing. @param {Room} room @param {Seat} seat @param {Tally} tally */
+function textToShare(room, seat, { home, moves, undos, hints }) {
+  const { day, variant } = room;
+  const deal = Number(room.deal);
   const filled = Math.floor(home / 4);
-  const address = day ? "/daily" : dealAddress(Number(deal), variant);
+  const game = t(day ? "dailyGame" : `variant.${variant}`);
   return [
-    `cellrace · ${t(day ? "dailyGame" : `variant.${variant}`)} · ${t("dealNumber", { deal: Number(deal) })}`,
+    dotted(["cellrace", game, t("dealNumber", { deal }), caveat(room, seat)]),
     `${"🟩".repeat(filled)}${"⬜".repeat(13 - filled)} ${home}/52`,
-    `${t("moves", { count: moves })} · ${t("undos", { count: undos })}`,
-    location.origin + address,
+    dotted([
+      t("moves", { count: moves }),
+      t("undos", { count: undos }),
+      hints > 0 && t("hints", { count: hints }),
+      timeOf(seat),
+    ]),
+    location.origin + (day ? "/daily" : dealAddress(deal, variant)),
   ].join("\n");
 }
 
 /** @param {Tally} tally @param {boolean} marked whether the total is the page's `data-stat` */
-function scoreParts({ status, home, moves, undos, hints, score }, marked) {
-  const bonus = status === "won" ? winBonus(moves) : 0;
-  // The score never drops below 0, so undos may have cost less than their price.
-  const undoCost = home * CARD_POINTS + bonus - score;
+function scoreList(tally, marked) {
+  const { cards, bonus, undos, waived } = scoreParts(tally);
   /** @param {string} label @param {Child} value */
   const part = (label, value) => h("div", null, h("dt", null, label), h("dd", null, value));
   return h(
     "dl",
     { class: "score-parts" },
-    part(t("cardsHome", { count: home }), `+${home * CARD_POINTS}`),
-    status === "won" && part(t("result.bonus", { count: moves }), `+${bonus}`),
-    undos > 0 && part(t("undos", { count: undos }), `−${undoCost}`),
-    hints > 0 && part(t("hints", { count: hints }), "0"),
-    part(t("stat.score"), h("span", { "data-stat": marked && "score" }, score)),
+    part(t("cardsHome", { count: tally.home }), `+${cards}`),
+    tally.status === "won" && part(t("result.bonus", { count: tally.moves }), `+${bonus}`),
+    undos > 0 && part(t("undos", { count: tally.undos }), `−${undos}`),
+    waived > 0 && part(t("result.waived"), `+${waived}`),
+    part(t("stat.score"), h("span", { "data-stat": marked && "score" }, tally.score)),
   );
 }
 
-/** @param {string} id @param {AbortSignal} signal */
-function parLine(id, signal) {
-  const line = h("p", { class: "par muted small" }, t("result.parWorking"));
-  void askUntilDone(signal, async () => {
-    /** @type {Par} */
-    const { state, verdict, commands, score } = await api(`/rooms/${id}/par`, { signal });
-    if (state === "working") return false;
-    const words = commands
-      ? t("result.par", { count: commands.length, score: Number(score) })
-      : t(verdict === "lost" ? "result.parLost" : "result.parUnknown");
-    fill(line, commands ? h("a", { href: `/replay/${id}?par` }, words) : words);
-    return true;
-  });
-  return line;
+/** What plays no part in the score. @param {Room} room @param {Seat} seat @param {Tally} tally */
+function notes(room, seat, { hints }) {
+  const time = timeOf(seat);
+  const text = dotted([
+    time && t("result.time", { time }),
+    hints > 0 && t("hints", { count: hints }),
+    room.purpose === "practice" && t("result.practice"),
+  ]);
+  return text ? h("p", { class: "result-notes small muted" }, text) : null;
 }
 
 /** @param {string} day @param {AbortSignal} signal */
 function rankLine(day, signal) {
   const line = h("span", { class: "badge gold", hidden: true });
-  void askUntilDone(signal, async () => {
-    /** @type {Leaderboard} */
-    const { you, total } = await api(`/daily/${day}/leaderboard?limit=1`, { signal });
-    if (!you) return false;
-    fill(line, icon("trophy"), t("result.rank", { rank: you.rank, total }));
-    line.hidden = false;
-    return true;
-  });
+  /** @param {Leaderboard} leaderboard */
+  const show = ({ you, total }) => {
+    line.hidden = !you;
+    if (you) fill(line, icon("trophy"), t("result.rank", { rank: you.rank, total }));
+  };
+  track(`/daily/${day}/leaderboard?limit=1`, signal, show, () => null).catch(() => null);
   return line;
 }
 
@@ -84,8 +98,9 @@ async function copyGame({ room, deal, variant }, seat) {
 }
 
 /** @param {Room} room */
-export function soloActions({ day, deal, variant }) {
-  const fresh = () => startGame({ mode: "solo", variant });
+export function soloActions(room) {
+  const { day, deal, variant } = room;
+  const fresh = () => startGame(newDeal(room));
   const again = () => startGame({ mode: "solo", variant, deal });
   if (day) {
     const board = h(
@@ -102,54 +117,55 @@ export function soloActions({ day, deal, variant }) {
   ];
 }
 
-/** @param {Room} room @param {number} index the viewer's seat @param {AbortSignal} signal @param {Child} [actions] */
-export function resultCard(room, index, signal, actions) {
-  const { ranked, place } = room.seats[index];
-  const tally = /** @type {Tally} */ (room.seats[index].tally);
-  const runnerUp = tally.status === "won" && Number(place) > 1;
+/** @param {Room} room @param {number} index @param {Tally} tally */
+function links(room, index, tally) {
   const small = { class: "button small" };
-  // A seat that was resigned for an attempt begun elsewhere has seen nothing of the deal.
-  const seen = room.deal !== null;
+  const share = () => shareText(textToShare(room, room.seats[index], tally));
+  const challenge = `/events?challenge=${room.room}&seat=${index}`;
+  return h(
+    "div",
+    { class: "result-links" },
+    actionButton(small, share, icon("share"), t("result.share")),
+    h("a", { ...small, href: `/review/${room.room}/${index}` }, icon("chart"), t("result.review")),
+    h("a", { ...small, href: `/replay/${room.room}` }, icon("play"), t("result.replay")),
+    actionButton(small, () => copyGame(room, index), icon("copy"), t("result.copy")),
+    room.purpose !== "practice" &&
+      h("a", { ...small, href: challenge }, icon("people"), t("result.challenge")),
+  );
+}
+
+/** @param {string} heading @param {Child} badge @param {...Child} children */
+export function resultSheet(heading, badge, ...children) {
   return h(
     "section",
     { class: "result sheet panel stack", tabindex: -1, "aria-label": t("result.title") },
-    h(
-      "div",
-      { class: "spread" },
-      h(
-        "h2",
-        null,
-        runnerUp ? t("seat.place", { place: Number(place) }) : t(`result.${tally.status}`),
-      ),
-      room.day &&
-        (ranked ? rankLine(room.day, signal) : h("span", { class: "badge" }, t("game.unranked"))),
-    ),
+    h("div", { class: "spread" }, h("h2", null, heading), badge),
+    children,
+  );
+}
+
+/** @param {Room} room @param {number} index the viewer's seat @param {AbortSignal} signal @param {Child} [actions] */
+export function resultCard(room, index, signal, actions) {
+  const seat = room.seats[index];
+  const tally = /** @type {Tally} */ (seat.tally);
+  const place = room.mode === "race" ? seat.place : null;
+  const placed = place && !(place === 1 && tally.status === "won");
+  // A seat that was resigned for an attempt begun elsewhere has seen nothing of the deal.
+  const seen = room.deal !== null;
+  const label = caveat(room, seat);
+  return resultSheet(
+    placed ? t("seat.place", { place }) : t(`result.${tally.status}`),
+    label ? h("span", { class: "badge" }, label) : room.day && rankLine(room.day, signal),
     h(
       "div",
       { class: "stack tight" },
-      scoreParts(tally, room.mode === "race"),
+      seat.ending && h("p", { class: "result-ending" }, t(`result.ending.${seat.ending}`)),
+      scoreList(tally, room.mode === "race"),
+      notes(room, seat, tally),
       seen && parLine(room.room, signal),
     ),
     actions && h("div", { class: "result-actions" }, actions),
-    seen &&
-      h(
-        "div",
-        { class: "result-links" },
-        actionButton(
-          small,
-          () => shareText(textToShare(room, tally)),
-          icon("share"),
-          t("result.share"),
-        ),
-        h(
-          "a",
-          { ...small, href: `/review/${room.room}/${index}` },
-          icon("chart"),
-          t("result.review"),
-        ),
-        h("a", { ...small, href: `/replay/${room.room}` }, icon("play"), t("result.replay")),
-        actionButton(small, () => copyGame(room, index), icon("copy"), t("result.copy")),
-      ),
+    seen && links(room, index, tally),
   );
 }
 
@@ -165,4 +181,41 @@ export function celebration() {
     return h("span", { style }, suitMark(SUITS[index % 4]));
   });
   return h("div", { class: "celebration" }, pieces);
+}
+
+/** Lay a card over the table, once the last cards have flown. @param {Table} table @param {() => HTMLElement} build */
+export async function cover(table, build) {
+  await table.still();
+  const card = build();
+  fill(table.cover, table.seat.game.tally.status === "won" && celebration(), card);
+  card.focus({ preventScroll: true });
+}
+
+/** Cover a solo table with its result, once the server has stored it. @param {Table} table @param {TableFeed} feed @param {AbortSignal} signal */
+export function showSoloResult(table, feed, signal) {
+  let shown = false;
+  const show = () => {
+    // The whole room follows the last command, and has the game's time and why it ended.
+    if (shown || feed.room.phase !== "ended") return;
+    shown = true;
+    void cover(table, () => resultCard(feed.room, 0, signal, soloActions(feed.room)));
+  };
+  feed.on("change", show, signal);
+  show();
+}
+
+/** The same for a game that waits for a connection. @param {Table} table @param {TableFeed} feed @param {AbortSignal} signal */
+export function showOfflineResult(table, { room }, signal) {
+  let shown = false;
+  const show = () => {
+    const { tally } = table.seat.game;
+    if (shown || tally.status === "playing") return;
+    shown = true;
+    const note = h("p", { class: "small muted" }, t("offline.kept"));
+    const parts = h("div", { class: "stack tight" }, scoreList(tally, false), note);
+    const actions = h("div", { class: "result-actions" }, soloActions(room));
+    void cover(table, () => resultSheet(t(`result.${tally.status}`), null, parts, actions));
+  };
+  table.seat.on("change", show, signal);
+  show();
 }

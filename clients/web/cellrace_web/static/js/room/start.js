@@ -1,8 +1,10 @@
 /** Starts games. A visitor becomes a player on the way, with no sign-up. */
 
 import { navigate } from "../app/router.js";
-import { ensureIdentity, failedWith } from "../net/api.js";
+import { ensureIdentity, failedWith, isTemporary } from "../net/api.js";
 import { socket } from "../net/socket.js";
+import { anyDeal } from "../rules/cards.js";
+import { dealAddress } from "./terms.js";
 
 /** Do something that needs an identity, with a new one if the server has forgotten the old. @template T @param {() => Promise<T>} work */
 export async function asPlayer(work) {
@@ -23,10 +25,31 @@ export function createOnce(fields) {
   return { t: "create", ...fields, key };
 }
 
+/**
+ * Ask for a room as a player. Where the server cannot be reached and the game can do without it,
+ * resolve with null.
+ * @template T @param {Record<string, any>} fields those of `create` @param {() => Promise<T>} create
+ */
+export async function unlessOffline(fields, create) {
+  if (fields.mode !== "solo" || fields.deal === "daily" || fields.position) return asPlayer(create);
+  try {
+    return await asPlayer(async () => ((await socket.reachable()) ? create() : null));
+  } catch (error) {
+    if (isTemporary(error)) return null;
+    throw error;
+  }
+}
+
+/** Make a room, and resolve with its address. @param {Record<string, any>} fields those of `create` */
+export async function addressOfNew(fields, ready = false) {
+  /** @type {Room | null} */
+  const made = await unlessOffline(fields, () => socket.request({ t: "create", ...fields }));
+  if (!made) return dealAddress(fields.deal ?? anyDeal(), fields.variant ?? "freecell");
+  if (ready) await socket.request({ t: "ready", room: made.room });
+  return `/room/${made.room}`;
+}
+
 /** Make a room and go to it. @param {object} fields those of `create` @param {{ready?: boolean, replace?: boolean}} [options] */
 export async function startGame(fields, { ready = false, replace = false } = {}) {
-  /** @type {Room} */
-  const { room } = await asPlayer(() => socket.request({ t: "create", ...fields }));
-  if (ready) await socket.request({ t: "ready", room });
-  navigate(`/room/${room}`, { replace });
+  navigate(await addressOfNew(fields, ready), { replace });
 }

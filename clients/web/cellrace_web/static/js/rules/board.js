@@ -40,6 +40,9 @@ export const cardsHome = (board) => Object.values(board.homes).reduce((sum, coun
 /** @param {Board} board @param {string} card */
 export const isNextHome = (board, card) => board.homes[card[1]] === rankOf(card) - 1;
 
+/** The card that each home needs. @param {Board} board */
+export const nextForHomes = (board) => DECK.filter((card) => isNextHome(board, card));
+
 /** @param {Board} one @param {Board} other */
 export function sameBoard(one, other) {
   // The homes hold whatever the columns and cells do not.

@@ -25,6 +25,8 @@ export function shuffled(deal) {
   });
 }
 
+export const anyDeal = () => 1 + Math.floor(Math.random() * MAX_DEAL);
+
 /** A deal's number as people write it (`617`, `#617`, `1 000 000`), or null. @param {string} text */
 export function dealNumber(text) {
   const plain = text.normalize("NFKC").trim().replace(/\s+/g, " ");

@@ -13,6 +13,14 @@ export const MOVE_PRICE = 2;
 /** @param {number} moves */
 export const winBonus = (moves) => Math.max(0, 700 - MOVE_PRICE * moves);
 
+/** What a score is made of. `waived` is what undos did not take, since no score drops below 0. @param {Tally} tally */
+export function scoreParts({ status, home, moves, undos, score }) {
+  const cards = home * CARD_POINTS;
+  const bonus = status === "won" ? winBonus(moves) : 0;
+  const price = undos * UNDO_PRICE;
+  return { cards, bonus, undos: price, waived: score - (cards + bonus - price) };
+}
+
 /** `board` and `tally` are replaced by each command, never changed, so they can be kept. */
 export class Game {
   /** For each move that can be undone, the steps that take it back. @type {Step[][]} */

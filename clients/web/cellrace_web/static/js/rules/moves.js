@@ -106,14 +106,16 @@ export function targetsFor(variant, board, source, count) {
   });
 }
 
-/** @param {Variant} variant @param {Board} board */
-export function hasLegalMove(variant, board) {
-  return placesOf(board).some((source) => {
-    const counts = Array.from(
-      { length: runLength(variant, pileAt(board, source)) },
-      (_, index) => index + 1,
+/** @param {Variant} variant @param {Board} board @returns {Step[]} */
+export function legalSteps(variant, board) {
+  return placesOf(board).flatMap((source) => {
+    const pile = pileAt(board, source);
+    const run = pile.slice(pile.length - runLength(variant, pile));
+    return run.flatMap((card, index) =>
+      targetsFor(variant, board, source, run.length - index).map(
+        (target) => /** @type {Step} */ ([card, target]),
+      ),
     );
-    return counts.some((count) => targetsFor(variant, board, source, count).length);
   });
 }
 

@@ -7,12 +7,13 @@ import { Refusal } from "../rules/moves.js";
 import { cardsOf, moveTo, obviousMove, targetsOf } from "./intent.js";
 
 /** @typedef {import("./intent.js").Grip} Grip */
+/** Where the player's moves go. @typedef {Pick<import("./seat.js").OwnSeat, "game" | "prediction" | "unsent" | "play" | "learnPast" | "on">} Mover */
 
 export class Hand {
   /** @type {Grip | null} */
   grip = null;
 
-  /** @param {import("./seat.js").OwnSeat} seat @param {import("../board/view.js").BoardView} view @param {import("./voice.js").Voice} voice */
+  /** @param {Mover} seat @param {import("../board/view.js").BoardView} view @param {import("./voice.js").Voice} voice */
   constructor(seat, view, voice) {
     this.seat = seat;
     this.view = view;
@@ -56,12 +57,13 @@ export class Hand {
     this.#attempt(() => moveTo(this.seat.game, grip, target), grip);
   }
 
-  /** @param {Grip} grip */
-  tap(grip) {
+  /** Without a count, the whole run that is lit goes. @param {Grip} held */
+  tap(held) {
+    const grip = { ...held, count: cardsOf(this.seat.game, held).length };
     this.#attempt(() => obviousMove(this.seat.game, grip), grip);
   }
 
-  /** @param {"undo" | "finish" | "resign"} command */
+  /** @param {string} command */
   command(command) {
     this.#attempt(() => command);
   }

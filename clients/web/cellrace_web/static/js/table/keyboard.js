@@ -6,10 +6,12 @@ import { Refusal, runLength } from "../rules/moves.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 
-/** @typedef {Record<"undo" | "hint" | "finish" | "resign", () => void>} Actions */
+/** @typedef {import("./controls.js").Controls["actions"]} Actions */
 
 /** @type {Record<string, keyof Actions>} */
-const SHORTCUTS = { u: "undo", t: "hint", f: "finish", r: "resign" };
+const SHORTCUTS = { u: "undo", t: "hint", f: "finish", r: "resign", y: "redo" };
+/** These work after the game's end too. @type {Record<string, keyof Actions>} */
+const GAME_KEYS = { F2: "fresh", F3: "pick", F4: "restart", n: "next" };
 
 /** @type {[keys: string[], words: string][]} */
 const LIST = [
@@ -22,9 +24,16 @@ const LIST = [
   [["Shift+↑", "Shift+↓"], "grow"],
   [["Esc"], "escape"],
   [["Ctrl+Z"], "undo"],
+  [["Ctrl+Y"], "redo"],
+  [["h"], "homes"],
+  [["/"], "find"],
   [["t"], "hint"],
   [["f"], "finish"],
   [["r"], "resign"],
+  [["F2"], "fresh"],
+  [["F3"], "pick"],
+  [["F4"], "restart"],
+  [["n"], "next"],
   [["?"], "list"],
 ];
 
@@ -43,6 +52,7 @@ export function showKeys() {
 /** The Latin letter or the digit of a key, whichever layout is active. @param {KeyboardEvent} event */
 function symbolOf({ key, code, shiftKey }) {
   if (key === "?" || (code === "Slash" && shiftKey && key === ",")) return "?";
+  if (code === "Slash" && key === ".") return "/";
   if (/^[a-z\d]$/i.test(key)) return key.toLowerCase();
   return /^(?:Key|Digit)(.)$/.exec(code)?.[1].toLowerCase() ?? key;
 }
@@ -91,6 +101,8 @@ export function followKeyboard(hand, actions, signal) {
       counting = true;
       if (grip && isColumn(grip.source)) voice.say(t("keys.howMany"));
       else voice.refuse(new Refusal("bad_notation", "count_first"));
+    } else if (symbol === HOME && !grip) {
+      actions.homes();
     } else if (view.places.has(symbol)) {
       hand.choose(symbol);
     } else {
@@ -127,18 +139,23 @@ export function followKeyboard(hand, actions, signal) {
     const place = target.dataset.place;
     cursor = place ?? cursor;
     if (event.ctrlKey || event.metaKey) {
-      if (symbol !== "z" || event.shiftKey || !hand.playing) return false;
-      actions.undo();
+      if ((symbol !== "z" && symbol !== "y") || !hand.playing) return false;
+      actions[symbol === "y" || event.shiftKey ? "redo" : "undo"]();
     } else if (symbol === "?") {
       showKeys();
+    } else if (Object.hasOwn(GAME_KEYS, symbol)) {
+      if (!event.repeat) actions[GAME_KEYS[symbol]]();
     } else if (!hand.playing) {
       return false;
+    } else if (symbol === "/") {
+      actions.find();
     } else if (symbol.startsWith("Arrow")) {
       steer(event, Boolean(place));
     } else if (event.repeat) {
       return false;
     } else if (place && (symbol === "Enter" || symbol === " ")) {
       if (hand.grip?.source === place && place !== HOME) hand.tap(hand.grip);
+      else if (place === HOME && !hand.grip) actions.homes();
       else hand.choose(place);
     } else if (symbol === "Escape" || symbol === "Backspace") {
       counting = false;
@@ -155,7 +172,8 @@ export function followKeyboard(hand, actions, signal) {
     "keydown",
     (event) => {
       if (event.altKey || document.querySelector("dialog[open]")) return;
-      if (!(event.target instanceof HTMLElement) || event.target.matches("input, textarea")) return;
+      if (!(event.target instanceof HTMLElement) || event.target.matches("input, textarea, select"))
+        return;
       if (press(event)) event.preventDefault();
     },
     { signal },

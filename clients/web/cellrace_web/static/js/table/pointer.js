@@ -33,8 +33,8 @@ function hitAt({ layout, board, spots }, { x, y }) {
   return { place, count: index < 0 ? 0 : pile.length - index };
 }
 
-/** @param {import("./hand.js").Hand} hand */
-export function followPointer(hand) {
+/** @param {import("./hand.js").Hand} hand @param {() => void} onHomes a tap on the homes with nothing in hand */
+export function followPointer(hand, onHomes) {
   const { view, seat } = hand;
   const { element } = view;
   /** @type {(Hit & {id: number, from: Point, board: Board | null, dragging: boolean}) | null} */
@@ -67,6 +67,7 @@ export function followPointer(hand) {
       hand.put(ontoCard ? { source: grip.source } : grip, place);
     } else if (!count) {
       hand.hold(null);
+      if (place === HOME) onHomes();
     } else if (setting("tap") === "select") {
       hand.hold({ source: place, count: picked });
     } else {
@@ -90,8 +91,21 @@ export function followPointer(hand) {
     view.release();
   }
 
+  /** @param {PointerEvent} event */
+  function sendHome(event) {
+    cancel();
+    const hit = hitAt(view, pointOf(event));
+    if (!hit?.count) return;
+    const card = cardsOf(seat.game, { source: hit.place, count: hit.count })[0];
+    if (hit.count === 1) hand.put({ source: hit.place, count: 1 }, HOME);
+    else hand.voice.refuse({ reason: "not_free", details: { card } });
+  }
+
   element.addEventListener("pointerdown", (event) => {
-    if (!event.isPrimary || event.button || !hand.playing) return;
+    if (!event.isPrimary || !hand.playing) return;
+    // On a Mac, Ctrl makes a click a right-click.
+    if (event.button === 2 || (event.ctrlKey && !event.button)) return sendHome(event);
+    if (event.button) return;
     cancel();
     const from = pointOf(event);
     const hit = hitAt(view, from);
@@ -144,7 +158,7 @@ export function followPointer(hand) {
   });
 
   element.addEventListener("pointercancel", cancel);
-  element.addEventListener("contextmenu", (event) => press && event.preventDefault());
+  element.addEventListener("contextmenu", (event) => event.preventDefault());
 
   // A screen reader presses a place with a click that no pointer made.
   element.addEventListener("click", (event) => {

@@ -4,13 +4,15 @@
  */
 
 import { sameBoard } from "../rules/board.js";
+import { lineAfter } from "../rules/checksum.js";
 import { Game } from "../rules/game.js";
 import { Refusal } from "../rules/moves.js";
 
-const MOST_PENDING = 300;
+const MOST_PENDING = 1000;
 
-/** @typedef {{seq: number, move: string, after: Game}} Pending */
-/** @typedef {{seq: number, board: Board, tally: Tally}} Stored */
+/** `line` is that of the commands before it. @typedef {{seq: number, move: string, line: number, after: Game}} Pending */
+/** @typedef {{seq: number, line: number, board: Board, tally: Tally}} Stored */
+/** @typedef {Pick<Unsent, "seq" | "line" | "moves">} Moves */
 
 /** The game after a command, or null where the rules refuse it. @param {Game} game @param {string} move */
 function after(game, move) {
@@ -39,14 +41,18 @@ export class Prediction {
   pending = [];
   /** The stored commands, with holes where they were not seen. @type {string[]} */
   #commands = [];
+  /** The line after each number of stored commands, with such holes too. @type {number[]} */
+  #lines = [];
 
-  /** @param {number} deal @param {VariantName} variant @param {Stored} stored */
-  constructor(deal, variant, { seq, board, tally }) {
+  /** @param {number} deal @param {VariantName} variant @param {Stored} stored @param {number} [start] how many commands came before the player's own, in practice */
+  constructor(deal, variant, { seq, line, board, tally }, start = 0) {
     this.deal = deal;
+    this.start = start;
     this.storedSeq = seq;
+    this.#lines[seq] = line;
     this.stored = new Game(variant, board, tally);
     /** Whether every move that the server can undo can be undone here too. */
-    this.knowsPast = seq === 0;
+    this.knowsPast = seq === start;
   }
 
   /** What the player sees. */
@@ -58,12 +64,31 @@ export class Prediction {
     return this.storedSeq + this.pending.length;
   }
 
+  /** The move that the last undo took back, until a different one is played. */
+  get redo() {
+    if (!this.knowsPast) return null;
+    /** @type {string[]} */
+    const made = [];
+    /** @type {string[]} */
+    let undone = [];
+    const stored = this.#commands.slice(this.start, this.storedSeq);
+    for (const command of [...stored, ...this.pending.map(({ move }) => move)]) {
+      if (command === "undo") undone.push(...made.splice(-1));
+      else {
+        made.push(command);
+        if (undone.pop() !== command) undone = [];
+      }
+    }
+    return undone.at(-1) ?? null;
+  }
+
   /** Play a command at once and return its steps, or throw a Refusal. @param {string} move */
   play(move) {
-    if (this.pending.length >= MOST_PENDING) throw new Refusal("unavailable", "unsent");
+    const full = this.pending.length >= MOST_PENDING && move !== "resign";
+    if (full) throw new Refusal("unavailable", "unsent");
     const next = this.game.copy();
     const steps = next.play(move);
-    this.pending.push({ seq: this.seq + 1, move, after: next });
+    this.pending.push({ seq: this.seq + 1, move, line: this.#lineAt(this.seq), after: next });
     return steps;
   }
 
@@ -73,14 +98,17 @@ export class Prediction {
   }
 
   /**
-   * Take the server's word. Pending commands stay only if it is a position that they foresaw.
+   * Take the server's word. Pending commands stay only if they continue its line.
    * @param {Stored} stored @param {string} [move] the command that led there, where it is known
    */
   settle(stored, move) {
     const arrived = this.pending.filter(({ seq }) => seq <= stored.seq);
     const foreseen = arrived.at(-1)?.after ?? this.stored;
-    if (this.storedSeq + arrived.length === stored.seq && agrees(foreseen, stored)) {
-      for (const command of arrived) this.#commands[command.seq - 1] = command.move;
+    if (this.#lineAt(stored.seq) === stored.line && agrees(foreseen, stored)) {
+      for (const command of arrived) {
+        this.#commands[command.seq - 1] = command.move;
+        this.#lines[command.seq - 1] = command.line;
+      }
       this.pending = this.pending.slice(arrived.length);
       this.stored = foreseen;
     } else {
@@ -94,6 +122,7 @@ export class Prediction {
       }
     }
     if (move) this.#commands[stored.seq - 1] = move;
+    this.#lines[stored.seq] = stored.line;
     this.storedSeq = stored.seq;
     this.stored.tally = stored.tally;
   }
@@ -105,6 +134,7 @@ export class Prediction {
     let game = Game.dealt(this.deal, this.stored.variantName);
     for (let index = 0; game && index < this.storedSeq; index++) {
       game = after(game, this.#commands[index] ?? "");
+      if (game && index < this.start) game.history = [];
     }
     if (!game || !sameBoard(game.board, this.stored.board)) return;
     this.stored.history = game.history;
@@ -114,19 +144,30 @@ export class Prediction {
     }
   }
 
-  /** The pending commands, each with the board that it was played on, to outlive the page. */
+  /** The pending commands, to outlive the page. @returns {Moves} */
   unsent() {
-    return this.pending.map(({ seq, move }, index) => {
-      const { board } = this.pending[index - 1]?.after ?? this.stored;
-      return { seq, move, board };
-    });
+    const moves = this.pending.map(({ move }) => move);
+    return { seq: this.storedSeq, line: this.#lines[this.storedSeq], moves };
   }
 
-  /** Play again those of an earlier page's `unsent` that still follow on. @param {ReturnType<Prediction["unsent"]>} unsent */
-  resume(unsent) {
-    for (const { seq, move, board } of unsent) {
-      const follows = seq === this.seq + 1 && sameBoard(board, this.game.board);
-      if (follows && after(this.game, move)) this.play(move);
+  /** Play those of another page's `unsent` that continue this game. @param {Moves} unsent */
+  resume({ seq, line, moves }) {
+    for (const [index, move] of moves.entries()) {
+      const follows = seq + index === this.seq && line === this.#lineAt(this.seq);
+      if (follows && this.pending.length <= MOST_PENDING && after(this.game, move)) this.play(move);
+      line = lineAfter(line, move);
     }
+  }
+
+  /** Whether all these commands are part of this game, stored or pending. @param {Moves} unsent */
+  includes({ seq, line, moves }) {
+    return this.#lineAt(seq + moves.length) === moves.reduce(lineAfter, line);
+  }
+
+  /** The line after this many commands, or NaN where it is not known. @param {number} seq */
+  #lineAt(seq) {
+    if (seq <= this.storedSeq) return this.#lines[seq] ?? NaN;
+    const command = this.pending[seq - this.storedSeq - 1];
+    return command ? lineAfter(command.line, command.move) : NaN;
   }
 }

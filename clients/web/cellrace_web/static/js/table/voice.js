@@ -2,7 +2,7 @@
 
 import { cardName, placeName, shortCardName } from "../board/art.js";
 import { t } from "../i18n/language.js";
-import { HOME } from "../rules/board.js";
+import { HOME, placeOf } from "../rules/board.js";
 import { fill, h } from "../ui/dom.js";
 import { sound } from "../ui/sound.js";
 
@@ -19,6 +19,11 @@ export function withCards(key, details) {
   const [seen, heard] = [worded(shortCardName), worded(cardName)];
   if (seen === heard) return seen;
   return [h("span", { "aria-hidden": true }, seen), h("span", { class: "unseen" }, heard)];
+}
+
+/** Where cards lie, for a screen reader. @param {Board} board @param {string[]} cards */
+export function placesOfCards(board, cards) {
+  return cards.map((card) => `${cardName(card)}: ${placeName(placeOf(board, card))}`).join(". ");
 }
 
 export class Voice {

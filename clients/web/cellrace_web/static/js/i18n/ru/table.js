@@ -27,6 +27,25 @@ export default {
   "setting.sound": "Звук",
   "setting.sound.off": "Выключен",
   "setting.sound.on": "Включён",
+  "setting.felt": "Сукно",
+  "setting.felt.green": "Зелёное",
+  "setting.felt.blue": "Синее",
+  "setting.felt.wine": "Бордо",
+  "setting.felt.slate": "Серое",
+  "setting.cards": "Карты",
+  "setting.cards.classic": "Обычные",
+  "setting.cards.bold": "Крупные",
+  "setting.cards.night": "Ночные",
+  "setting.needed": "Следующие карты для домов",
+  "setting.needed.plain": "Не отмечать",
+  "setting.needed.lit": "Отмечать",
+  "setting.clock": "Часы",
+  "setting.clock.shown": "Видны",
+  "setting.clock.hidden": "Скрыты",
+  "setting.speed": "Скорость карт",
+  "setting.speed.normal": "Обычная",
+  "setting.speed.fast": "Быстро",
+  "setting.speed.slow": "Медленно",
 
   // Cards and places
   board: "Карточный стол",
@@ -54,7 +73,7 @@ export default {
   "place.empty": "пусто",
 
   // The table
-  "table.undo": "Отменить ход",
+  "table.undo": "Отменить",
   "table.hint": "Подсказка",
   "table.finish": "Доложить",
   "table.resign": "Сдаться",
@@ -64,7 +83,7 @@ export default {
     many: "{count} ходов, −{points}",
   },
   "table.emptyLimit": "в пустую стопку: ",
-  "table.stuck": "Ходов больше нет. Отмените ход или сдайтесь.",
+  "table.no_moves": "Ходов больше нет. Отмените ход или сдайтесь.",
   "table.saving": "Сохраняем результат…",
   "table.resignAsk": "Сдаться?",
   "table.resignText": "Партия закончится, набранные очки сохранятся.",
@@ -73,7 +92,7 @@ export default {
   "table.hintAsk": "Взять подсказку?",
   "table.hintRanks":
     "Подсказка не отнимает очков, но в таблице дня победы с подсказками стоят ниже побед без них.",
-  "table.hintMove": "Подсказка: {card} → {place}",
+  "table.hintMove": "Подсказка: {card} → {place}, {why}",
   "table.hintFinish": "Подсказка: нажмите «Доложить»",
   "table.hintLost": "Эту позицию выиграть нельзя.",
   "table.hintUndo": {
@@ -86,6 +105,44 @@ export default {
   "said.moved": "{card}: {place}.",
   "said.home": "В дом: {cards}.",
   "said.undone": "Ход отменён.",
+  "table.redo": "Вернуть",
+  "table.menu": "Игра",
+  "table.practice": "Тренировка",
+  "table.pointless": "Остались только пустые ходы. Отмените ход или сдайтесь.",
+  "table.closing": {
+    one: "Через {count} минуту день закроется, и попытка закончится.",
+    few: "Через {count} минуты день закроется, и попытка закончится.",
+    many: "Через {count} минут день закроется, и попытка закончится.",
+  },
+  "table.hintOffline": "Для подсказки нужна связь с сервером.",
+  "table.hintLate": "До вашего хода:",
+  "purpose.frees": "освободится {card}",
+  "purpose.sendsHome": "{card} уйдёт в дом",
+  "purpose.cell": "освободится ячейка",
+  "purpose.column": "освободится стопка",
+  "purpose.home": "она больше не будет мешать",
+  "purpose.digs": "станет ближе {card}",
+  "purpose.movesOn": "{card} сможет пойти",
+  "purpose.room": "на её место ляжет {card}",
+  "purpose.run": "ряд станет длиннее",
+  "purpose.uncovers": "откроется {card}",
+  "stat.elapsed": "Время",
+  "stat.closing": "До закрытия",
+  "menu.restart": "Начать расклад заново",
+  "menu.next": "Следующий, № {deal}",
+  "menu.pick": "Выбрать расклад",
+  "menu.anyNumber": "Любой",
+  "menu.deal": "Раздать карты",
+  "menu.abandonAsk": "Бросить эту партию?",
+  "menu.abandonText": "Она будет сдана и войдёт в вашу статистику как невыигранная.",
+  "menu.abandonPractice": "Она закончится. Тренировки в статистику не входят.",
+  "menu.abandon": "Бросить",
+  "find.title": "Найти карту",
+  "find.suit": "Масть",
+  "find.anySuit": "Любая",
+  "find.next": "Следующие карты для домов",
+  "find.lit": "Отмечены: {cards}",
+  "find.home": "Уже в доме: {cards}",
 
   // Refused moves
   "refusal.game_over": "Эта партия окончена",
@@ -117,6 +174,9 @@ export default {
     few: "{count} карты, а перенести можно {limit}",
     many: "{count} карт, а перенести можно {limit}",
   },
+  "refusal.nothing_to_redo": "Возвращать нечего",
+  "refusal.not_free": "{card} лежит под другими картами",
+  "refusal.lesson": "Пока сделайте подсвеченный ход",
 
   // The keyboard
   "keys.title": "Клавиши",
@@ -134,6 +194,13 @@ export default {
   "keys.resign": "Сдаться",
   "keys.list": "Этот список",
   "keys.howMany": "Сколько карт? 1–9 или a–d для 10–13",
+  "keys.redo": "Вернуть отменённый ход (или y)",
+  "keys.homes": "Если карта не взята: отметить следующие карты для домов",
+  "keys.find": "Найти карту",
+  "keys.fresh": "Новый расклад",
+  "keys.pick": "Выбрать расклад",
+  "keys.restart": "Начать расклад заново",
+  "keys.next": "Расклад со следующим номером",
 
   // The result
   "result.title": "Ваш результат",
@@ -144,14 +211,6 @@ export default {
     few: "Победа за {count} хода",
     many: "Победа за {count} ходов",
   },
-  "result.par": {
-    one: "Эталон: {count} ход, счёт {score}",
-    few: "Эталон: {count} хода, счёт {score}",
-    many: "Эталон: {count} ходов, счёт {score}",
-  },
-  "result.parWorking": "Ищем эталон…",
-  "result.parLost": "Этот расклад выиграть нельзя.",
-  "result.parUnknown": "Эталон для этого расклада не найден.",
   "result.rank": "За день: {rank} из {total}",
   "result.newDeal": "Новый расклад",
   "result.again": "Переиграть",
@@ -159,4 +218,55 @@ export default {
   "result.review": "Разбор",
   "result.replay": "Повтор",
   "result.copy": "Ходы текстом",
+  "result.challenge": "Бросить вызов другу",
+  "result.waived": "Не снято: счёт не бывает меньше 0",
+  "result.time": "Время {time}",
+  "result.practice": "Начата с середины и в статистику не входит",
+  "result.ending.time": "Время вышло.",
+  "result.ending.day_closed": "День закрылся, и попытка закончилась с набранными очками.",
+  "result.ending.round_ended": "Раунд закончился раньше этой партии.",
+  "result.ending.player_gone": "Партия сдана: её игрок удалён.",
+  "result.ending.daily_deal":
+    "Это расклад дня: играть его здесь можно только после своей зачётной попытки.",
+
+  // With no connection
+  "unsent.waiting": {
+    one: "{count} ход ещё не сохранён",
+    few: "{count} хода ещё не сохранены",
+    many: "{count} ходов ещё не сохранены",
+  },
+  "unsent.dropped": {
+    one: "{count} ход отброшен: партия закончилась или продолжена в другом месте.",
+    few: "{count} хода отброшены: партия закончилась или продолжена в другом месте.",
+    many: "{count} ходов отброшены: партия закончилась или продолжена в другом месте.",
+  },
+  "offline.label": "Без сети",
+  "offline.offer": "Играть можно и без сети. Партии сохранятся, когда связь вернётся.",
+  "offline.play": "Играть без сети",
+  "offline.resume": "Продолжить: {game}",
+  "offline.kept": "Партия записана на этом устройстве и сохранится, когда вернётся связь.",
+  "offline.full":
+    "На устройстве слишком много несохранённых партий. Подключитесь к сети, чтобы сохранить их",
+
+  // The guided game
+  "learn.title": "Научиться играть",
+  "learn.skip": "Выйти",
+  "learn.cell":
+    "Цель — собрать все карты в дома, начиная с тузов. 9♣\ufe0e закрывает туза. Нажмите на неё, и она уйдёт в ячейку. В ячейке помещается одна карта.",
+  "learn.build":
+    "Туз ушёл в дом сам. В стопках карту кладут на следующую по старшинству другого цвета. Положите 6♦\ufe0e на 7♠\ufe0e.",
+  "learn.run":
+    "Теперь эти две карты — ряд, и ходят вместе. Положите 7♠\ufe0e на 8♥\ufe0e. Чем больше свободных ячеек, тем длиннее ряд можно перенести.",
+  "learn.column":
+    "Стопка опустела. В неё можно положить любую карту или ряд. Перенесите туда K♦\ufe0e и освободите ещё одного туза.",
+  "learn.home":
+    "Каждый дом собирает одну масть, от туза до короля. Карта, которая ещё может пригодиться, сама не уходит. Отправьте 3♥\ufe0e в дом.",
+  "learn.back":
+    "С занятыми ячейками ходить трудно, поэтому освобождайте их. Положите 9♣\ufe0e на 10♦\ufe0e.",
+  "learn.alone":
+    "Теперь сами: освободите двух последних тузов, и остальные карты уйдут следом. Любой ход можно отменить.",
+  "learn.done":
+    "Это все правила. Выиграть можно почти любой расклад, а в трудную минуту поможет подсказка.",
+  "learn.easy": "Сыграть лёгкий расклад",
+  "learn.rules": "Правила и советы",
 };
