@@ -131,7 +131,7 @@ async function showFailure(main, error, failures, signal) {
   delete document.body.dataset.chrome;
   main.className = "";
   if (!isTemporary(error)) return fill(main, notice(explain(error)));
-  const offline = await import("../room/offline-offer.js").catch(() => null);
+  const offline = await import("../offline/offer.js").catch(() => null);
   const retrying = h("p", { class: "muted" }, t("retrying"));
   fill(main, notice(explain(error), retrying, offline?.offlineOffer()));
   // The offer has a form, so the page is left alone until the server may be back.
