@@ -74,7 +74,9 @@ class Tracking:
     def _route(self, path: str) -> tuple[Operation, Request]:
         route, _, query = path.partition("?")
         scope = {name: self._scope.get(name) for name in ("app", "client")}
-        scope |= {"type": "http", "method": "GET", "path": route, "headers": []}
+        token = self._client.token
+        headers = [(b"authorization", f"Bearer {token}".encode())] if token else []
+        scope |= {"type": "http", "method": "GET", "path": route, "headers": headers}
         scope["query_string"] = query.encode(errors="replace")
         for candidate, operation in _ROUTES:
             match, found = candidate.matches(scope)
