@@ -4,13 +4,34 @@ import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from cellrace_client import Client
-from tests.browser.pages import PATIENCE_SECONDS
+from tests.browser.pages import PATIENCE_SECONDS, sign_in
 from tests.support.services import eventually
 from tests.support.sockets import call
 
 
 def frame(page, seat):
     return page.locator(f'.frame[data-seat="{seat}"]')
+
+
+def seat(page, index):
+    return page.locator(f'[data-seat="{index}"]')
+
+
+def step(page, rank):
+    return page.locator(f'.podium [data-rank="{rank}"]')
+
+
+async def get_ready(*pages):
+    for page in pages:
+        await page.get_by_role("button", name="Ready", exact=True).click()
+
+
+async def page_of(visit, client, path, **options):
+    """A page that plays as this client's player."""
+    page = await visit(**options)
+    await sign_in(page, {"id": client.player.id, "name": client.player.name, "token": client.token})
+    await page.goto(path)
+    return page
 
 
 def scrubber(page):

@@ -80,3 +80,14 @@ async def faults_of(page):
         faults.append(f"{page.url} scrolls sideways")
     await page.set_viewport_size(size)
     return faults
+
+
+async def set_hidden(page, hidden):
+    """Send the tab to the background or bring it back, which a headless browser never does."""
+    await page.evaluate(
+        """(hidden) => {
+            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )

@@ -1,14 +1,20 @@
 import re
+import time
 
 from playwright.async_api import expect
 
+from cellrace_client import Client
+from cellrace_store.clock import day_end
+from loadtests.processes import free_port
 from tests.browser.pages import CLIPBOARD, faults_of, visit_as
 from tests.browser.table import button, dealt, line_for, resign, room_of, stat, stored, win
+from tests.support.stack import serve
 
 
 async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_spoilers(visit):
     page = await visit("/", permissions=CLIPBOARD)
-    await page.get_by_role("link", name="Play today’s deal").click()
+    await expect(page.locator(".banner .primary")).to_have_attribute("href", "/learn")
+    await page.locator('.banner a[href="/daily"]').click()
     deal, line = await line_for(page)
     room = room_of(page)
     await expect(page.get_by_text("Ranked", exact=True)).to_be_visible()
@@ -25,11 +31,9 @@ async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_s
     await expect(page.locator(".result")).to_contain_text(re.compile(r"rank \d+ of \d+"))
     await button(page, "Share").click()
     await expect(page.locator(".toasts")).to_have_text("Copied")
-    assert (await page.evaluate("navigator.clipboard.readText()")).splitlines()[:3] == [
-        f"cellrace · Daily FreeCell · Deal #{deal}",
-        "🟩" * 13 + " 52/52",
-        f"{len(line)} moves · 0 undos",
-    ]
+    shared = (await page.evaluate("navigator.clipboard.readText()")).splitlines()
+    assert shared[:2] == [f"cellrace · Daily FreeCell · Deal #{deal}", "🟩" * 13 + " 52/52"]
+    assert re.fullmatch(rf"{len(line)} moves · 0 undos · \d+:\d\d", shared[2])
 
     await page.goto("/daily")
     await expect(page.locator(".leaderboard .you")).to_be_visible()
@@ -45,16 +49,47 @@ async def test_the_leaderboard_is_live_and_looking_at_it_costs_no_attempt(visit,
     looker = await visit_as(visit, server, "Looker", "/")
     await looker.get_by_role("link", name="Daily", exact=True).click()
     await expect(looker.get_by_role("heading", name="Leaderboard")).to_be_visible()
+    await expect(looker.get_by_role("timer")).to_contain_text(":")
 
+    fetched = []
+    looker.on("request", lambda request: fetched.append(request.url))
     runner = await dealt(await visit_as(visit, server, "Live runner", "/daily"))
     await runner.keyboard.type("1a")
     await stored(runner)
     await expect(looker.locator(".runners")).to_contain_text("Live runner")
     await resign(runner)
     await expect(looker.locator(".runners")).not_to_contain_text("Live runner")
-    await expect(looker.locator(".leaderboard tbody tr").first).to_be_visible()
+    await expect(looker.locator(".leaderboard tbody tr").first).to_contain_text(
+        re.compile(r"\d:\d\d")
+    )
+    assert [url for url in fetched if "/api/" in url] == []
 
     await expect(looker.locator("[data-card]")).to_have_count(0)
     await looker.reload()
     await looker.get_by_role("link", name="Play today’s deal").click()
     await expect(looker.get_by_text("Ranked", exact=True)).to_be_visible()
+
+
+async def test_midnight_and_the_days_close_come_by_the_servers_clock(visit, tmp_path):
+    port, day = free_port(), "2031-03-14"
+
+    def server_at(minutes_after_midnight):
+        moment = day_end(day) / 1000 + 60 * minutes_after_midnight
+        return serve(tmp_path, port=port, clock_offset=moment - time.time())
+
+    with server_at(-30) as server:
+        async with Client(server.url) as early:
+            await early.create(deal="daily")
+        page = await visit("/daily?results", base_url=server.url, timezone_id="UTC")
+        await expect(page.locator(".eyebrow")).to_contain_text("14 March")
+        await expect(page.get_by_role("timer")).to_have_text(re.compile(r"^2\d:\d\d$"))
+
+    with server_at(30):
+        await expect(page.locator(".eyebrow")).to_contain_text("15 March")
+        await page.goto(f"/daily?day={day}")
+        await expect(page.locator(".closing")).to_contain_text("may be finished until 01:00")
+        await expect(page.get_by_role("link", name="Play unranked")).to_have_count(0)
+
+    with server_at(61):
+        await expect(page.get_by_role("link", name="Play unranked")).to_be_visible()
+        await expect(page.locator(".closing")).to_have_count(0)

@@ -27,12 +27,13 @@ async def test_a_quick_match_reaches_the_ladder_the_profile_and_its_chart(visit,
     await sign_in(page, winner)
     await page.goto("/ladder?page=999")
     own = page.locator(".ladder .you")
-    await expect(own.get_by_role("cell").last).to_have_text(str(change["after"]))
+    await expect(own.get_by_role("cell").last).to_have_text(f"{change['after']}?")
+    await expect(page.get_by_text("is provisional")).to_be_visible()
     assert await own.locator("bdi").inner_text() == NAME
     assert await faults_of(page) == []
 
     await own.get_by_role("link").click()
-    await expect(figure(page, "Rating")).to_have_text(str(change["after"]))
+    await expect(figure(page, "Rating")).to_have_text(f"{change['after']}?")
     await expect(figure(page, "Win rate")).to_have_text("100%")
     assert await page.get_by_role("heading", level=1).inner_text() == NAME
     story = f"Rating over 1 race: from {change['before']} to {change['after']}"

@@ -7,10 +7,13 @@ from playwright.async_api import expect
 
 from cellrace_client import Client
 from cellrace_engine import replay
-from tests.browser.pages import PATIENCE_SECONDS, faults_of, visit_as
+from cellrace_protocol.from_engine import tally_of
+from tests.browser.games import frame, get_ready, race_of, seat, step
+from tests.browser.pages import PATIENCE_SECONDS, faults_of, set_hidden, visit_as
 from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, win
 from tests.support import games
 from tests.support.services import eventually
+from tests.support.sockets import call
 
 MARKUP = "<b>x</b>"
 
@@ -19,19 +22,6 @@ MARKUP = "<b>x</b>"
 def visit(visit):
     """Several pages of flying cards are slow to draw with no GPU."""
     return partial(visit, reduced_motion="reduce")
-
-
-def seat(page, index):
-    return page.locator(f'[data-seat="{index}"]')
-
-
-def step(page, rank):
-    return page.locator(f'.podium [data-rank="{rank}"]')
-
-
-async def get_ready(*pages):
-    for page in pages:
-        await button(page, "Ready").click()
 
 
 async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it(visit, server):
@@ -43,11 +33,10 @@ async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it
     await expect(seat(guest, 0)).to_contain_text(MARKUP)
     await expect(seat(host, 1)).to_be_visible()
     watcher = await visit(link)
-    await expect(watcher.get_by_text("You are watching")).to_be_visible()
+    await expect(watcher.get_by_text("Every seat is taken. You are watching")).to_be_visible()
     assert await faults_of(host) == []
 
     await get_ready(host, guest)
-    await expect(watcher.locator(".countdown")).to_be_visible()
     deal, line = await line_for(host)
     await expect(stat(guest, "deal")).to_have_text(str(deal))
     await expect(watcher.get_by_text("the boards are hidden")).to_be_visible()
@@ -60,16 +49,20 @@ async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it
     keys = keys_for(deal, line)
     most = keys_for(deal, line[:-1])
     await host.keyboard.type(most)
-    progress = f"{replay(deal, 'freecell', line[:-1]).tally.home}/52"
-    await expect(seat(guest, 0)).to_contain_text(f"{progress}{len(line) - 1} moves")
-    await expect(seat(watcher, 0)).to_contain_text(progress)
+    tally = tally_of(replay(deal, "freecell", line[:-1]))
+    figures = [f"{tally.progress}%", f"{tally.home}/52", f"{tally.moves} moves"]
+    await expect(seat(guest, 0)).to_contain_text("".join(figures))
+    await expect(seat(guest, 0).get_by_role("img")).to_have_accessible_name(
+        f"Progress: {figures[0]}"
+    )
+    await expect(seat(watcher, 0)).to_contain_text(" · ".join(figures))
     await expect(guest.locator("[data-card]")).to_have_count(52)
     assert await faults_of(guest) == []
     assert await faults_of(watcher) == []
 
     await host.keyboard.type(keys[len(most) :])
-    await expect(seat(watcher, 0).locator("[data-place=h] [data-card]")).to_have_count(52)
-    await expect(seat(host, 1).locator("[data-card]")).to_have_count(52)
+    await expect(frame(watcher, 0).locator("[data-place=h] [data-card]")).to_have_count(52)
+    await expect(frame(host, 1).locator("[data-card]")).to_have_count(52)
     await win(guest)
     await expect(guest.locator(".result h2")).to_have_text("Place 2")
     for page in host, guest, watcher:
@@ -99,14 +92,16 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
         await expect(page.locator(".race-news")).to_contain_text("Bob: Good luck!")
 
     await win(ann)
-    await resign(bob)
     await expect(step(ann, 1)).to_contain_text(re.compile(r"Ann.*\d+ \+\d+"))
-    await expect(step(watcher, 2)).to_contain_text(re.compile(r"Bob.*\d+ −\d+"))
+    await expect(step(watcher, 2)).to_contain_text(re.compile(r"Bob.*still playing\d+ −\d+"))
+    await expect(bob.locator(".rival.own")).to_contain_text("Place 2")
+    await resign(bob)
+    await expect(step(watcher, 2)).to_contain_text("/52")
     await expect(ann.locator(".chart .line")).to_have_count(2)
     assert await faults_of(ann) == []
 
     await button(ann, "Rematch").click()
-    await expect(bob.get_by_text("Waiting for a rematch: Ann")).to_be_visible()
+    await expect(bob.get_by_text(re.compile("Waiting for a rematch: .Ann"))).to_be_visible()
     await button(bob, "Rematch").click()
     await expect(watcher.locator(".lobby .series")).to_contain_text("Ann 1Bob 0")
     await get_ready(ann, bob)
@@ -135,18 +130,19 @@ async def test_the_hosts_options_hold_and_a_rival_is_followed_or_removed(visit, 
 
     pest = await visit_as(visit, server, "Pest", host.url)
     await button(host, "Remove Pest").click()
-    await button(pest, "Take a seat").click()
-    await expect(pest.locator(".toasts")).to_have_text("The host has removed you from this race")
+    await expect(pest.get_by_text("The host has removed you from this race")).to_be_visible()
+    await expect(button(pest, "Take a seat")).to_have_count(0)
 
     rival = await visit_as(visit, server, "Bob", host.url)
-    await get_ready(rival, host)
+    await get_ready(rival)
+    await button(host, "Start with 2 players").click()
     await dealt(rival)
     await expect(stat(host, "deal")).to_have_text("1")
     await expect(host.get_by_role("timer")).to_have_text(re.compile(r"^(5:00|4:\d\d)$"))
     await expect(button(host, "Hint")).to_be_hidden()
 
     await rival.keyboard.type("6a6b")
-    await expect(host.locator(".race-news")).to_have_text("Bob takes the lead")
+    await expect(host.locator(".race-news")).to_have_text(re.compile("Bob. takes the lead"))
     await expect(seat(pest, 1)).to_contain_text("3/52")
     await expect(pest.locator("[data-card]")).to_have_count(0)
     await rival.close()
@@ -165,6 +161,9 @@ async def test_a_lone_player_is_offered_a_bot_after_8_seconds(visit):
     await button(page, "Swift bot").click()
     await dealt(page)
     await expect(seat(page, 1).locator(".rival-name .badge")).to_have_text("bot")
+    await resign(page)
+    await expect(step(page, 1)).to_contain_text("Swift bot")
+    await expect(page.locator(".result h2")).to_have_text("Place 2")
 
 
 async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost(visit, server):
@@ -176,13 +175,17 @@ async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost
         page = await visit()
         await page.clock.install()
         await page.goto("/race?quick=daily")
+        await expect(page.get_by_role("timer")).to_be_visible()
+        await page.clock.fast_forward(5000)
         async with asyncio.timeout(PATIENCE_SECONDS):
             lobby = await partner.match("daily")
             await lobby.until(lambda state: any(seat.ready for seat in state.seats))
         await lobby.leave()
         await expect(page.locator(".toasts")).to_contain_text("The match did not start")
     await expect(page.get_by_role("heading")).to_have_text("Looking for a rival on today’s deal…")
-    await page.clock.fast_forward(8000)
+    seconds = int((await page.get_by_role("timer").text_content()).split(":")[1])
+    assert seconds >= 5, "the search counts from the first press"
+    await page.clock.fast_forward(3000)
     await page.get_by_role("button").filter(has_text="ghost").click()
     await expect(stat(page, "deal")).to_have_text(str(won.state.deal))
     await expect(page.get_by_text("Ranked", exact=True)).to_be_visible()
@@ -196,4 +199,36 @@ async def test_an_ended_game_is_raced_as_a_labelled_ghost(visit, server):
     page = await visit(f"/race?ghost={room_of(friend)}&seat=0")
     await get_ready(page)
     await expect(stat(page, "deal")).to_have_text("1")
-    await expect(seat(page, 1)).to_contain_text("Early birdghost3/52")
+    await expect(seat(page, 1)).to_contain_text("Early birdghost")
+    await expect(seat(page, 1)).to_contain_text("3/52")
+
+
+async def test_a_search_in_a_hidden_tab_calls_its_player_and_stops_if_they_stay_away(visit):
+    absent = await visit("/race?quick")
+    await expect(absent.get_by_role("heading", name="Looking for a rival…")).to_be_visible()
+    await set_hidden(absent, True)
+    visitor = await visit()
+    await visitor.clock.install()
+    await visitor.goto("/race?quick")
+    await expect(absent).to_have_title(re.compile("^Rival found!"))
+    await expect(visitor.locator(".seats .badge")).to_have_text(["waiting", "ready"])
+
+    await visitor.clock.fast_forward(8000)
+    await button(visitor, "Steady bot").click()
+    await dealt(visitor)
+    await expect(absent.get_by_role("heading")).to_have_text("The search has stopped")
+
+
+async def test_a_race_shows_renames_and_deletions_and_names_bots_in_russian(visit, server):
+    async with race_of(server, ["Ann", "Bob"], seats=3, deal=617, bot="swift") as race:
+        await race.start()
+        page = await visit(f"/room/{race.room}", locale="ru")
+        await expect(page.locator(".late")).to_contain_text("Эта гонка уже началась")
+        await expect(frame(page, 1)).to_contain_text("Быстрый бот")
+        await race.clients[0].http("PATCH", "/api/me", {"name": "Anna"})
+        await expect(frame(page, 0)).to_contain_text("Anna")
+        await call(server.url, "DELETE", "/api/me", race.clients[1].token)
+        await expect(frame(page, 2)).to_contain_text("удалённый игрок")
+        await race.play(0, ["resign"])
+    await expect(page.locator(".podium")).to_contain_text("удалённый игрок")
+    await expect(page.locator(".podium a")).to_have_text(["Anna"])

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from cellrace_engine import replay
+from cellrace_protocol.from_engine import tally_of
 from tests.browser.games import frame, race_of
 from tests.browser.pages import PHONE, faults_of
 from tests.browser.table import button
@@ -54,9 +55,9 @@ async def test_the_watch_page_and_the_tv_follow_a_race_from_lobby_to_replay(visi
         await expect(frame(screen, 0)).to_contain_class("enlarged")
         assert await faults_of(screen) == []
 
-        home = replay(617, "freecell", line[:-1]).tally.home
+        progress = tally_of(replay(617, "freecell", line[:-1])).progress
         live = shelf(listing, "live").get_by_role("link")
-        await expect(live).to_contain_text(f"{MARKUP}{home}Bob")
+        await expect(live).to_contain_text(f"{MARKUP}{progress}%Bob")
         await expect(live).to_have_attribute("href", f"/room/{race.room}?watch")
         await expect(tv(listing)).to_have_count(0)
         await race.play(0, line[-1:])

@@ -5,12 +5,9 @@ import { api } from "../net/api.js";
 import { actionButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { DAY_MILLISECONDS, dayAt } from "./days.js";
 
-const DAY_MILLISECONDS = 86_400_000;
 const A_SUNDAY = Date.UTC(2023, 0, 1);
-
-/** @param {number} time */
-const dayAt = (time) => new Date(time).toISOString().slice(0, 10);
 
 /** @param {string} month @param {number} later */
 function startOf(month, later = 0) {

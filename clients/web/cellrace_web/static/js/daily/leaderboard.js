@@ -1,22 +1,21 @@
 /** A day's leaderboard and its running attempts, kept fresh. */
 
-import { pause, poll } from "../app/timers.js";
-import { t } from "../i18n/language.js";
-import { api } from "../net/api.js";
+import { explain, formatClock, t } from "../i18n/language.js";
+import { reportButton } from "../moderation/report.js";
+import { track } from "../net/track.js";
 import { fill, h } from "../ui/dom.js";
-import { progressBar } from "../ui/figures.js";
+import { progressBar, progressOf } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
-import { pager } from "../ui/pager.js";
-import { playerName } from "../ui/player.js";
+import { trackPages } from "../ui/pager.js";
+import { nameOf, playerName } from "../ui/player.js";
 
-const REFRESH_MILLISECONDS = 2000;
 const PAGE = 25;
 
 /** @param {Entry} entry @param {boolean} own @param {boolean} open whether the viewer may see the day's games */
-function entryRow({ rank, player, tally, room, seat }, own, open) {
+function entryRow({ rank, player, tally, room, seat, time }, own, open) {
   /** @param {import("../ui/icons.js").IconName} picture @param {string} words @param {string} href */
   const link = (picture, words, href) => {
-    const label = t(words, { name: player.name });
+    const label = t(words, { name: nameOf(player) });
     return h(
       "a",
       { class: "icon-button", href, title: label, "aria-label": label, "data-focus": href },
@@ -45,37 +44,27 @@ function entryRow({ rank, player, tally, room, seat }, own, open) {
       ),
     ),
     h("td", null, tally.moves),
+    h("td", { class: "muted" }, typeof time === "number" ? formatClock(time * 1000) : "–"),
     h("td", null, h("b", null, tally.score)),
     h(
       "td",
       { class: "entry-links" },
       open && link("play", "daily.replayOf", `/replay/${room}?seat=${seat}`),
       link("ghost", "daily.ghostOf", `/race?ghost=${room}&seat=${seat}`),
+      reportButton(player, { room }) ?? h("span", { class: "icon-button" }),
     ),
   );
 }
 
-/** Fetch and show again and again, redrawing only on a change. @template T @param {() => string} path @param {(answer: T) => void} show @param {AbortSignal} signal */
-async function live(path, show, signal) {
-  let shown = "";
-  const refresh = async () => {
-    const asked = path();
-    const answer = await api(asked, { signal });
-    if (asked !== path() || JSON.stringify(answer) === shown) return;
-    shown = JSON.stringify(answer);
-    show(answer);
-  };
-  await refresh();
-  void pause(REFRESH_MILLISECONDS, signal).then(() => poll(REFRESH_MILLISECONDS, signal, refresh));
-  return refresh;
-}
-
-/** @param {string} day @param {boolean} open @param {AbortSignal} signal */
-export async function leaderboard(day, open, signal) {
+/** @param {string} day @param {boolean} open @param {() => void} onEntry when the viewer's own result arrives @param {AbortSignal} signal */
+export async function leaderboard(day, open, onEntry, signal) {
+  /** @type {boolean | undefined} */
+  let entered;
   const element = h("div", { class: "stack leaderboard" });
-  let offset = 0;
-  /** @param {Leaderboard} board */
-  const show = ({ entries, total, you }) => {
+  /** @param {Leaderboard} board @param {Child} buttons */
+  const show = ({ entries, total, you }, buttons) => {
+    if (you && entered === false) onEntry();
+    entered = Boolean(you);
     if (!total) return fill(element, h("p", { class: "empty" }, t("daily.empty")));
     const listed = entries.some(({ player }) => player.id === you?.player.id);
     const rows = [...entries, ...(you && !listed ? [you] : [])].map((entry) =>
@@ -87,25 +76,20 @@ export async function leaderboard(day, open, signal) {
       h("th", null, t("daily.rank")),
       h("th", { class: "name" }, t("daily.player")),
       h("th", null, t("stat.moves")),
+      h("th", null, t("daily.time")),
       h("th", null, t("stat.score")),
       h("td"),
     );
-    /** @param {number} to */
-    const turn = (to) => {
-      offset = to;
-      return refresh();
-    };
     fill(
       element,
       h("table", { class: "table" }, h("thead", null, head), h("tbody", null, rows)),
-      pager(offset, PAGE, total, turn),
+      buttons,
     );
   };
-  const refresh = await live(
-    () => `/daily/${day}/leaderboard?offset=${offset}&limit=${PAGE}`,
-    show,
-    signal,
-  );
+  /** @param {Error} error */
+  const failed = (error) =>
+    fill(element, h("p", { class: "empty", role: "status" }, explain(error)));
+  await trackPages(`/daily/${day}/leaderboard`, PAGE, signal, show, { failed });
   return element;
 }
 
@@ -122,7 +106,7 @@ export async function runners(day, signal) {
           "a",
           { class: "runner", href: `/room/${room}?watch`, "data-focus": `runner-${player.id}` },
           playerName(player),
-          h("span", { class: "muted small" }, `${tally.home}/52`),
+          h("span", { class: "muted small" }, `${progressOf(tally)}%`),
           progressBar(tally),
         ),
       ),
@@ -138,6 +122,14 @@ export async function runners(day, signal) {
       total ? h("ul", { class: "list" }, rows) : h("p", { class: "muted" }, t("daily.nobody")),
     );
   };
-  await live(() => `/daily/${day}/live`, show, signal);
+  await track(
+    `/daily/${day}/live`,
+    signal,
+    (answer) => {
+      element.hidden = false;
+      show(answer);
+    },
+    () => (element.hidden = true),
+  );
   return element;
 }

@@ -1,21 +1,23 @@
 /** A day's page: one's own result, the leaderboard, who is playing, and the calendar. */
 
-import { setTitle } from "../app/router.js";
-import { formatDay, t } from "../i18n/language.js";
-import { api, RequestError } from "../net/api.js";
+import { setTitle, showPage } from "../app/router.js";
+import { formatDay, formatTime, t } from "../i18n/language.js";
+import { recoveryOffer } from "../me/recovery.js";
+import { api, failedWith, RequestError } from "../net/api.js";
+import { trackAside } from "../net/track.js";
 import { resultCard } from "../room/result.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { calendar } from "./calendar.js";
+import { closeOf } from "./days.js";
 import { leaderboard, runners } from "./leaderboard.js";
 import { todayBanner } from "./today.js";
 
-/** @param {Day} day */
-function pastBanner({ day, deal, players }) {
-  const play = h(
-    "a",
-    { class: "button primary large", href: `/deal/${deal}` },
-    t("daily.playUnranked"),
-  );
+/** @param {Day} day @param {Me | null} me */
+function pastBanner({ day, deal, players, closed }, me) {
+  const main = { class: "button primary large" };
+  const attempt = me?.running.find((game) => game.ranked && game.day === day);
+  const time = formatTime(closeOf(day), { timeStyle: "short" });
+  const why = attempt ? "daily.finishBy" : deal ? "daily.stillOpen" : "daily.stillSecret";
   const facts = [
     deal && t("dealNumber", { deal }),
     `${players} ${t("daily.players", { count: players })}`,
@@ -29,10 +31,12 @@ function pastBanner({ day, deal, players }) {
       h("p", { class: "eyebrow" }, t("dailyGame")),
       h("h1", null, formatDay(day, { dateStyle: "long" })),
       h("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
+      !closed && h("p", { class: "closing" }, t(why, { time })),
       h(
         "div",
         { class: "row" },
-        deal && play,
+        attempt && h("a", { ...main, href: `/room/${attempt.room}` }, t("home.resume")),
+        deal && h("a", { ...main, href: `/deal/${deal}` }, t("daily.playUnranked")),
         h("a", { class: "button large", href: "/daily?results" }, t("daily.today")),
       ),
     ),
@@ -59,6 +63,7 @@ export async function showResults({ main, query, signal }, me) {
     api("/daily", { signal }),
     stylesheet("pages"),
     stylesheet("room"),
+    stylesheet("table"),
   ]);
   const chosen = query.get("day") ?? daily.day;
   if (!/^\d{4}-(0[1-9]|1[0-2])-\d\d$/.test(chosen)) throw new RequestError("not_found");
@@ -68,9 +73,22 @@ export async function showResults({ main, query, signal }, me) {
     signal,
   );
   if (!day && !isToday) throw new RequestError("not_found");
+  if (day && !isToday && !day.closed) {
+    trackAside(
+      `/days?month=${chosen.slice(0, 7)}`,
+      signal,
+      (/** @type {{days: Day[]}} */ { days }) => {
+        if (days.some((one) => one.day === chosen && one.closed)) void showPage();
+      },
+    );
+  }
   const [result, board, playing] = await Promise.all([
-    ownResult(chosen, me, signal),
-    leaderboard(chosen, Boolean(day?.deal), signal),
+    // Where history is unavailable, the leaderboard says so.
+    ownResult(chosen, me, signal).catch((error) => {
+      if (!failedWith(error, "unavailable", "no_such_room")) throw error;
+      return null;
+    }),
+    leaderboard(chosen, Boolean(day?.deal), showPage, signal),
     !day?.closed && runners(chosen, signal),
   ]);
   fill(
@@ -78,7 +96,7 @@ export async function showResults({ main, query, signal }, me) {
     h(
       "div",
       { class: "page" },
-      day && !isToday ? pastBanner(day) : todayBanner(daily, me, true, signal),
+      day && !isToday ? pastBanner(day, me) : todayBanner(daily, me, true, signal),
       h(
         "div",
         { class: "two-columns" },
@@ -94,7 +112,7 @@ export async function showResults({ main, query, signal }, me) {
           ),
           playing,
         ),
-        h("div", { class: "stack" }, result, month),
+        h("div", { class: "stack" }, result, recoveryOffer(me), month),
       ),
     ),
   );

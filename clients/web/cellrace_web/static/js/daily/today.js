@@ -1,13 +1,15 @@
 /** The banner of today's deal: the way in, the streak, and the time to the next. */
 
+import { isNewcomer } from "../app/newcomer.js";
 import { showPage } from "../app/router.js";
 import { every } from "../app/timers.js";
 import { cardPicture } from "../board/art.js";
 import { formatClock, formatDay, formatTime, t } from "../i18n/language.js";
 import { socket } from "../net/socket.js";
+import { trackAside } from "../net/track.js";
 import { startGame } from "../room/start.js";
 import { actionButton } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { figure } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 
@@ -17,12 +19,10 @@ const FAN = ["TS", "JH", "QC", "KD", "AS"];
 /** @param {Daily} daily @param {AbortSignal} signal */
 function nextDeal({ ends_at }, signal) {
   const clock = h("span", { role: "timer" });
-  // A clock that is already past midnight is wrong, and must not make the page load for ever.
-  const waiting = ends_at > socket.now();
-  every(1000, signal, () => {
-    const left = ends_at - socket.now();
-    clock.textContent = formatClock(left);
-    if (waiting && left < -1000) void showPage();
+  // The socket brings the server's time, and the device's may be anything.
+  every(500, signal, () => {
+    const known = socket.status !== "idle" && socket.status !== "connecting";
+    clock.textContent = known ? formatClock(ends_at - socket.now()) : "…";
   });
   return figure(t("daily.next", { time: formatTime(ends_at, { timeStyle: "short" }) }), clock);
 }
@@ -32,6 +32,12 @@ function waysIn(me, onResults) {
   const state = me?.today.state ?? "unused";
   const [first, second] = [{ class: "button primary large" }, { class: "button large" }];
   const board = [icon("trophy"), t("daily.leaderboard")];
+  if (state === "unused" && !onResults && isNewcomer()) {
+    return [
+      h("a", { ...first, href: "/learn" }, t("home.learn")),
+      h("a", { ...second, href: "/daily" }, t("home.playRanked")),
+    ];
+  }
   if (state === "unused" || state === "running") {
     const words = t(state === "unused" ? "home.playDaily" : "home.resumeDaily");
     return [
@@ -49,6 +55,14 @@ function waysIn(me, onResults) {
 /** @param {Daily} daily @param {Me | null} me @param {boolean} onResults @param {AbortSignal} signal */
 export function todayBanner(daily, me, onResults, signal) {
   const streak = me?.profile.streak ?? 0;
+  const players = h("div", { class: "figure" });
+  /** @param {Daily} now */
+  const follow = (now) => {
+    if (now.day > daily.day) return showPage();
+    fill(players, [...figure(t("daily.players", { count: now.players }), now.players).children]);
+  };
+  void follow(daily);
+  trackAside("/daily", signal, follow);
   const fan = FAN.map((card) => cardPicture(card));
   return h(
     "section",
@@ -68,7 +82,7 @@ export function todayBanner(daily, me, onResults, signal) {
         "dl",
         { class: "figures" },
         figure(t("daily.streak", { count: streak }), [icon("flame"), streak]),
-        figure(t("daily.players", { count: daily.players }), daily.players),
+        players,
         nextDeal(daily, signal),
       ),
     ),

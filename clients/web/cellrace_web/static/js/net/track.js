@@ -77,9 +77,15 @@ export async function track(route, signal, show, failed) {
   const receive = ({ path: answered, status, body }) => {
     if (answered !== path) return;
     if (status < 400) return succeed(body);
-    const { code, message, ...details } = body;
-    if (failed) fail(Object.assign(new RequestError(code, message), details));
+    if (failed) fail(new RequestError(body.code, body.message, body.reason, body.values));
   };
   socket.on("tracked", receive, signal);
   hold(path, signal);
+}
+
+/** `track` for what a page can do without: nobody waits for it, and a failure shows nothing. @param {string} route @param {AbortSignal} signal @param {(answer: any) => unknown} show */
+export function trackAside(route, signal, show) {
+  track(route, signal, show, () => null).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
 }

@@ -11,16 +11,20 @@ const PAGE_SIZE = 50;
 const MEDALS = 3;
 
 /**
- * @typedef {{rank: number, player: Player, rating: number, races: number}} Rung
+ * @typedef {{rank: number, player: Player, rating: number, races: number, provisional: boolean}} Rung
  * @typedef {{total: number, entries: Rung[], you: Rung | null}} Ladder
  */
 
 /** @param {Rung} rung @param {boolean} own */
-function row({ rank, player, rating, races }, own) {
+function row({ rank, player, rating, races, provisional }, own) {
   return h(
     "tr",
     { class: own && "you" },
-    h("td", null, h("span", { class: "rung", "data-medal": rank <= MEDALS && rank }, rank)),
+    h(
+      "td",
+      null,
+      h("span", { class: "rung", "data-medal": !provisional && rank <= MEDALS && rank }, rank),
+    ),
     h(
       "td",
       { class: "name" },
@@ -32,7 +36,13 @@ function row({ rank, player, rating, races }, own) {
       ),
     ),
     h("td", { class: "muted" }, races),
-    h("td", null, h("b", null, rating)),
+    h(
+      "td",
+      null,
+      provisional
+        ? h("span", { title: t("ladder.provisional") }, `${rating}?`)
+        : h("b", null, rating),
+    ),
   );
 }
 
@@ -67,7 +77,12 @@ export default async function ladderPage({ main, query, signal }) {
     renameAddress(offset ? `/ladder?page=${offset / PAGE_SIZE + 1}` : "/ladder");
     fill(lead, total ? t("ladder.lead", { count: total }) : t("ladder.how"));
     fill(list, total ? table(ladder) : h("p", { class: "empty" }, t("ladder.empty")), buttons);
-    fill(notes, total > 0 && h("p", null, t("ladder.how")));
+    const uncertain = [...ladder.entries, ladder.you].some((rung) => rung?.provisional);
+    fill(
+      notes,
+      uncertain && h("p", null, t("ladder.provisionalNote")),
+      total > 0 && h("p", null, t("ladder.how")),
+    );
   };
   await Promise.all([
     trackPages("/ladder", PAGE_SIZE, signal, show, { offset: (page - 1) * PAGE_SIZE }),

@@ -1,8 +1,10 @@
 import { setTitle } from "../app/router.js";
 import { t } from "../i18n/language.js";
+import { recoveryOffer } from "../me/recovery.js";
 import { fetchMe, RequestError } from "../net/api.js";
 import { hostForm } from "../race/host.js";
-import { PACES, quickMatch } from "../race/match.js";
+import { missedMatch, quickMatch } from "../race/match.js";
+import { PACES } from "../race/offer.js";
 import { enterNewRoom } from "../room/enter.js";
 import { startGame } from "../room/start.js";
 import { actionButton } from "../ui/buttons.js";
@@ -20,7 +22,13 @@ function matchPanel(me) {
       "div",
       { class: "spread" },
       h("h2", null, icon("bolt"), t("match.title")),
-      rating ? h("a", { class: "badge", href: "/ladder" }, `${t("me.rating")} ${rating}`) : null,
+      rating
+        ? h(
+            "a",
+            { class: "badge", href: "/ladder" },
+            `${t("me.rating")} ${rating}${me.profile.provisional ? "?" : ""}`,
+          )
+        : null,
     ),
     h("p", { class: "muted" }, t("match.text")),
     h("a", { class: "button primary large", href: "/race?quick" }, t("match.find")),
@@ -53,9 +61,11 @@ export default async function racePage(context) {
       ghost: { room: query.get("ghost"), seat: Number(seat) },
     });
   }
-  const [me] = await Promise.all([fetchMe(signal), stylesheet("pages")]);
+  const [me] = await Promise.all([fetchMe(signal), stylesheet("pages"), stylesheet("room")]);
   signal.throwIfAborted();
-  if (query.has("quick")) return quickMatch(context, query.get("quick") === "daily");
+  const daily = query.get("quick") === "daily";
+  if (query.has("missed")) return missedMatch(main, daily);
+  if (query.has("quick")) return quickMatch(context, daily);
   setTitle(t("race.title"));
   const host = h(
     "section",
@@ -72,7 +82,7 @@ export default async function racePage(context) {
       h(
         "div",
         { class: "columns" },
-        h("div", { class: "stack" }, matchPanel(me), botPanel()),
+        h("div", { class: "stack" }, matchPanel(me), botPanel(), recoveryOffer(me)),
         host,
       ),
     ),

@@ -1,19 +1,17 @@
 import { renameAddress } from "../app/router.js";
-import { explain } from "../i18n/language.js";
-import { failedWith } from "../net/api.js";
+import { api, failedWith } from "../net/api.js";
 import { keep, RoomFeed } from "../room/feed.js";
 import { newestRoom } from "../room/series.js";
 import { roomStyles, showRoom } from "../room/stage.js";
 import { asPlayer } from "../room/start.js";
-import { toast } from "../ui/toast.js";
+import { isLooking } from "../room/terms.js";
 
 const SEAT_REFUSALS = ["room_full", "already_started", "removed", "attempt_running", "daily_deal"];
 
-/** An invitation takes a free seat. Those of a quick match or a rematch are meant for others. @param {Room} room @param {URLSearchParams} query */
-function wantsSeat({ you, phase, seats, options, rated, round }, query) {
+/** An invitation takes a free seat. One in a rematch is only offered. @param {Room} room @param {URLSearchParams} query */
+function wantsSeat({ you, phase, seat_refusal, rated, round }, query) {
   if (you !== null) return true;
-  const invited = !query.has("watch") && !query.has("overlay") && !rated && round === 1;
-  return invited && phase === "lobby" && seats.length < options.seats;
+  return !isLooking(query) && phase === "lobby" && !seat_refusal && !rated && round === 1;
 }
 
 /** @param {Room} room @param {PageContext} context */
@@ -22,8 +20,8 @@ async function follow(room, { query, signal }) {
     try {
       return await asPlayer(() => RoomFeed.from({ t: "join", room: room.room }, signal));
     } catch (error) {
+      // The lobby or the stands then say why there is no seat.
       if (!failedWith(error, ...SEAT_REFUSALS)) throw error;
-      toast(explain(error));
     }
   }
   return RoomFeed.open(room.room, signal);
@@ -31,9 +29,15 @@ async function follow(room, { query, signal }) {
 
 /** @param {PageContext} context */
 export default async function roomPage(context) {
-  const { params, signal } = context;
+  const { params, query, signal } = context;
   keep(params.room, signal);
-  const [room] = await Promise.all([newestRoom(params.room, signal), roomStyles()]);
+  /** @type {[Room, unknown]} */
+  const [room] = await Promise.all([
+    query.has("result")
+      ? api(`/rooms/${params.room}`, { signal })
+      : newestRoom(params.room, signal),
+    roomStyles(),
+  ]);
   signal.throwIfAborted();
   if (room.room !== params.room) renameAddress(`/room/${room.room}${location.search}`);
   const feed = await follow(room, context);

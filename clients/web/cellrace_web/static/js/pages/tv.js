@@ -32,7 +32,7 @@ export default async function tvPage({ main, query, signal }) {
   const channel = new Channel(screen, signal);
   const room = query.get("room");
   if (room) await channel.followSeries(room);
-  else channel.followBest();
+  else await channel.followBest();
   fill(
     main,
     h(

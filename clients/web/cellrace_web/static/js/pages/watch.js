@@ -1,16 +1,13 @@
 /** Listed races: live, about to start, and just ended. With none live, an exhibition plays. */
 
 import { setTitle } from "../app/router.js";
-import { pause, poll } from "../app/timers.js";
 import { t } from "../i18n/language.js";
-import { api } from "../net/api.js";
+import { track } from "../net/track.js";
 import { Channel } from "../spectate/channel.js";
 import { isLive, roomCard } from "../spectate/listing.js";
 import { Screen } from "../spectate/screen.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-
-const REFRESH_MILLISECONDS = 2000;
 
 /** A heading over cards, hidden while it has none. @param {string} name */
 function shelf(name) {
@@ -26,7 +23,7 @@ function shelf(name) {
   /** @param {ListedRoom[]} rooms */
   const show = (rooms) => {
     element.hidden = !rooms.length;
-    const keys = rooms.map((room) => JSON.stringify(room));
+    const keys = rooms.map((room) => JSON.stringify({ ...room, active_at: null }));
     // Building the same cards again would throw a screen reader back to the first.
     if (keys.join() === [...known.keys()].join()) return;
     known = new Map(keys.map((key, index) => [key, known.get(key) ?? roomCard(rooms[index])]));
@@ -58,11 +55,7 @@ function exhibitionSlot(signal) {
 /** @param {PageContext} context */
 export default async function watchPage({ main, signal }) {
   setTitle(t("watch.title"));
-  const [first] = await Promise.all([
-    api("/rooms", { signal }),
-    stylesheet("gallery"),
-    stylesheet("spectate"),
-  ]);
+  await Promise.all([stylesheet("gallery"), stylesheet("spectate")]);
   signal.throwIfAborted();
   const [live, lobbies, ended] = ["live", "lobbies", "recent"].map(shelf);
   const exhibition = exhibitionSlot(signal);
@@ -73,6 +66,7 @@ export default async function watchPage({ main, signal }) {
     ended.show(recent);
     exhibition.turn(!rooms.some(isLive));
   };
+  await track("/rooms", signal, show);
   fill(
     main,
     h(
@@ -95,9 +89,5 @@ export default async function watchPage({ main, signal }) {
       ended.element,
       h("p", { class: "muted small" }, h("a", { href: "/import" }, t("watch.import"))),
     ),
-  );
-  show(first);
-  void pause(REFRESH_MILLISECONDS, signal).then(() =>
-    poll(REFRESH_MILLISECONDS, signal, async () => show(await api("/rooms", { signal }))),
   );
 }

@@ -1,23 +1,30 @@
 /** The form with which a host sets up a race. */
 
 import { t } from "../i18n/language.js";
-import { form, numberField, variantField } from "../room/deal-form.js";
+import { difficultyField, form, numberField, variantField } from "../room/deal-form.js";
 import { startGame } from "../room/start.js";
 import { formatLimit } from "../room/terms.js";
 import { dealNumber } from "../rules/cards.js";
 import { h } from "../ui/dom.js";
 import { choice, field, select } from "../ui/fields.js";
 
+const TITLE_LENGTH = 60;
 const SEATS = [2, 3, 4, 5, 6, 7, 8];
 const LIMIT_MINUTES = [2, 3, 5, 10, 15, 30, 60, 1440];
 
 /** @param {Record<string, string>} values */
-function create({ deal, number, variant, seats, limit, spectators, hints, listed }) {
+function create(values) {
+  const { title, deal, number, variant, difficulty, seats, limit, spectators, hints, listed } =
+    values;
   return startGame({
     mode: "race",
     deal: { daily: "daily", number: dealNumber(number ?? "") }[deal],
     variant,
+    difficulty: difficulty || undefined,
     seats: Number(seats),
+    // Two are complete when both are ready. More should not be left behind by the first two.
+    start: Number(seats) > 2 ? "host" : "ready",
+    title: title.trim() || undefined,
     time_limit: Number(limit),
     spectators,
     hints: Boolean(hints),
@@ -50,12 +57,17 @@ export function hostForm() {
   const element = form(
     create,
     t("race.create"),
+    field(
+      t("race.name"),
+      h("input", { name: "title", maxlength: TITLE_LENGTH, autocomplete: "off" }),
+    ),
     oneOf("deal", ["drawn", "daily", "number"]),
     number,
     h(
       "div",
       { class: "fields host-fields" },
       variant,
+      difficultyField(),
       field(t("race.seats"), seats),
       field(t("race.limit"), limit),
     ),

@@ -1,90 +1,92 @@
-/** Waits for a quick match, and after a while offers a bot or a ghost instead. */
+/** A quick match before its countdown: the search, and the wait for the rival who was found. */
 
 import { navigate, setTitle, showPage } from "../app/router.js";
 import { backOff, every, pause } from "../app/timers.js";
 import { formatClock, t } from "../i18n/language.js";
-import { api, identity, isTemporary } from "../net/api.js";
+import { isTemporary } from "../net/api.js";
 import { socket } from "../net/socket.js";
 import { asPlayer, startGame } from "../room/start.js";
-import { actionButton } from "../ui/buttons.js";
+import { isQuickMatch } from "../room/terms.js";
 import { fill, h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { playerName } from "../ui/player.js";
+import { notice } from "../ui/notice.js";
+import { sound } from "../ui/sound.js";
+import { toast } from "../ui/toast.js";
+import { offer } from "./offer.js";
 
-const OFFER_MILLISECONDS = 8000;
-export const PACES = ["relaxed", "steady", "swift"];
+const ANSWER_MILLISECONDS = 1500;
 
-/** @typedef {{room: string, seat: number, player: Player}} Ghost */
+/** @param {boolean} daily */
+const searchAddress = (daily) => (daily ? "/race?quick=daily" : "/race?quick");
 
-/** A person's recent win: on today's deal for a daily match, and otherwise on any other. @param {boolean} daily @param {AbortSignal} signal @returns {Promise<Ghost | undefined>} */
-async function findGhost(daily, signal) {
-  /** @type {Ghost[]} */
-  let wins = [];
-  if (!daily) {
-    /** @type {Rooms} */
-    const { recent } = await api("/rooms", { signal });
-    wins = recent
-      .filter(
-        ({ day, variant, players }) =>
-          !day && variant === "freecell" && !players.some(({ id }) => id === identity()?.id),
-      )
-      .flatMap(({ room, players, kinds, homes }) =>
-        players.flatMap((player, seat) =>
-          kinds[seat] === "human" && homes[seat] === 52 ? [{ room, seat, player }] : [],
-        ),
-      );
-  }
-  if (!wins.length) {
-    const { day } = await api("/daily", { signal });
-    // Yesterday may still be open, and so hidden.
-    const wanted = daily
-      ? day
-      : new Date(Date.parse(day) - 2 * 86_400_000).toISOString().slice(0, 10);
-    /** @type {Leaderboard} */
-    const { entries } = await api(`/daily/${wanted}/leaderboard`, { signal });
-    wins = entries.filter(({ tally }) => tally.status === "won");
-  }
-  return wins[Math.floor(Math.random() * wins.length)];
+/** The time of the first press, which a search hands from page to page until a race starts. @returns {number} */
+const searchingSince = () => history.state?.since ?? Date.now();
+
+/**
+ * What a paired player sees in the lobby. If the match falls through, the search goes on for one
+ * who was there for it, and stops for one who was not.
+ * @param {import("../room/feed.js").RoomFeed} feed @param {AbortSignal} signal
+ */
+export function matchWait(feed, signal) {
+  const search = { daily: feed.room.day !== null, since: searchingSince() };
+  let choosing = false;
+  const lookAgain = () => {
+    const { room, seat } = feed;
+    if (choosing || room.phase !== "lobby" || (seat && room.seats.length > 1)) return;
+    const address = searchAddress(search.daily);
+    if (document.hidden) return navigate(`${address}&missed`, { replace: true });
+    toast(t("match.gone"));
+    navigate(address, { replace: true, state: { since: search.since } });
+  };
+  /** @param {object} fields */
+  const raceInstead = async (fields) => {
+    choosing = true;
+    socket.send({ t: "leave", room: feed.id });
+    await startGame({ mode: "race", ...fields }, { ready: true, replace: true }).catch((error) => {
+      navigate(searchAddress(search.daily), { replace: true, state: { since: search.since } });
+      throw error;
+    });
+  };
+  feed.on("room", lookAgain, signal);
+  void pause(0, signal).then(lookAgain);
+  // A rival who is there is ready at once, and the offer should not flash by.
+  const others = offer(search, t("match.offerSlow"), raceInstead, signal);
+  others.hidden = true;
+  void pause(ANSWER_MILLISECONDS, signal).then(() => (others.hidden = false));
+  return h(
+    "div",
+    { class: "stack" },
+    h("p", { class: "waiting", role: "status" }, t("match.waiting")),
+    others,
+  );
 }
 
-/** @param {boolean} daily @param {(fields: object) => Promise<void>} raceInstead @param {AbortSignal} signal */
-async function offer(daily, raceInstead, signal) {
-  const [ghost] = await Promise.all([
-    findGhost(daily, signal).catch(() => undefined),
-    pause(OFFER_MILLISECONDS, signal),
-  ]);
-  const bots = PACES.map((bot) =>
-    actionButton(
-      {},
-      () => raceInstead({ bot, deal: daily ? "daily" : undefined }),
-      icon("bot"),
-      t(`pace.${bot}`),
-    ),
+/** For a tab that was out of sight when its rival came. @param {HTMLElement} main @param {boolean} daily */
+export function missedMatch(main, daily) {
+  setTitle(t("match.missed"));
+  const again = { class: "button primary large", href: searchAddress(daily) };
+  fill(
+    main,
+    notice(t("match.missed"), h("p", null, t("match.missedText")), h("a", again, t("match.find"))),
   );
-  return [
-    h("p", null, t("match.offer")),
-    h("div", { class: "row centre" }, bots),
-    ghost &&
-      actionButton(
-        {},
-        () => raceInstead({ ghost: { room: ghost.room, seat: ghost.seat } }),
-        playerName(ghost.player, "ghost"),
-      ),
-    h("p", { class: "muted small" }, t("match.stillLooking")),
-  ];
 }
 
 /** @param {PageContext} context @param {boolean} daily */
 export async function quickMatch({ main, signal }, daily) {
   setTitle(t("match.title"));
+  const since = searchingSince();
+  // A reload, or a return to this page much later, is a new search.
+  history.replaceState(null, "");
   let queued = true;
   const enqueue = () =>
     asPlayer(() => socket.request({ t: "match", deal: daily ? "daily" : undefined }));
   /** @param {Room} room */
-  const paired = ({ room, phase, you, rated, round }) => {
-    if (phase !== "lobby" || you === null || !rated || round > 1) return;
+  const paired = (room) => {
+    if (room.phase !== "lobby" || room.you === null || !isQuickMatch(room)) return;
+    // The match that has just fallen through may still be heard from.
+    if (room.seats.length < 2) return;
     queued = false;
-    navigate(`/room/${room}`, { replace: true });
+    sound("start");
+    navigate(`/room/${room.room}`, { replace: true, state: { since } });
   };
   socket.on("room", paired, signal);
   signal.addEventListener("abort", () => queued && socket.send({ t: "unmatch" }));
@@ -115,11 +117,8 @@ export async function quickMatch({ main, signal }, daily) {
     }
   };
 
-  const since = Date.now();
   const clock = h("span", { role: "timer" });
   every(250, signal, () => (clock.textContent = formatClock(Date.now() - since)));
-  const others = h("div", { class: "match-offer", "aria-live": "polite" });
-  void offer(daily, raceInstead, signal).then((parts) => fill(others, parts));
   main.className = "felt";
   fill(
     main,
@@ -128,7 +127,7 @@ export async function quickMatch({ main, signal }, daily) {
       { class: "searching" },
       h("div", { class: "radar" }, clock),
       h("h1", null, t(daily ? "match.lookingDaily" : "match.looking")),
-      others,
+      offer({ daily, since }, t("match.offer"), raceInstead, signal),
       h("a", { class: "button quiet", href: "/race" }, t("cancel")),
     ),
   );

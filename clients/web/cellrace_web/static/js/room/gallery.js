@@ -3,9 +3,11 @@
 import { BoardView } from "../board/view.js";
 import { t } from "../i18n/language.js";
 import { fill, h } from "../ui/dom.js";
-import { progressBar, setProgressBar } from "../ui/figures.js";
+import { progressBar, progressOf, setProgressBar } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
-import { playerName } from "../ui/player.js";
+import { nameOf, playerName } from "../ui/player.js";
+
+const NARROW_PIXELS = 330;
 
 /** @typedef {Pick<Seat, "player" | "kind" | "tally" | "board" | "place">} Shown */
 
@@ -34,7 +36,7 @@ class Frame {
   /** @param {number} index @param {Player} player @param {boolean} labels @param {() => void} onEnlarge */
   constructor(index, player, labels, onEnlarge) {
     this.player = player;
-    this.view = new BoardView({ label: t("gallery.board", { name: player.name }), labels });
+    this.view = new BoardView({ label: t("gallery.board", { name: nameOf(player) }), labels });
     this.button = h("button", { type: "button", class: "icon-button", onclick: onEnlarge });
     this.#bar = progressBar(null, index);
     this.element = h(
@@ -45,11 +47,17 @@ class Frame {
       h("div", { class: "frame-body" }, this.view.element, this.#progress),
     );
     this.setEnlarged(false);
+    // The bar has the frame's width, and a height that nothing here changes.
+    new ResizeObserver(([{ contentRect }]) => {
+      this.element.classList.toggle("narrow", contentRect.width <= NARROW_PIXELS);
+    }).observe(this.#bar);
   }
 
   /** @param {boolean} enlarged */
   setEnlarged(enlarged) {
-    const label = enlarged ? t("gallery.shrink") : t("gallery.enlarge", { name: this.player.name });
+    const label = enlarged
+      ? t("gallery.shrink")
+      : t("gallery.enlarge", { name: nameOf(this.player) });
     this.element.classList.toggle("enlarged", enlarged);
     this.button.setAttribute("aria-label", label);
     fill(this.button, icon(enlarged ? "shrink" : "enlarge"));
@@ -59,7 +67,8 @@ class Frame {
   show(seat, connected, motion) {
     const { home = 0, moves = 0, score = 0 } = seat.tally ?? {};
     fill(this.#name, playerName(seat.player, seat.kind), standingBadge(seat, connected));
-    fill(this.#figures, h("b", null, `${home}/52`), ` · ${t("moves", { count: moves })}`);
+    const progress = `${progressOf(seat.tally)}%`;
+    fill(this.#figures, h("b", null, progress), ` · ${home}/52 · ${t("moves", { count: moves })}`);
     setProgressBar(this.#bar, seat.tally);
     this.view.element.hidden = !seat.board;
     this.#progress.hidden = Boolean(seat.board);
@@ -67,8 +76,8 @@ class Frame {
     if (!seat.board) {
       fill(
         this.#progress,
-        h("b", null, home),
-        `${t("stat.home")} · ${t("points", { count: score })}`,
+        h("b", null, progress),
+        `${t("cardsHome", { count: home })} · ${t("points", { count: score })}`,
       );
     } else if (seat.board !== this.view.board) {
       this.view.show(seat.board, motion);
@@ -100,7 +109,7 @@ export class Gallery {
     seats.forEach((seat, index) => {
       if (!seat) return;
       const known = this.frames.get(index);
-      const same = known?.player.id === seat.player.id;
+      const same = known?.player.id === seat.player.id && known.player.name === seat.player.name;
       frames.set(
         index,
         same ? known : new Frame(index, seat.player, this.#labels, () => this.#toggle(index)),

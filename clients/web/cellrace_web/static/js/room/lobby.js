@@ -1,142 +1,217 @@
-/** Before a race: who is there and ready, the link to send, and the countdown. */
+/** Before a race: the link to send, what the viewer can do next, and the countdown. */
 
-import { navigate } from "../app/router.js";
-import { poll } from "../app/timers.js";
-import { t } from "../i18n/language.js";
-import { renameButton } from "../me/name.js";
+import { explain, t } from "../i18n/language.js";
+import { fetchMe, RequestError } from "../net/api.js";
 import { socket } from "../net/socket.js";
+import { matchWait } from "../race/match.js";
 import { actionButton } from "../ui/buttons.js";
+import { confirmed, openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { namePrompt } from "../ui/name-prompt.js";
 import { playerName } from "../ui/player.js";
+import { qrCode } from "../ui/qr.js";
 import { linkField } from "../ui/share.js";
 import { toast } from "../ui/toast.js";
 import { countdown } from "./clock.js";
+import { freeSeats, seatList } from "./lobby-seats.js";
+import { isGroup, nameInText, roundAddress, seriesScore, seriesTable } from "./standings.js";
 import { asPlayer } from "./start.js";
-import { roomTitle, seriesScore, termBadges } from "./terms.js";
+import { isQuickMatch, roomTitle, termBadges } from "./terms.js";
 
 /** @typedef {import("./feed.js").RoomFeed} RoomFeed */
+/** @typedef {import("./readiness.js").Readiness} Readiness */
 
-/** @param {Room} room */
-export const isQuickMatch = (room) => room.rated && room.round === 1;
+const MAIN = { class: "button primary large", "data-focus": "main" };
 
-/** @param {RoomFeed} feed @param {Seat} seat @param {number} index */
-function seatRow(feed, seat, index) {
-  const { you, host, room } = feed.room;
-  const { player, kind, ready } = seat;
-  const remove = {
-    class: "icon-button",
-    "aria-label": t("lobby.remove", { name: player.name }),
-    title: t("lobby.remove", { name: player.name }),
-    "data-focus": `remove-${player.id}`,
+/** @param {...Child} words */
+const status = (...words) => h("p", { class: "waiting", role: "status" }, words);
+
+/** @param {Player[]} players */
+const namesOf = (players) => players.map(nameInText).join(", ");
+
+/** Those whom a start would leave behind. @param {RoomFeed} feed */
+function unready(feed) {
+  const absent = feed.room.seats.filter(
+    (seat) => seat !== feed.seat && !(seat.ready && feed.isConnected(seat)),
+  );
+  return [...absent.map(({ player }) => player), ...feed.room.awaited];
+}
+
+/** Whether a rival is ready, and the viewer is not. @param {RoomFeed} feed */
+export function isWaitedFor({ room, seat }) {
+  if (room.phase !== "lobby" || seat?.ready !== false) return false;
+  const others = room.seats.filter((other) => other !== seat && other.kind === "human");
+  return others.some(({ ready }) => ready || isQuickMatch(room));
+}
+
+/** @param {string} id */
+function invitation(id) {
+  const path = `/room/${id}`;
+  const enlarge = () => {
+    const link = h("p", { class: "small" }, location.origin + path);
+    openDialog(t("lobby.scan"), h("div", { class: "qr-large" }, qrCode(path, 400), link));
   };
-  const removable = you !== null && you === host && index !== you && kind === "human";
-  const roles = [index === you && t("lobby.you"), index === host && t("lobby.host")].filter(
-    Boolean,
-  );
+  const code = { type: "button", class: "qr-button", title: t("lobby.scan"), onclick: enlarge };
   return h(
-    "li",
-    { "data-seat": index },
-    h("span", { class: `swatch series-${index}` }),
-    h(
-      "div",
-      { class: "stack tight grow" },
-      playerName(player, kind),
-      roles.length > 0 && h("span", { class: "muted small" }, roles.join(" · ")),
-    ),
-    index === you && renameButton(() => feed.refresh()),
-    !feed.isConnected(seat) && h("span", { class: "badge away" }, t("seat.away")),
-    ready
-      ? h("span", { class: "badge good" }, icon("check"), t("lobby.isReady"))
-      : h("span", { class: "badge" }, t("lobby.notReady")),
-    removable &&
-      actionButton(
-        remove,
-        () => socket.request({ t: "remove", room, player: player.id }),
-        icon("close"),
-      ),
+    "div",
+    { class: "invitation" },
+    linkField(t("lobby.invite"), location.origin + path),
+    h("button", code, qrCode(path, 104)),
   );
 }
 
-/** @param {RoomFeed} feed */
-function nextStep({ room, seat, id }) {
-  const main = { class: "button primary large", "data-focus": "main" };
-  if (seat && !seat.ready) {
-    return actionButton(main, () => socket.request({ t: "ready", room: id }), t("lobby.ready"));
-  }
-  if (!seat && room.seats.length < room.options.seats && !isQuickMatch(room)) {
-    const join = () => asPlayer(() => socket.request({ t: "join", room: id }));
-    return actionButton(main, join, t("lobby.join"));
-  }
-  const words = !seat ? "lobby.watching" : room.seats.length < 2 ? "lobby.alone" : "lobby.waiting";
-  return h("p", { class: "waiting", role: "status" }, t(words));
+/** @param {Room} room @param {AbortSignal} signal */
+function runningAttemptLink({ day }, signal) {
+  const link = h("a", { ...MAIN, href: "/daily" }, t("home.resumeDaily"));
+  // Just after midnight the attempt may be yesterday's, to which /daily does not lead.
+  fetchMe(signal).then(
+    (me) => {
+      const attempt = me?.running.find((game) => game.ranked && game.day === day);
+      if (attempt) link.href = `/room/${attempt.room}`;
+    },
+    () => null,
+  );
+  return link;
 }
 
-/** @param {RoomFeed} feed @param {URLSearchParams} query @param {AbortSignal} signal */
-export function lobbyScene(feed, query, signal) {
+/** A seat for a viewer who has none, or why there is none. @param {RoomFeed} feed @param {AbortSignal} signal */
+function outsiderStep({ room, id }, signal) {
+  const refusal = room.seat_refusal;
+  if (!refusal) {
+    const join = () => asPlayer(() => socket.request({ t: "join", room: id }));
+    return actionButton(MAIN, join, t("lobby.join"));
+  }
+  let why = explain(new RequestError(refusal));
+  if (refusal === "room_full" && room.rated) why = t("lobby.private");
+  else if (refusal === "room_full" && room.awaited.length) why = t("lobby.allKept");
+  return [
+    status(`${why}. ${t("lobby.watching")}`),
+    refusal === "attempt_running" && runningAttemptLink(room, signal),
+    refusal === "daily_deal" && h("a", { ...MAIN, href: "/daily" }, t("home.playDaily")),
+  ];
+}
+
+/** What a racer who is ready still waits for. @param {RoomFeed} feed */
+function waitInWords(feed) {
+  const { seats, options, host, you } = feed.room;
+  const absent = unready(feed);
+  if (absent.length) return t("lobby.waitingFor", { names: namesOf(absent) });
+  if (seats.length < 2) return t("lobby.alone");
+  if (options.start === "host" && host !== you) return t("lobby.waitingForHost");
+  return t(options.start === "host" ? "lobby.startOrWait" : "lobby.waiting");
+}
+
+/** @param {RoomFeed} feed @param {(ready: boolean) => Promise<boolean>} setReady */
+function racerStep(feed, setReady) {
+  const { room, seat, id } = feed;
+  const starts = room.options.start === "host" && room.host === room.you;
+  const count = room.seats.length + room.awaited.length - unready(feed).length;
+  const start = async () => {
+    const absent = unready(feed);
+    const text = t("lobby.startText", { names: namesOf(absent) });
+    if (absent.length && !(await confirmed(t("lobby.startAsk"), text, t("lobby.startAnyway"))))
+      return;
+    // The host's own Ready may be the last that a full room waits for.
+    if ((await setReady(true)) && feed.room.phase === "lobby")
+      await socket.request({ t: "start", room: id });
+  };
+  const canStart = starts && count >= 2;
+  const toggle = { class: "button", "data-focus": "ready" };
+  return [
+    seat?.ready && status(waitInWords(feed)),
+    canStart && actionButton(MAIN, start, t("lobby.start", { count })),
+    seat?.ready
+      ? actionButton(toggle, () => setReady(false), t("lobby.takeBack"))
+      : actionButton(
+          canStart ? toggle : { ...toggle, class: MAIN.class },
+          () => setReady(true),
+          t("lobby.ready"),
+        ),
+    starts && !canStart && h("p", { class: "muted small" }, t("lobby.hostStarts")),
+  ];
+}
+
+/** @param {RoomFeed} feed @param {Readiness} readiness @param {boolean} overlay @param {AbortSignal} signal */
+export function lobbyScene(feed, readiness, overlay, signal) {
   const head = h("div", { class: "stack" });
-  const seats = h("ul", { class: "list" });
-  const foot = h("div", { class: "stack" });
-  const invite = linkField(t("lobby.invite"), `${location.origin}/room/${feed.id}`);
-  let wasSeated = false;
+  const step = h("div", { class: "stack lobby-step" });
+  const series = h("section", { class: "panel" });
+  const matched = isQuickMatch(feed.room);
+  const invite = !matched && !overlay && invitation(feed.id);
+  const name = namePrompt(() => feed.refresh(), signal);
+  const naming = h("div", { class: "naming" }, name.element);
+  const wait = matched && feed.seat && !overlay && matchWait(feed, signal);
+  let [wasSeated, stepShown] = [false, ""];
+
+  /** @param {boolean} ready */
+  async function setReady(ready) {
+    if (ready && !(await name.save())) return false;
+    await readiness.set(ready);
+    return true;
+  }
+
+  /** Buttons keep their nodes while nothing that they say changes, so that no press is lost. */
+  function showStep() {
+    const { room, seat } = feed;
+    const leave = { class: "button quiet", href: "/race", "data-focus": "leave" };
+    const parts = h(
+      "div",
+      null,
+      seat && room.day && h("p", { class: "muted small" }, t("lobby.daily")),
+      !wait && (seat ? racerStep(feed, setReady) : outsiderStep(feed, signal)),
+      seat && h("a", leave, t("lobby.leave")),
+    );
+    if (parts.textContent === stepShown) return;
+    stepShown = parts.textContent ?? "";
+    fill(step, wait, [...parts.children]);
+  }
 
   function show() {
     const { room, seat, presence } = feed;
-    if (isQuickMatch(room) && (seat || wasSeated) && room.seats.length < 2) {
-      toast(t("match.gone"));
-      return navigate(room.day ? "/race?quick=daily" : "/race?quick", { replace: true });
-    }
-    if (wasSeated && !seat) toast(t("lobby.unseated"));
+    if (wasSeated && !seat && !matched && !room.seat_refusal) toast(t("lobby.unseated"));
     wasSeated = Boolean(seat);
-    const free = room.options.seats - room.seats.length;
     const watchers = presence?.watchers ?? 0;
-    invite.hidden = !free || isQuickMatch(room) || query.has("overlay");
+    if (invite) invite.hidden = !freeSeats(room) && !room.awaited.length;
+    naming.hidden = !seat || matched || overlay;
     fill(
       head,
       h(
         "div",
         { class: "spread" },
-        h("h1", null, roomTitle(room)),
+        h("h1", null, h("bdi", null, roomTitle(room))),
         watchers > 0 &&
           h("span", { class: "badge" }, icon("eye"), t("watchers", { count: watchers })),
       ),
       termBadges(room),
-      seriesScore(room),
-    );
-    fill(
-      seats,
-      room.seats.map((one, index) => seatRow(feed, one, index)),
-      free > 0 &&
+      !isGroup(room) && seriesScore(room),
+      room.previous &&
+        !overlay &&
         h(
-          "li",
-          { class: "muted" },
-          h("span", { class: "swatch" }),
-          t("lobby.free", { count: free }),
+          "a",
+          { class: "small", href: roundAddress(room.previous), target: "_blank" },
+          t("series.result", { round: room.round - 1 }),
         ),
     );
-    fill(
-      foot,
-      seat && room.day && h("p", { class: "muted small" }, t("lobby.daily")),
-      !query.has("overlay") && nextStep(feed),
-      seat &&
-        h("a", { class: "button quiet", href: "/race", "data-focus": "leave" }, t("lobby.leave")),
-    );
+    series.hidden = room.round < 2 || !isGroup(room);
+    fill(series, seriesTable(room));
+    if (!overlay) showStep();
   }
 
-  // Only a page in sight readies itself: nobody should lose a rated race that they never saw.
-  if (isQuickMatch(feed.room)) {
-    void poll(500, signal, async () => {
-      const waiting = feed.seat?.ready === false && !document.hidden;
-      if (waiting) await socket.request({ t: "ready", room: feed.id });
-    });
-  }
   feed.on("change", () => feed.room.phase === "lobby" && show(), signal);
   show();
   return h(
     "div",
     { class: "page lobby" },
     head,
-    h("div", { class: "panel stack" }, invite, seats, foot),
+    h(
+      "div",
+      { class: "panel lobby-panel" },
+      invite,
+      seatList(feed, signal),
+      h("div", { class: "stack" }, naming, step),
+    ),
+    series,
   );
 }
 

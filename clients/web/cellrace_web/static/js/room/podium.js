@@ -1,24 +1,54 @@
-/** The end of a race: places, changes of rating, and everyone's cards home over time. */
+/** A decided race: places, changes of rating, and everyone's progress over time. */
 
 import { askUntilDone } from "../app/timers.js";
-import { formatClock, t } from "../i18n/language.js";
+import { t } from "../i18n/language.js";
+import { reportButton } from "../moderation/report.js";
 import { api } from "../net/api.js";
-import { Game } from "../rules/game.js";
-import { LineChart, TIME_STEPS } from "../ui/chart.js";
+import { trackAside } from "../net/track.js";
+import { progressChart } from "../study/progress-chart.js";
+import { Recording } from "../study/recording.js";
+import { actionButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/player.js";
+import { copyText } from "../ui/share.js";
+import {
+  howDecided,
+  isGroup,
+  resultInWords,
+  roundAddress,
+  seriesTable,
+  standingsText,
+} from "./standings.js";
 
-/** @param {Room} room @param {Seat} seat @returns {[number, number][]} */
-function homeOverTime({ deal, variant, starts_at }, { commands, times = [] }) {
-  if (!commands || deal === null) return [];
-  const game = Game.dealt(deal, variant);
-  /** @type {[number, number][]} */
-  const points = [[0, game.tally.home]];
-  commands.forEach((command, index) => {
-    game.play(command);
-    points.push([Math.max(0, times[index] - Number(starts_at)), game.tally.home]);
-  });
-  return points;
+/** @typedef {import("./feed.js").RoomFeed} RoomFeed */
+
+/** It is drawn again when a game ends, a name changes, or more may be seen. @param {RoomFeed} feed @param {AbortSignal} signal */
+function chart(feed, signal) {
+  const element = h("div", { class: "podium-chart", hidden: true });
+  let wanted = "";
+  const show = () => {
+    const { hidden, seats } = feed.room;
+    const state = JSON.stringify([hidden, seats.map((seat) => [seat.player, seat.tally?.status])]);
+    if (state === wanted) return;
+    wanted = state;
+    void askUntilDone(signal, async () => {
+      /** @type {Room} */
+      const whole = await api(`/rooms/${feed.id}`, { signal });
+      if (state !== wanted) return true;
+      const recording = Recording.ofRoom(whole);
+      element.hidden = !recording.size;
+      fill(
+        element,
+        h("h3", { class: "muted small" }, t("replay.chart")),
+        progressChart(recording).element,
+      );
+      return true;
+    });
+  };
+  feed.on("room", show, signal);
+  show();
+  return element;
 }
 
 /** @param {RatingChange} change */
@@ -33,81 +63,114 @@ function ratingChange({ before, after }) {
   );
 }
 
-/** @param {Room} room an ended race @param {AbortSignal} signal */
-export function podium(room, signal) {
-  const steps = room.seats.map(({ player, kind, place, tally }, index) => {
-    const [time, rating] = [h("span"), h("span")];
-    const figures =
-      tally?.status === "won" ? t("moves", { count: tally.moves }) : `${tally?.home ?? 0}/52`;
+/** Calls `show` once the race has been rated. @param {string} id @param {AbortSignal} signal @param {(changes: RatingChange[]) => void} show */
+function whenRated(id, signal, show) {
+  const waiting = new AbortController();
+  signal.addEventListener("abort", () => waiting.abort());
+  /** @param {{changes: RatingChange[]}} answer */
+  const receive = ({ changes }) => {
+    if (!changes.length) return;
+    waiting.abort();
+    show(changes);
+  };
+  trackAside(`/rooms/${id}/ratings`, waiting.signal, receive);
+}
+
+/** @param {RoomFeed} feed */
+function links(feed) {
+  const { previous, rematch, round, room } = feed.room;
+  /** @param {string} href @param {...Child} words */
+  const link = (href, ...words) =>
+    h("a", { class: "button small", href, "data-focus": href }, words);
+  const copy = { class: "button small", "data-focus": "standings" };
+  const pinned = location.search.includes("result");
+  return [
+    previous &&
+      link(roundAddress(previous), icon("previous"), t("race.round", { round: round - 1 })),
+    actionButton(copy, () => copyText(standingsText(feed.room)), icon("copy"), t("podium.copy")),
+    !pinned && link(roundAddress(room), t("podium.link")),
+    pinned &&
+      rematch &&
+      link(roundAddress(rematch), t("race.round", { round: round + 1 }), icon("next")),
+  ];
+}
+
+/** @param {RoomFeed} feed of a decided race @param {{explained: boolean, overlay: boolean}} options @param {AbortSignal} signal */
+export function podium(feed, { explained, overlay }, signal) {
+  // The steps keep their nodes, which rise only once.
+  const steps = feed.room.seats.map(({ place }, index) => {
+    const who = h("div", { class: "podium-who" });
+    const step = {
+      class: "podium-step",
+      role: "img",
+      "aria-label": t("seat.place", { place: Number(place) }),
+    };
     const element = h(
       "li",
       { class: `series-${index}`, "data-seat": index, "data-rank": place },
-      h(
-        "div",
-        { class: "podium-who" },
-        playerName(player, kind, { link: true }),
-        h("span", { class: "muted small" }, figures, time),
-        rating,
-      ),
-      h(
-        "div",
-        {
-          class: "podium-step",
-          role: "img",
-          "aria-label": t("seat.place", { place: Number(place) }),
-        },
-        place,
-      ),
+      who,
+      h("div", step, place),
     );
-    return { element, time, rating, place: Number(place), id: player.id };
+    return { element, who, place: Number(place) };
   });
-  const chart = h("div", { hidden: true });
+  const why = h("p", { class: "decided small", hidden: !explained });
+  const series = h("div");
+  const foot = h("div", { class: "row centre podium-links", hidden: overlay });
+  /** @type {RatingChange[]} */
+  let ratings = [];
 
-  void askUntilDone(signal, async () => {
-    /** @type {Room} */
-    const whole = await api(`/rooms/${room.room}`, { signal });
-    const series = whole.seats.map((seat, index) => {
-      const points = homeOverTime(whole, seat);
-      const last = points.at(-1);
-      if (last && seat.tally?.status === "won")
-        fill(steps[index].time, ` · ${formatClock(last[0])}`);
-      return { label: seat.player.name, points, stepped: true };
-    });
-    chart.hidden = series.every(({ points }) => !points.length);
-    const plot = {
-      label: t("podium.chart"),
-      series,
-      xSteps: TIME_STEPS,
-      ySteps: [13, 26],
-      formatX: formatClock,
-    };
-    fill(
-      chart,
-      h("h3", { class: "muted small" }, t("podium.chart")),
-      new LineChart({ ...plot, yRange: [0, 52] }).element,
-    );
-    return true;
-  });
-  if (room.rated) {
-    void askUntilDone(signal, async () => {
-      /** @type {{changes: RatingChange[]}} */
-      const { changes } = await api(`/rooms/${room.room}/ratings`, { signal });
-      for (const change of changes) {
-        steps.find(({ id }) => id === change.player)?.rating.replaceChildren(ratingChange(change));
-      }
-      return changes.length > 0;
+  function showSteps() {
+    feed.room.seats.forEach((seat, index) => {
+      const change = ratings.find(({ player }) => player === seat.player.id);
+      const playing = seat.tally?.status === "playing";
+      fill(
+        steps[index].who,
+        h(
+          "span",
+          { class: "podium-name" },
+          playerName(seat.player, seat.kind, { link: true }),
+          !overlay &&
+            reportButton(seat.player, { kind: seat.kind, room: playing ? undefined : feed.id }),
+        ),
+        h("span", { class: "muted small" }, playing ? t("podium.playsOn") : resultInWords(seat)),
+        change && ratingChange(change),
+      );
     });
   }
 
-  const ordered = steps.toSorted((one, other) => one.place - other.place);
+  function show() {
+    const { room } = feed;
+    showSteps();
+    why.textContent = howDecided(room);
+    series.hidden = room.round < 2 || !isGroup(room);
+    fill(series, seriesTable(room));
+    fill(foot, links(feed));
+  }
+
+  feed.on("room", show, signal);
+  show();
+  if (feed.room.rated) {
+    whenRated(feed.id, signal, (changes) => {
+      ratings = changes;
+      showSteps();
+    });
+  }
+  const ordered = [...steps].sort((one, other) => one.place - other.place);
   return h(
     "section",
     { class: "panel podium-panel", "aria-label": t("podium.title") },
     h(
-      "ol",
-      { class: "podium", "data-count": steps.length },
-      ordered.map(({ element }) => element),
+      "div",
+      { class: "stack" },
+      h(
+        "ol",
+        { class: "podium", "data-count": steps.length },
+        ordered.map(({ element }) => element),
+      ),
+      why,
+      series,
     ),
-    chart,
+    chart(feed, signal),
+    foot,
   );
 }

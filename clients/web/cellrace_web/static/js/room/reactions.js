@@ -4,8 +4,12 @@ import { t } from "../i18n/language.js";
 import { socket } from "../net/socket.js";
 import { actionButton, iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
+import { nameOf } from "../ui/player.js";
+import { leaderOf, nameInText } from "./standings.js";
 
 const SHOWN_MILLISECONDS = 3500;
+// Progress moves with most moves, so a lead of fewer points than this is no news.
+const CLEAR_LEAD = 4;
 
 /** @type {Record<string, string>} */
 const FACES = { hello: "👋", luck: "🍀", wow: "😮", oops: "😅", thinking: "🤔", gg: "🤝" };
@@ -46,29 +50,30 @@ export function raceNews(feed, signal) {
   feed.on(
     "reaction",
     (/** @type {Reaction} */ { seat, reaction }) => {
-      const { name } = feed.room.seats[seat].player;
+      const name = nameOf(feed.room.seats[seat].player);
       if (reaction in FACES)
         tell(`${FACES[reaction]} `, h("bdi", null, name), `: ${t(`reaction.${reaction}`)}`);
     },
     signal,
   );
 
-  let leader = leaderOf(feed.room);
+  let leader = leaderOf(feed.room, CLEAR_LEAD);
   let winners = winnersOf(feed.room);
+  let { decided } = feed.room;
   const notice = () => {
-    const { seats, you } = feed.room;
-    const [newLeader, newWinners] = [leaderOf(feed.room) ?? leader, winnersOf(feed.room)];
-    const winner = newWinners.find((seat) => !winners.includes(seat));
-    if (winner !== undefined && winner !== you) {
-      tell(t("race.finished", { name: seats[winner].player.name }));
-    } else if (newLeader !== leader && newLeader !== null) {
-      tell(
-        newLeader === you
-          ? t("race.youLead")
-          : t("race.leads", { name: seats[newLeader].player.name }),
-      );
+    const { room, seat } = feed;
+    const [newLeader, newWinners] = [leaderOf(room, CLEAR_LEAD) ?? leader, winnersOf(room)];
+    const winner = newWinners.find((one) => !winners.includes(one));
+    /** @param {number} index */
+    const name = (index) => nameInText(room.seats[index].player);
+    if (room.decided && !decided && seat?.place && seat.tally?.status === "playing") {
+      tell(t("race.decided", { place: seat.place }));
+    } else if (winner !== undefined && winner !== room.you) {
+      tell(t("race.finished", { name: name(winner) }));
+    } else if (newLeader !== leader && newLeader !== null && !newWinners.length) {
+      tell(newLeader === room.you ? t("race.youLead") : t("race.leads", { name: name(newLeader) }));
     }
-    [leader, winners] = [newLeader, newWinners];
+    [leader, winners, decided] = [newLeader, newWinners, room.decided];
   };
   feed.on("change", notice, signal);
   return element;
@@ -77,10 +82,3 @@ export function raceNews(feed, signal) {
 /** @param {Room} room */
 const winnersOf = ({ seats }) =>
   seats.flatMap((seat, index) => (seat.tally?.status === "won" ? [index] : []));
-
-/** The seat with the most cards home, unless that is shared. @param {Room} room */
-export function leaderOf({ seats }) {
-  const homes = seats.map((seat) => seat.tally?.home ?? 0);
-  const most = Math.max(...homes);
-  return homes.indexOf(most) === homes.lastIndexOf(most) ? homes.indexOf(most) : null;
-}

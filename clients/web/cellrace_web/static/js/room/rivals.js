@@ -2,11 +2,12 @@
 
 import { t } from "../i18n/language.js";
 import { fill, h } from "../ui/dom.js";
-import { progressBar, setProgressBar } from "../ui/figures.js";
+import { progressBar, progressOf, setProgressBar } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/player.js";
 import { standingBadge } from "./gallery.js";
-import { leaderOf, raceNews } from "./reactions.js";
+import { raceNews } from "./reactions.js";
+import { leaderOf } from "./standings.js";
 
 /** @param {import("./feed.js").RoomFeed} feed @param {AbortSignal} signal */
 export function rivals(feed, signal) {
@@ -34,6 +35,7 @@ export function rivals(feed, signal) {
     feed.room.seats.forEach((seat, index) => {
       const { element, name, figures, bar } = rows[index];
       const { home = 0, moves = 0 } = seat.tally ?? {};
+      const standing = standingBadge(seat, feed.isConnected(seat));
       element.classList.toggle("leading", index === leader);
       fill(
         name,
@@ -41,9 +43,10 @@ export function rivals(feed, signal) {
       );
       fill(
         figures,
-        h("b", null, `${home}/52`),
-        standingBadge(seat, feed.isConnected(seat)) ||
-          h("span", { "data-moves": moves }, t("moves", { count: moves })),
+        h("b", null, `${progressOf(seat.tally)}%`),
+        rows.length < 4 &&
+          h("span", { class: "rival-home", title: t("cardsHome", { count: home }) }, `${home}/52`),
+        standing || h("span", { "data-moves": moves }, t("moves", { count: moves })),
       );
       setProgressBar(bar, seat.tally);
     });

@@ -4,11 +4,17 @@ import { navigate } from "../app/router.js";
 import { askUntilDone } from "../app/timers.js";
 import { t } from "../i18n/language.js";
 import { api, failedWith } from "../net/api.js";
+import { identity } from "../net/identity.js";
 import { socket } from "../net/socket.js";
+import { dealNumber } from "../rules/cards.js";
 import { actionButton } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { RoomFeed } from "./feed.js";
+import { form, numberField } from "./deal-form.js";
+import { keep, RoomFeed } from "./feed.js";
+import { nameInText } from "./standings.js";
+import { isDecided } from "./terms.js";
 
 const LONGEST_CHAIN = 200;
 
@@ -17,7 +23,7 @@ function hasMovedOn(room, next) {
   if (room.you !== null && room.seats[room.you].tally?.status === "playing") return false;
   if (next.you !== null) return true;
   const gathered = next.phase !== "lobby" || (room.you === null && next.seats.length > 1);
-  return room.phase === "ended" && gathered;
+  return isDecided(room) && gathered;
 }
 
 /** The room to which a link leads by now. @param {string} id @param {AbortSignal} signal */
@@ -35,27 +41,40 @@ export async function newestRoom(id, signal) {
   return room;
 }
 
-/** Tell `listener` of the rematch's room, whenever there is one and it changes. @param {RoomFeed} feed @param {AbortSignal} signal @param {(next: Room) => void} listener */
+/**
+ * Tell `listener` of the series' newest room after this one, whenever there is one and it changes.
+ * @param {RoomFeed} feed @param {AbortSignal} signal @param {(next: Room) => void} listener
+ */
 function followRematch(feed, signal, listener) {
   /** @type {string | null} */
   let followed = null;
-  const follow = () => {
-    const id = feed.room.rematch;
+  let following = new AbortController();
+  signal.addEventListener("abort", () => following.abort());
+  /** @param {string | null} id */
+  const follow = (id) => {
     if (!id || id === followed) return;
     followed = id;
-    void askUntilDone(signal, async () => {
+    following.abort();
+    const { signal: until } = (following = new AbortController());
+    void askUntilDone(until, async () => {
       try {
-        const next = await RoomFeed.open(id, signal);
-        next.on("room", () => listener(next.room), signal);
-        listener(next.room);
+        const next = await RoomFeed.open(id, until);
+        const tell = () => {
+          listener(next.room);
+          if (!until.aborted) follow(next.room.rematch);
+        };
+        next.on("room", tell, until);
+        tell();
         return true;
       } catch (error) {
         return failedWith(error, "no_such_room");
       }
     });
   };
-  feed.on("room", follow, signal);
-  follow();
+  // It changes when a lobby has expired and a new one is made.
+  let first = feed.room.rematch;
+  feed.on("room", () => feed.room.rematch !== first && follow((first = feed.room.rematch)), signal);
+  follow(first);
 }
 
 /** Take a spectator to the rematch, once its racers have gathered. @param {RoomFeed} feed @param {boolean} overlay @param {AbortSignal} signal */
@@ -73,17 +92,66 @@ export function comeAlong(feed, overlay, signal) {
   });
 }
 
-/** The button that asks for a rematch, and who has asked already. @param {RoomFeed} feed @param {AbortSignal} signal */
+/** @param {Room} room */
+const isAwaitedIn = ({ awaited }) => awaited.some(({ id }) => id === identity()?.id);
+
+/** To stop following a rematch gives up the seat kept there, which a look at the review must not do. @param {string} id */
+function followWhileAwaited(id) {
+  const following = new AbortController();
+  keep(id, following.signal);
+  /** @param {Room} room */
+  const check = (room) => room.room === id && !isAwaitedIn(room) && following.abort();
+  socket.on("room", check, following.signal);
+}
+
+/** The way to the next round, and who waits there. @param {RoomFeed} feed @param {AbortSignal} signal */
 export function rematchOffer(feed, signal) {
-  const askers = h("p", { class: "rematch-askers small", role: "status" });
-  followRematch(feed, signal, ({ seats, you, phase }) => {
-    const others = seats.filter((seat, index) => index !== you && seat.kind === "human");
-    const names = others.map(({ player }) => player.name).join(", ");
-    fill(askers, phase === "lobby" && names && t("race.rematchAsked", { names }));
-  });
-  const ask = async () => {
-    const { room } = await socket.request({ t: "rematch", room: feed.id });
+  /** @type {Room | null} */
+  let next = null;
+  /** @param {number | null} [deal] */
+  const ask = async (deal) => {
+    const { room } = await socket.request({ t: "rematch", room: feed.id, deal });
     navigate(`/room/${room}`, { replace: true });
   };
-  return [actionButton({ class: "button primary" }, ask, icon("again"), t("race.rematch")), askers];
+  const askDeal = () => {
+    /** @param {Record<string, string>} values */
+    const submit = ({ number }) => ask(dealNumber(number));
+    openDialog(
+      t("race.rematchDeal"),
+      form(submit, t("race.rematch"), numberField({ required: true })),
+    );
+  };
+  /** Whether a round is there to be watched, but not to be joined. */
+  const isShut = () => {
+    if (!next || next.you !== null) return false;
+    return next.phase === "lobby" ? Boolean(next.seat_refusal) : !isDecided(next);
+  };
+  const askers = h("p", { class: "rematch-askers small", role: "status" });
+  const label = h("span", null, t("race.rematch"));
+  const go = () => (isShut() ? navigate(`/room/${next?.room}?watch`, { replace: true }) : ask());
+  const button = actionButton({ class: "button primary" }, go, icon("again"), label);
+  const pick = actionButton({ class: "button quiet small" }, askDeal, t("race.rematchDeal"));
+  const element = h("div", { class: "rematch" }, askers, button, pick);
+
+  followRematch(feed, signal, (room) => {
+    next = room;
+    const { seats, you, phase, round } = room;
+    const others = seats.filter((seat, index) => index !== you && seat.kind === "human");
+    const names = others.map(({ player }) => nameInText(player)).join(", ");
+    const waiting = phase === "lobby" && names !== "" && !isShut();
+    const running = phase !== "lobby" && !isDecided(room);
+    const words = waiting
+      ? t("race.rematchAsked", { names })
+      : running && t("series.running", { round });
+    if (askers.textContent !== (words || "")) fill(askers, words);
+    label.textContent = isShut() ? t("series.watch", { round }) : t("race.rematch");
+    // Whoever opens the next lobby chooses its deal.
+    pick.hidden = !isDecided(room);
+    element.classList.toggle("urgent", waiting);
+  });
+  signal.addEventListener(
+    "abort",
+    () => next && isAwaitedIn(next) && followWhileAwaited(next.room),
+  );
+  return element;
 }

@@ -3,9 +3,25 @@
 import { formatClock, t } from "../i18n/language.js";
 import { h } from "../ui/dom.js";
 
+/** The race into which a search has led, and not its rematches. @param {Room} room */
+export const isQuickMatch = (room) => room.rated && room.round === 1;
+
+/** Whether a race's order is known, though some may still be playing. @param {Room} room */
+export const isDecided = (room) => room.phase === "ended" || room.decided;
+
+/** Whether the server plays a seat itself. A bot that somebody has written connects as people do. @param {Seat} seat */
+export const isScripted = ({ kind, player }) =>
+  kind === "ghost" || (kind === "bot" && player.id.startsWith("bot-"));
+
+/** Whether a room's address asks only to look, and for no seat. @param {URLSearchParams} query */
+export const isLooking = (query) => ["watch", "overlay", "result"].some((name) => query.has(name));
+
 /** @param {Room} room */
-export function roomTitle({ mode, day, deal, variant, rated }) {
-  if (mode === "race") return t(day ? "race.daily" : rated ? "match.title" : "race.title");
+export function roomTitle(room) {
+  const { mode, day, deal, variant, options } = room;
+  if (options.title) return options.title;
+  if (mode === "race")
+    return t(day ? "race.daily" : isQuickMatch(room) ? "match.title" : "race.title");
   if (day) return t("dailyGame");
   return deal ? t("dealNumber", { deal }) : t(`variant.${variant}`);
 }
@@ -25,6 +41,7 @@ export function formatLimit(seconds) {
 export function termBadges({ options, variant, deal, day, rated, round }) {
   const terms = [
     round > 1 && t("race.round", { round }),
+    options.difficulty && `${t("difficulty.title")}: ${t(`difficulty.${options.difficulty}`)}`,
     t(`variant.${variant}`),
     deal ? t("dealNumber", { deal }) : t(day ? "race.deal.daily" : "race.drawnDeal"),
     options.time_limit && formatLimit(options.time_limit),
@@ -37,14 +54,4 @@ export function termBadges({ options, variant, deal, day, rated, round }) {
     { class: "row" },
     terms.map((term) => (term ? h("span", { class: "badge" }, term) : null)),
   );
-}
-
-/** Each player's wins in a chain of rematches. @param {Room} room */
-export function seriesScore({ round, seats }) {
-  if (round < 2) return null;
-  const scores = seats.map(({ player, wins, place, tally }) => {
-    const total = wins + Number(place === 1 && tally?.status === "won");
-    return h("li", null, h("bdi", null, player.name), " ", h("b", null, total));
-  });
-  return h("div", { class: "series" }, h("span", null, t("race.series")), h("ul", null, scores));
 }

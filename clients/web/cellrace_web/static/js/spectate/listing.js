@@ -2,7 +2,7 @@
 
 import { formatTime, t } from "../i18n/language.js";
 import { h } from "../ui/dom.js";
-import { progressBar } from "../ui/figures.js";
+import { progressBar, progressOf } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/player.js";
 
@@ -18,8 +18,9 @@ export function raceName({ day, variant, rated }) {
 /** @param {ListedRoom} room @returns {Child} */
 function standing(room) {
   if (isLive(room)) return [icon("eye"), " ", t("watchers", { count: room.watchers })];
+  const free = room.seats - room.players.length;
   if (room.phase === "lobby")
-    return t("watch.freeSeats", { count: room.seats - room.players.length });
+    return free ? t("watch.freeSeats", { count: free }) : t("error.room_full");
   /** @type {Intl.DateTimeFormatOptions} */
   const short = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
   return room.starts_at && formatTime(room.starts_at, short);
@@ -28,7 +29,7 @@ function standing(room) {
 /** @param {ListedRoom} room */
 function wayIn(room) {
   if (room.phase === "ended") return [`/replay/${room.room}`, t("replay.title")];
-  return room.phase === "lobby" && room.players.length < room.seats
+  return room.phase === "lobby" && room.players.length < room.seats && !room.rated
     ? [`/room/${room.room}`, t("watch.join")]
     : [`/room/${room.room}?watch`, t("watch.title")];
 }
@@ -37,15 +38,16 @@ function wayIn(room) {
 export function roomCard(room) {
   const started = room.phase !== "lobby";
   const racers = room.players.map((player, seat) => {
-    const home = room.homes[seat] ?? 0;
+    const tally = { home: room.homes[seat] ?? 0, progress: room.progress[seat] };
+    const place = room.places[seat];
+    const standing = place
+      ? h("span", { class: place === 1 ? "badge gold" : "badge" }, t("seat.place", { place }))
+      : h("b", { "aria-hidden": true }, `${progressOf(tally)}%`);
     return h(
       "li",
       null,
       playerName(player, room.kinds[seat]),
-      started && [
-        h("b", { "aria-hidden": true }, home),
-        progressBar({ home, progress: room.progress[seat] }, seat),
-      ],
+      started && [standing, progressBar(tally, seat)],
     );
   });
   const [href, action] = wayIn(room);
@@ -57,7 +59,7 @@ export function roomCard(room) {
   return h(
     "a",
     link,
-    h("h3", null, raceName(room)),
+    h("h3", null, room.title && [h("bdi", null, room.title), " · "], raceName(room)),
     h("ul", null, racers),
     h(
       "p",

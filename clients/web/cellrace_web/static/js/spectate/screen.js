@@ -4,13 +4,15 @@ import { every } from "../app/timers.js";
 import { formatClock, t } from "../i18n/language.js";
 import { socket } from "../net/socket.js";
 import { Gallery } from "../room/gallery.js";
+import { nameInText, winnerOf } from "../room/standings.js";
+import { isDecided } from "../room/terms.js";
 import { Playback } from "../study/playback.js";
 import { Recording } from "../study/recording.js";
 import { playbackGallery } from "../study/stage.js";
 import { iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { raceName } from "./listing.js";
+import { isLive, raceName } from "./listing.js";
 
 // Bots think as long as people do, which is dull to watch.
 const EXHIBITION_WAIT_MILLISECONDS = 1500;
@@ -18,14 +20,14 @@ const EXHIBITION_WAIT_MILLISECONDS = 1500;
 /** @param {Room} room */
 function headline(room) {
   if (room.phase === "lobby") return t("tv.lobby");
-  const winners = room.seats.filter(({ place }) => place === 1);
-  if (room.phase === "ended" && winners.length === 1) {
-    return t("tv.winner", { name: `\u2068${winners[0].player.name}\u2069` });
-  }
-  if (room.phase === "ended") return t("tv.ended");
+  const winner = winnerOf(room);
+  if (winner) return t("tv.winner", { name: nameInText(winner.player) });
+  if (isDecided(room)) return t("decided.draw");
   const hidden = room.phase === "playing" && !room.seats.some(({ board }) => board);
   const deal = room.deal && t("dealNumber", { deal: room.deal });
-  return [deal, raceName(room), hidden && t("tv.progressOnly")].filter(Boolean).join(" · ");
+  return [room.options.title, deal, raceName(room), hidden && t("tv.progressOnly")]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {Room} room */
@@ -60,7 +62,7 @@ export class Screen {
       const connected = room.seats.map((seat) => room.phase === "ended" || feed.isConnected(seat));
       gallery.show(room.seats, { moved, connected });
       this.#say(headline(room));
-      this.#badge.hidden = room.phase === "ended";
+      this.#badge.hidden = !isLive(room);
       fill(clock, timeLeft(room));
       fill(watchers, presence && [icon("eye"), t("watchers", { count: presence.watchers })]);
     };
@@ -87,11 +89,16 @@ export class Screen {
       fill(control, button);
     };
     this.#tune("exhibition", playbackGallery(playback, signal).element, control);
-    this.#say(t("tv.exhibitionWhy"));
+    this.explainExhibition(false);
     playback.on("end", () => fill(control), signal);
     playback.play();
     showControl();
     return playback;
+  }
+
+  /** @param {boolean} idle whether there are live races, in which nobody moves */
+  explainExhibition(idle) {
+    this.#say(t(idle ? "tv.exhibitionIdle" : "tv.exhibitionWhy"));
   }
 
   /** @param {string} text */

@@ -29,8 +29,6 @@ export default {
   "name.bot-black": "Black bot",
   "name.ask": "What should the others call you?",
   "name.save": "Save",
-  "name.tooLong": "A name has at most {limit} characters",
-  "name.refused": "That name cannot be used. Try another",
   qr: "QR code of the link",
   progress: "Progress: {progress}%",
   "variant.freecell": "FreeCell",

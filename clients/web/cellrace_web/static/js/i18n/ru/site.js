@@ -29,8 +29,6 @@ export default {
   "name.bot-black": "Чёрный бот",
   "name.ask": "Как вас называть?",
   "name.save": "Сохранить",
-  "name.tooLong": "Имя не может быть длиннее {limit} символов",
-  "name.refused": "Это имя не подходит. Попробуйте другое",
   qr: "QR-код ссылки",
   progress: "Прогресс: {progress}%",
   "variant.freecell": "Свободная ячейка",

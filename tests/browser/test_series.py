@@ -1,0 +1,83 @@
+import re
+from functools import partial
+
+import pytest
+from playwright.async_api import expect
+
+from cellrace_client import Client
+from tests.browser.games import get_ready, page_of, race_of, step
+from tests.browser.pages import CLIPBOARD, PHONE, faults_of
+from tests.browser.table import button, dealt, room_of
+from tests.support.lines import winning_line
+
+
+@pytest.fixture
+def visit(visit):
+    return partial(visit, reduced_motion="reduce")
+
+
+async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(visit, server):
+    async with race_of(server, ["Ann", "Bob", "Cat"], deal=1, seats=3) as race:
+        await race.start()
+        for racer, commands in enumerate([[], ["6a", "6b"], ["6a", "undo"]]):
+            await race.play(racer, [*commands, "resign"])
+        first = f"/room/{race.room}"
+        ann = await page_of(visit, race.clients[0], first, viewport=PHONE, permissions=CLIPBOARD)
+        await expect(ann.locator(".result h2")).to_have_text("Place 2")
+        await expect(ann.locator(".result")).to_contain_text(re.compile("Bob. wins on cards home"))
+
+        others = [await view.rematch() for view in race.views[1:]]
+        for view in others:
+            await view.ready()
+        await expect(ann.locator(".rematch-askers")).to_contain_text(re.compile("Bob.*Cat"))
+        await expect(button(ann, "Rematch")).to_be_in_viewport(ratio=1)
+        assert await faults_of(ann) == []
+        await ann.get_by_role("link", name="Replay").click()
+        stranger = await visit(f"/room/{others[0].id}")
+        await expect(stranger.locator(".awaited")).to_contain_text("Ann")
+        await expect(stranger.get_by_text("The free seats are kept")).to_be_visible()
+        await expect(button(stranger, "Take a seat")).to_have_count(0)
+        await stranger.close()
+
+        await ann.go_back()
+        await button(ann, "Rematch").click()
+        await get_ready(ann)
+        await dealt(ann)
+        await others[0].started()
+        second = room_of(ann)
+        for view in others:
+            await view.started()
+            for command in winning_line(view.state.deal):
+                await view.play(command)
+        async with Client(server.url, token=race.clients[0].token) as own:
+            await (await own.join(second)).play("resign")
+
+    table = ann.locator(".series-table tbody tr")
+    await expect(table).to_have_text(["Bob112", re.compile("(Ann23|Cat32)0"), re.compile("0$")])
+    await button(ann, "Copy standings").click()
+    await expect(ann.locator(".toasts")).to_have_text("Copied")
+    copied = (await ann.evaluate("navigator.clipboard.readText()")).splitlines()
+    assert [line.split(" — ")[0] for line in copied[1:4]] == ["1. Bob", "2. Cat", "3. Ann"]
+    assert copied[4:] == ["Series: Bob 2, Cat 0, Ann 0", f"{server.url}/room/{second}?result"]
+
+    await ann.get_by_role("link", name="Round 1").click()
+    await expect(step(ann, 2)).to_contain_text("Ann")
+    await ann.reload()
+    await expect(step(ann, 2)).to_contain_text("Ann")
+    await ann.goto(first)
+    await expect(step(ann, 3)).to_contain_text("Ann")
+
+
+async def test_a_round_that_runs_out_says_so_and_its_rematch_takes_a_chosen_deal(visit, server):
+    async with race_of(server, ["Ann", "Bob"], deal=1, time_limit=5) as race:
+        await race.start()
+        await race.play(0, ["6a", "6b"])
+        ann = await page_of(visit, race.clients[0], f"/room/{race.room}")
+        await expect(ann.locator(".result h2")).to_have_text("Place 1")
+        await expect(ann.locator(".result")).to_contain_text("Time ran out")
+        await button(ann, "Rematch on a chosen deal").click()
+        await ann.get_by_label("Deal number").fill("617")
+        await ann.get_by_role("dialog").get_by_role("button", name="Rematch").click()
+        await expect(ann.locator(".lobby")).to_contain_text("Deal #617")
+        await expect(ann.locator(".lobby .series")).to_contain_text("Ann 1")
+        await expect(ann.locator(".awaited")).to_contain_text("Bob")
