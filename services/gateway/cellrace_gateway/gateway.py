@@ -19,6 +19,7 @@ from cellrace_gateway.site import DEFAULT_SITE, Site
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Difficulty
+from cellrace_store.data.clubs import Clubs
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable
 from cellrace_store.schema.commands import Person
@@ -33,6 +34,7 @@ class Gateway:
         self.store = store
         self.site = site
         self.workers = Workers(store, self.id)
+        self.clubs = Clubs(store.connection, store.clock)
         self.rooms = RoomReader(store, self.workers)
         self.events = EventReader(store, self.workers, heats)
         self.viewers = Viewers(store, self.workers, self.rooms, self.events)

@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 from dataclasses import dataclass
+from typing import NamedTuple
 
 PATTERN = "cr:*"
 META = "cr:meta"
@@ -16,6 +17,7 @@ DAILY_NUMBERS = "cr:{deals}:numbers"
 SKILLS = "cr:{ratings}:skills"
 LADDER = "cr:{ratings}:ladder"
 LISTED_OPEN = "cr:{listed}:open"
+WEEKLY_EVENTS = "cr:{clubs}:weekly"
 LISTED_EVENTS = "cr:{listed}:events"
 LISTED_SNAPSHOTS = "cr:{listed}:snapshots"
 LISTED_ENDED = "cr:{listed}:ended"
@@ -111,21 +113,31 @@ class PlayerKeys:
     days: str
     events: str
     totals: str
+    clubs: str
 
 
 def player(player_id: str) -> PlayerKeys:
     account = f"cr:{{u:{player_id}}}"
     return PlayerKeys(
-        account, *(f"{account}:{part}" for part in ("games", "running", "days", "events", "totals"))
+        account,
+        *(
+            f"{account}:{part}"
+            for part in ("games", "running", "days", "events", "totals", "clubs")
+        ),
     )
 
 
-def club_members(club: str) -> str:
-    return f"cr:{{club:{club}}}:members"
+class ClubKeys(NamedTuple):
+    club: str
+    members: str
+    former: str
+    barred: str
+    events: str
 
 
-def club_events(club: str) -> str:
-    return f"cr:{{club:{club}}}:events"
+def club(club_id: str) -> ClubKeys:
+    own = f"cr:{{club:{club_id}}}"
+    return ClubKeys(own, *(f"{own}:{part}" for part in ClubKeys._fields[1:]))
 
 
 def created_room(player_id: str, key: str) -> str:

@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from cellrace_store import keys
 from tests.support.lines import winning_line
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -107,8 +106,8 @@ async def test_an_open_event_shows_only_progress_until_ones_own_game_or_the_even
 
 async def test_a_clubs_event_and_its_games_are_not_found_from_the_moment_of_a_removal(venue):
     host, member, outsider = [await venue.connect() for _ in range(3)]
-    store, club = venue.site.store, keys.random_id()
-    await store.connection.call("HSET", keys.club_members(club), host.id, 1, member.id, 1)
+    made = await venue.json("POST /api/clubs", host, json={"name": "Office"})
+    club = (await venue.json("POST /api/clubs/join", member, json=made))["club"]
     body = {"title": "t", "pace": "live", "deals": 1, "club": club}
     assert await venue.code("POST /api/events", outsider, json=body) == "not_found"
     event = await venue.event(host, [member], pace="open", deals=DEALS, club=club, listed=True)
@@ -116,8 +115,7 @@ async def test_a_clubs_event_and_its_games_are_not_found_from_the_moment_of_a_re
     await member.ask("follow", event=event)
     room = (await member.ask("next", event=event))["room"]
 
-    await store.connection.call("HDEL", keys.club_members(club), member.id)
-    await store.notices.post(member.id)
+    await venue.http(f"DELETE /api/clubs/{club}/members/{member.id}", host)
     assert (await member.next("error"))["values"] == {"event": event}
     assert (await member.next("error"))["values"] == {"room": room}
     for viewer in (member, outsider):

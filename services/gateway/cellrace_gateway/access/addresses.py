@@ -35,6 +35,7 @@ HINTS = Allowance("hints", 600, 60)
 HEAVY_REQUESTS = Allowance("imports and exports", 120, 60)
 SEARCHES = Allowance("new searches", 900, 60)
 EVENTS = Allowance("new events", 120, 3600)
+CLUBS = Allowance("new clubs", 60, 3600)
 # This one is counted for each player, wherever they are.
 PLAYERS_EVENTS = Allowance("new events of one player", 30, 3600)
 # Looking is counted apart, so that it never uses up what playing needs.

@@ -10,7 +10,7 @@ from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.bodies.daily import Attempt
 from cellrace_protocol.errors import RequestError
-from cellrace_store.data.club_members import is_member
+from cellrace_store.data.clubs import Clubs
 from cellrace_store.schema import event_commands
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord
@@ -26,6 +26,7 @@ class Viewers:
         self._workers = workers
         self._rooms = rooms
         self._events = events
+        self._clubs = Clubs(store.connection, store.clock)
 
     async def settle(self, player: str | None) -> Viewer:
         """A viewer to whom no event shows more than progress."""
@@ -57,7 +58,7 @@ class Viewers:
     async def is_admitted(self, player: str | None, record: RoomRecord) -> bool:
         """A club's game is `not_found` to others, unless it is a daily attempt."""
         club = record.purpose.club if isinstance(record.purpose, EventGame) else None
-        if club is None or await is_member(self._store.connection, club, player):
+        if club is None or await self._clubs.is_member(club, player):
             return True
         if not record.seats[0].ranked:
             raise RequestError("not_found", "there is no such room, or it has expired")
@@ -76,7 +77,7 @@ class Viewers:
         """The event, unless it is a club's and the player is no member."""
         copy = await self._events.get(event_id, may_be_stale)
         club = copy.state.terms.club
-        if club is not None and not await is_member(self._store.connection, club, player):
+        if club is not None and not await self._clubs.is_member(club, player):
             raise no_such_event_error()
         return copy
 

@@ -11,7 +11,6 @@ from cellrace_protocol.bodies.events import Deals, EventEdit, NewEvent
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import EVENT_DAYS, TITLE_LENGTH
 from cellrace_store.clock import DAY
-from cellrace_store.data.club_members import is_member
 from cellrace_store.schema.event_commands import RecordedGame
 from cellrace_store.schema.event_log import Terms
 from cellrace_store.schema.purposes import EventGame
@@ -25,7 +24,7 @@ async def terms_of(
     """`drawn` are deals of this variant that the event has already, and keeps."""
     starts_at, ends_at = _times(wanted, gateway.store.clock.now())
     title = gateway.site.checked_text(wanted.title, TITLE_LENGTH, "title")
-    if wanted.club is not None and not await is_member(gateway.store.connection, wanted.club, host):
+    if wanted.club is not None and not await gateway.clubs.is_member(wanted.club, host):
         raise RequestError("not_found", "there is no such club")
     source: Source
     if wanted.deals is None:

@@ -76,7 +76,7 @@ async def event_answer(store: Store, copy: EventCopy, player: str | None) -> mes
 
 def standing(copy: EventCopy, table: Table, player: Player) -> Standing:
     rank, points, wins = table.lines[player.id]
-    return Standing(rank, player, _plain(points), wins, _kind(copy, player.id))
+    return Standing(rank, player, plain(points), wins, _kind(copy, player.id))
 
 
 def standings_entry(copy: EventCopy, table: Table, player: Player) -> StandingsEntry:
@@ -97,7 +97,7 @@ def _round_game(round_: Round, player: str) -> RoundGame | None:
     if player not in round_.games:
         return None
     game, tally = round_.games[player]
-    points = _plain(round_.points[player])
+    points = plain(round_.points[player])
     return RoundGame(game.room, tally, _seconds(game, tally), points, game.seat)
 
 
@@ -110,5 +110,6 @@ def _kind(copy: EventCopy, player: str) -> SeatKind:
     return "bot" if entrant and entrant.bot else "human"
 
 
-def _plain(points: float) -> float:
+def plain(points: float) -> float:
+    """Whole points are written without a fraction."""
     return int(points) if points.is_integer() else points

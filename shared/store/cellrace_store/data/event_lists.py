@@ -20,7 +20,7 @@ class EventLists:
     ) -> None:
         calls = _put(keys.LISTED_EVENTS, event, at, LISTED, listed)
         if club is not None:
-            calls += _put(keys.club_events(club), event, at, OF_A_CLUB, not cancelled)
+            calls += _put(keys.club(club).events, event, at, OF_A_CLUB, not cancelled)
         await self._connection.many(calls)
 
     async def note_entry(self, event: str, player: str, at: int | None) -> None:
@@ -41,7 +41,7 @@ class EventLists:
         return await self._newest(keys.LISTED_EVENTS, limit)
 
     async def of_club(self, club: str, limit: int) -> list[str]:
-        return await self._newest(keys.club_events(club), limit)
+        return await self._newest(keys.club(club).events, limit)
 
     async def of_player(self, player: str, limit: int = OF_A_PLAYER) -> list[str]:
         """Those that they host or have entered."""
