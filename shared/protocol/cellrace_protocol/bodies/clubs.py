@@ -39,7 +39,7 @@ class Weekly(Struct):
     pause: Pause = 20
 
 
-class Member(Player, kw_only=True):
+class Member(Player, frozen=True, kw_only=True):
     admin: bool
     joined_at: int
 
