@@ -129,6 +129,15 @@ async def test_a_solo_game_has_no_place_and_practice_on_it_is_labelled(visit, se
     await expect(challenge).to_have_count(0)
 
 
+async def test_a_replay_and_a_review_say_when_history_is_unavailable(visit):
+    page = await visit()
+    problem = {"code": "unavailable", "message": "the archive is away", "reason": "history"}
+    await page.route("**/api/rooms/*", lambda route: route.fulfill(status=503, json=problem))
+    for path in ("/replay/0-222222222222", "/review/0-222222222222/0"):
+        await page.goto(path)
+        await expect(page.locator("main")).to_contain_text("Past games cannot be shown just now")
+
+
 async def test_the_rules_give_five_pieces_of_strategy_and_end_at_the_guided_game(visit):
     page = await visit("/rules", viewport=PHONE, locale="ru-RU")
     await expect(page.locator(".strategy li")).to_have_count(5)

@@ -62,7 +62,7 @@ async def test_a_visitor_sees_a_rough_result_and_plays_on_from_a_position(visit,
         window.rough ??= document.querySelector(".chart ~ .working")?.parentNode.textContent;
     }).observe(document, { subtree: true, childList: true })""")
     await page.goto(f"/review/{room}/0")
-    await expect(page.locator("[data-mark]").first).to_be_attached()
+    await expect(page.locator(".chart .line").first).to_be_attached()
     await expect(page.locator("progress")).to_have_count(0)
     shown = await page.evaluate("window.rough")
     assert shown.endswith("Это беглая оценка, лишние ходы ещё ищем. Разобрано 0 из 12 позиций")

@@ -3,6 +3,7 @@
 import pytest
 
 from cellrace_engine import Game, export, replay
+from cellrace_solver import tasks
 from tests.support.lines import winning_line
 from tests.support.services import eventually, hint_for
 
@@ -31,12 +32,24 @@ async def test_following_hints_wins_without_a_position_coming_twice(connect):
     assert (await player.ask("hint", room=room))["code"] == "game_over"
 
 
-async def test_a_hint_with_no_move_is_not_counted(connect):
+async def test_a_hint_that_says_the_game_is_lost_is_counted(connect):
     player = await connect()
     room = (await player.ask("create", mode="solo", deal=781948))["room"]
     hint = await hint_for(player, room)
     assert (hint["verdict"], hint["move"], hint["undos"]) == ("lost", None, None)
-    assert (await player.ask("join", room=room))["seats"][0]["tally"]["hints"] == 0
+    assert (await player.ask("join", room=room))["seats"][0]["tally"]["hints"] == 1
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+async def test_a_drawn_deal_has_the_difficulty_that_was_asked_for(connect, difficulty):
+    player = await connect()
+
+    async def created():
+        answer = await player.ask("create", mode="solo", difficulty=difficulty)
+        return answer.get("code") != "unavailable" and answer
+
+    deal = (await eventually(created, 60))["deal"]
+    assert [deal for deal, _ in tasks.grade([deal])[difficulty]] == [deal]
 
 
 async def test_an_ended_game_has_a_par_a_review_and_positions_to_play_on_from(connect, http):
