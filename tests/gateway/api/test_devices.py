@@ -109,6 +109,7 @@ async def test_signing_a_device_out_closes_its_sockets_and_no_others(http, conne
         (None, True),
         ("Firefox, Android", False),
     ]
+    assert (await kept.ask("track", path="/api/me/devices"))["body"] == {"devices": devices}
     route = f"DELETE /api/me/devices/{devices[1]['id']}"
     await http(route, await connect())
     assert await status_of(http, phone) == 200

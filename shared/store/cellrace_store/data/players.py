@@ -108,9 +108,6 @@ class Players:
         account = keys.player(player).account
         return bool(await self._connection.run("rename", [account], name, int(forced)))
 
-    async def set_banned(self, player: str, banned: bool) -> bool:
-        return await self.set_flag(player, "banned", banned)
-
     async def set_flag(
         self, player: str, flag: Literal["banned", "locked", "moderator"], value: bool
     ) -> bool:

@@ -30,7 +30,7 @@ export default {
     "The name, results, streak and rating are removed, on every device. Running games are resigned, and clubs are left. This cannot be taken back.",
   "me.deleted": "Your player has been deleted",
   "me.retention":
-    "Ranked games are kept for good, and other games for {games} after their last move. Empty lobbies and guests with no game are kept for {idle}.",
+    "Ranked games, events and your best wins are kept, and other games for {games} after their last move. Empty lobbies and guests with no game are kept for {idle}.",
   "error.bad_message.text_too_long": "That is too long: at most {limit} characters.",
   "error.bad_message.control_character":
     "That holds a control or text-direction character ({character}).",

@@ -99,13 +99,13 @@ export default {
   "privacy.lead":
     "This site stores no password or e-mail address, and loads nothing from other sites. It stores:",
   "privacy.player":
-    "Your player: the name, when you last came, and each device’s browser and system. A guest is erased {idle} after their last visit, or {both} after their last game if that is later. A player with a daily result, a rating, a club or a recovery code is kept until deleted.",
+    "Your player: the name, when you last came, and each device’s browser and system. A guest is erased {idle} after their last visit, or {both} after their last game if that is later. A player with a daily result, a rating, an event’s game, a club or a recovery code is kept until deleted.",
   "privacy.games":
-    "Your games, with each move and its time. Ranked games are kept for good, and others for {games} after their last move. The deals last drawn for you are kept for a day, so that none comes twice.",
+    "Your games, with each move and its time. Ranked games, the games of events and your five best wins have no time limit. Others are kept for {games} after their last move. The deals last drawn for you are kept for a day, so that none comes twice.",
   "privacy.public":
     "Your results, rating, events and clubs. Anyone can see your name, results, rating and recent games. A club and its events are seen by its members.",
   "privacy.browser":
-    "In your browser: your settings and the key to your player. One cookie holds a copy of that key for 400 days after your last visit, and serves for nothing else.",
+    "In your browser: your settings, offline games, unsent moves, and the key to each player that it has been. One cookie holds a copy of the present key for 400 days after your last visit, and serves for nothing else.",
   "privacy.address":
     "A hash of your network address, for up to an hour, to limit floods of requests.",
   "privacy.moderation":
