@@ -2,6 +2,7 @@
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import Api, Call
+from cellrace_gateway.api.clubs import list_clubs
 from cellrace_gateway.api.devices import list_devices
 from cellrace_gateway.api.events import results_of
 from cellrace_gateway.api.guest_names import made_up_name
@@ -77,6 +78,7 @@ async def delete_me(call: Call) -> None:
     await store.directory.forget(player)
     await store.cases.close_all(player)
     await EventLists(store.connection).forget(player)
+    await call.gateway.clubs.forget(player)
     try:
         await store.erase(player)
     finally:
@@ -97,6 +99,7 @@ async def export_me(call: Call) -> Export:
         [await _exported(call.store, game) for game in await games.with_names(played)],
         (await list_devices(call)).devices,
         await results_of(call.gateway, call.person.id, call.person.id, OF_A_PLAYER),
+        (await list_clubs(call)).clubs,
     )
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from cellrace_protocol.bodies.clubs import ClubSummary
 from cellrace_protocol.bodies.daily import Attempt
 from cellrace_protocol.bodies.events import EventResult
 from cellrace_protocol.bodies.games import GameSummary, HeadToHead
@@ -126,3 +127,4 @@ class Export(Struct):
     games: list[ExportedGame]
     devices: list[Device] = []
     events: list[EventResult] = []
+    clubs: list[ClubSummary] = []
