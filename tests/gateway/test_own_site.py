@@ -40,6 +40,7 @@ async def test_refused_words_apply_to_names_and_titles(own):
         for route, body in [
             ("POST /api/players", {"name": "TURN1P"}),
             ("PATCH /api/me", {"name": "Хрен"}),
+            ("POST /api/clubs", {"name": "The turnips"}),
             ("POST /api/events", {"title": "Turnip cup", "pace": "live", "deals": [1]}),
         ]:
             refused = await call(own.url, *route.split(), player.token, json=body)
