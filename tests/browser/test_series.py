@@ -19,7 +19,7 @@ def visit(visit):
 async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(visit, server):
     async with race_of(server, ["Ann", "Bob", "Cat"], deal=1, seats=3) as race:
         await race.start()
-        for racer, commands in enumerate([[], ["6a", "6b"], ["6a", "undo"]]):
+        for racer, commands in enumerate([[], ["6a", "6b"], []]):
             await race.play(racer, [*commands, "resign"])
         first = f"/room/{race.room}"
         ann = await page_of(visit, race.clients[0], first, viewport=PHONE, permissions=CLIPBOARD)
@@ -43,7 +43,6 @@ async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(
         await button(ann, "Rematch").click()
         await get_ready(ann)
         await dealt(ann)
-        await others[0].started()
         second = room_of(ann)
         for view in others:
             await view.started()
@@ -53,7 +52,7 @@ async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(
             await (await own.join(second)).play("resign")
 
     table = ann.locator(".series-table tbody tr")
-    await expect(table).to_have_text(["Bob112", re.compile("(Ann23|Cat32)0"), re.compile("0$")])
+    await expect(table).to_have_text(["Bob112", "Cat220", "Ann230"])
     await button(ann, "Copy standings").click()
     await expect(ann.locator(".toasts")).to_have_text("Copied")
     copied = (await ann.evaluate("navigator.clipboard.readText()")).splitlines()
@@ -74,7 +73,7 @@ async def test_a_round_that_runs_out_says_so_and_its_rematch_takes_a_chosen_deal
         await race.play(0, ["6a", "6b"])
         ann = await page_of(visit, race.clients[0], f"/room/{race.room}")
         await expect(ann.locator(".result h2")).to_have_text("Place 1")
-        await expect(ann.locator(".result")).to_contain_text("Time ran out")
+        await expect(ann.locator(".result")).to_contain_text("The time ran out")
         await button(ann, "Rematch on a chosen deal").click()
         await ann.get_by_label("Deal number").fill("617")
         await ann.get_by_role("dialog").get_by_role("button", name="Rematch").click()

@@ -22,6 +22,8 @@ function entryRow({ rank, player, tally, room, seat, time }, own, open) {
       icon(picture),
     );
   };
+  const clock = typeof time === "number" ? formatClock(time * 1000) : null;
+  const brief = [clock, t("moves", { count: tally.moves })].filter(Boolean).join(" · ");
   const hints = t("hints", { count: tally.hints });
   return h(
     "tr",
@@ -42,9 +44,10 @@ function entryRow({ rank, player, tally, room, seat, time }, own, open) {
           ),
         tally.status !== "won" && h("span", { class: "badge" }, `${tally.home}/52`),
       ),
+      h("div", { class: "entry-brief muted" }, brief),
     ),
     h("td", null, tally.moves),
-    h("td", { class: "muted" }, typeof time === "number" ? formatClock(time * 1000) : "–"),
+    h("td", { class: "muted" }, clock ?? "–"),
     h("td", null, h("b", null, tally.score)),
     h(
       "td",

@@ -72,7 +72,7 @@ export function hostForm() {
       field(t("race.limit"), limit),
     ),
     oneOf("spectators", ["boards", "progress"]),
-    h("div", { class: "stack tight" }, check("hints"), check("listed")),
+    h("div", { class: "row host-checks" }, check("hints"), check("listed")),
   );
   const adapt = () => {
     const deal = new FormData(element).get("deal");

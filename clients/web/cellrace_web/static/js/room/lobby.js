@@ -139,6 +139,8 @@ export function lobbyScene(feed, readiness, overlay, signal) {
   const series = h("section", { class: "panel" });
   const matched = isQuickMatch(feed.room);
   const invite = !matched && !overlay && invitation(feed.id);
+  // A host begins by sending the link, and everyone else by getting ready.
+  const invites = feed.room.round === 1 && feed.seat !== null && feed.room.you === feed.room.host;
   const name = namePrompt(() => feed.refresh(), signal);
   const naming = h("div", { class: "naming" }, name.element);
   const wait = matched && feed.seat && !overlay && matchWait(feed, signal);
@@ -207,9 +209,9 @@ export function lobbyScene(feed, readiness, overlay, signal) {
     h(
       "div",
       { class: "panel lobby-panel" },
-      invite,
+      h("div", { class: "stack" }, invites ? [invite, naming, step] : [naming, step]),
       seatList(feed, signal),
-      h("div", { class: "stack" }, naming, step),
+      !invites && invite,
     ),
     series,
   );

@@ -125,14 +125,14 @@ export function podium(feed, { explained, overlay }, signal) {
       const playing = seat.tally?.status === "playing";
       fill(
         steps[index].who,
+        playerName(seat.player, seat.kind, { link: true }),
         h(
           "span",
-          { class: "podium-name" },
-          playerName(seat.player, seat.kind, { link: true }),
+          { class: "podium-figures muted small" },
+          playing ? t("podium.playsOn") : resultInWords(seat),
           !overlay &&
             reportButton(seat.player, { kind: seat.kind, room: playing ? undefined : feed.id }),
         ),
-        h("span", { class: "muted small" }, playing ? t("podium.playsOn") : resultInWords(seat)),
         change && ratingChange(change),
       );
     });

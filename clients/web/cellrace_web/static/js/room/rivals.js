@@ -43,7 +43,7 @@ export function rivals(feed, signal) {
       );
       fill(
         figures,
-        h("b", null, `${progressOf(seat.tally)}%`),
+        !(standing && rows.length < 4) && h("b", null, `${progressOf(seat.tally)}%`),
         rows.length < 4 &&
           h("span", { class: "rival-home", title: t("cardsHome", { count: home }) }, `${home}/52`),
         standing || h("span", { "data-moves": moves }, t("moves", { count: moves })),

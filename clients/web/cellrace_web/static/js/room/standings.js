@@ -45,7 +45,7 @@ export function howDecided(room, withCause = true) {
 /** "1:23 · 80 moves" for a win, and otherwise the cards home, by which it is placed. @param {Seat} seat */
 export function resultInWords({ tally, time }) {
   if (tally?.status !== "won") return `${tally?.home ?? 0}/52`;
-  const moves = t("moves", { count: tally.moves });
+  const moves = t("moves", { count: tally.moves }).replace(" ", "\u00a0");
   return time === null ? moves : `${formatClock(time * 1000)} · ${moves}`;
 }
 
