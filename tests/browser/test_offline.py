@@ -64,6 +64,9 @@ async def test_a_new_version_shows_at_once_and_replaces_the_offline_copy(
 ):
     page = await visited(visit, network, "/learn")
     [old_copy] = await page.evaluate("caches.keys()")
+    left_open = await page.context.new_page()
+    await left_open.goto("/learn")
+    await dealt(left_open)
 
     shutil.copytree(files("cellrace_web") / "static", tmp_path / "static")
     words = tmp_path / "static/js/i18n/en/table.js"
@@ -82,6 +85,8 @@ async def test_a_new_version_shows_at_once_and_replaces_the_offline_copy(
                 return old_copy not in await page.evaluate("caches.keys()")
 
             await eventually(is_replaced, PATIENCE_SECONDS)
+            await left_open.get_by_role("link", name="Skip", exact=True).click()
+            await expect(left_open.locator(f'script:not([src^="{old_copy}"])')).to_be_attached()
         finally:
             network.cut()
             upgraded.should_exit = True

@@ -50,7 +50,8 @@ export function openSettings() {
     });
     return group;
   });
-  openDialog(t("settings"), h("div", { class: "settings" }, groups));
+  const about = h("a", { href: "/about" }, t("nav.about"));
+  openDialog(t("settings"), h("div", { class: "settings" }, groups), about);
 }
 
 export function showHeader() {

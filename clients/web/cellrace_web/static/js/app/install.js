@@ -17,7 +17,8 @@ export function keepOfflineCopy() {
   const update = async () => (await workers.getRegistration())?.update();
   socket.on("welcome", () => update().catch(() => null));
   workers.addEventListener("controllerchange", async () => {
-    outdated = !(await caches.has(version));
+    // Copies are listed oldest first, and the old one may not be gone yet.
+    outdated = (await caches.keys()).at(-1) !== version;
   });
   // Never in the middle of a page, where it would interrupt a game.
   routerEvents.on("page", () => outdated && location.reload());

@@ -17,7 +17,7 @@ import { showOfflineResult } from "../room/result.js";
 import { asPlayer } from "../room/start.js";
 
 const MOST_GAMES = 200;
-const MOST_FAILURES = 8;
+const BLINK_MILLISECONDS = 2000;
 
 /** @typedef {{t: string, key: string, deal: number, variant?: VariantName}} Create */
 
@@ -34,11 +34,13 @@ function keyFor({ key, deal, variant = "freecell" }) {
 
 /** Resolves with the game's room once the server has made it. @param {Create} create @param {AbortSignal} signal */
 async function roomFor(create, signal) {
+  const shownAt = Date.now();
   for (let failures = 0; ; failures++) {
-    await pause(backOff(Math.min(failures, MOST_FAILURES)), signal);
+    await pause(backOff(failures), signal);
     if (!(await socket.reachable())) continue;
     try {
-      const untimed = Boolean(outbox.read(create.key));
+      // The server's clock would miss the time that the player has had with the cards.
+      const untimed = Boolean(outbox.read(create.key)) || Date.now() - shownAt > BLINK_MILLISECONDS;
       return await asPlayer(() => RoomFeed.from({ ...create, untimed }, signal));
     } catch (error) {
       signal.throwIfAborted();

@@ -27,6 +27,8 @@ export class Controls {
     const otherGame = (work) => () => {
       if (offersOtherGames(feed, hand)) void whileBusy(this.#buttons.menu, work);
     };
+    // The guided game has no deal, and its coach gives the hints.
+    const guided = feed.room.deal === null;
     const undo = () => hand.command("undo");
     this.actions = {
       undo: () => {
@@ -38,9 +40,10 @@ export class Controls {
         if (redo) hand.command(redo);
         else hand.voice.refuse({ reason: "nothing_to_redo" });
       },
-      hint: () => void whileBusy(this.#buttons.hint, () => showHint(feed, hand)),
+      hint: () => guided || void whileBusy(this.#buttons.hint, () => showHint(feed, hand)),
       finish: () => hand.command("finish"),
       resign: async () => {
+        if (guided) return;
         const text = t(feed.seat?.ranked ? "table.resignRanked" : "table.resignText");
         if (await confirmed(t("table.resignAsk"), text, t("table.resign"))) hand.command("resign");
       },
@@ -52,8 +55,6 @@ export class Controls {
       next: otherGame(games.next),
       pick: otherGame(games.pick),
     };
-    // The guided game has no deal, and its coach gives the hints.
-    if (feed.room.deal === null) this.actions.hint = this.actions.resign = async () => {};
     /** @param {keyof Controls["actions"]} name @param {import("../ui/icons.js").IconName} picture @param {Child} [note] */
     const button = (name, picture, note) =>
       h(

@@ -64,6 +64,10 @@ export class Prediction {
     return this.storedSeq + this.pending.length;
   }
 
+  get line() {
+    return this.#lineAt(this.seq);
+  }
+
   /** The move that the last undo took back, until a different one is played. */
   get redo() {
     if (!this.knowsPast) return null;
@@ -88,7 +92,7 @@ export class Prediction {
     if (full) throw new Refusal("unavailable", "unsent");
     const next = this.game.copy();
     const steps = next.play(move);
-    this.pending.push({ seq: this.seq + 1, move, line: this.#lineAt(this.seq), after: next });
+    this.pending.push({ seq: this.seq + 1, move, line: this.line, after: next });
     return steps;
   }
 
@@ -153,7 +157,7 @@ export class Prediction {
   /** Play those of another page's `unsent` that continue this game. @param {Moves} unsent */
   resume({ seq, line, moves }) {
     for (const [index, move] of moves.entries()) {
-      const follows = seq + index === this.seq && line === this.#lineAt(this.seq);
+      const follows = seq + index === this.seq && line === this.line;
       if (follows && this.pending.length <= MOST_PENDING && after(this.game, move)) this.play(move);
       line = lineAfter(line, move);
     }

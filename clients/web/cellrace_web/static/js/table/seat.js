@@ -1,10 +1,12 @@
 /** Carries a prediction's commands to the server, again and again until each is answered. */
 
 import { Emitter } from "../app/emitter.js";
+import { tabStore } from "../app/storage.js";
 import { every } from "../app/timers.js";
 import { api } from "../net/api.js";
 import { outbox } from "../net/outbox.js";
 import { socket } from "../net/socket.js";
+import { sameBoard } from "../rules/board.js";
 import { sendUnsent } from "./courier.js";
 import { Prediction } from "./prediction.js";
 
@@ -42,6 +44,7 @@ export class OwnSeat extends Emitter {
     const stored = /** @type {Stored} */ (feed.seat);
     this.prediction = new Prediction(Number(deal), variant, stored, practice_from ?? 0);
     if (commands) this.prediction.learnPast(commands);
+    this.#resumeFromTab();
     this.#keepUnsent();
 
     feed.on("room", () => this.#settle(), signal);
@@ -123,6 +126,17 @@ export class OwnSeat extends Emitter {
     const offline = local ? { deal: prediction.deal, variant: room.variant, ended } : undefined;
     const unsent = { room: id, player: this.#player, ...prediction.unsent(), offline };
     outbox.write(id, { ...unsent, at: Date.now() });
+  }
+
+  /** Format 1 kept unsent moves in the tab, each with the board that it was played on. */
+  #resumeFromTab() {
+    const { prediction } = this;
+    const name = `unsent.${this.#feed.id}`;
+    for (const { seq, move, board } of tabStore.read(name) ?? []) {
+      if (seq !== prediction.seq + 1 || !sameBoard(board, this.game.board)) continue;
+      prediction.resume({ seq: prediction.seq, line: prediction.line, moves: [move] });
+    }
+    tabStore.write(name, null);
   }
 
   #followOtherTab() {
