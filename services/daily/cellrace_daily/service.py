@@ -16,6 +16,7 @@ from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.partition import results
 from cellrace_store.store import Store
+from cellrace_store.weekly_events import WeeklyEvents
 
 IDLE_SECONDS = 0.25
 AFTER_FAULT_SECONDS = 5.0
@@ -41,6 +42,7 @@ class DailyService:
                 jobs.create_task(store.processes.keep_reporting("daily", self.id, exposition))
                 for step in (
                     Dealer(store, self._solver).step,
+                    WeeklyEvents(store).step,
                     analyst.step_par,
                     partial(analyst.step_daily_par, self._daily_par_budget),
                 ):
