@@ -22,7 +22,7 @@ interface ClubSummary {
 interface Club extends ClubSummary {
   invite: string;
   members: Member[];
-  events: any[];
+  events: EventInfo[];
   weekly: Weekly | null;
 }
 
@@ -38,6 +38,7 @@ interface ClubTable {
   entries: ClubEntry[];
   idle: Player[];
   dates: string[];
+  today: string;
   frozen: boolean;
 }
 

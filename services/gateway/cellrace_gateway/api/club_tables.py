@@ -123,7 +123,9 @@ async def _work_out(store: Store, roster: list[str], week: Week) -> ClubTable:
     entries = [replace(entry, rank=rank) for rank, _, entry in ranked(keyed)]
     idle = [names[player] for player, own in days.items() if not any(own)]
     is_frozen = store.clock.now() >= week.frozen_at
-    return ClubTable(week.name, len(entries), entries, idle, week.days, is_frozen)
+    return ClubTable(
+        week.name, len(entries), entries, idle, week.days, store.clock.today(), is_frozen
+    )
 
 
 async def _day(store: Store, day: str, players: list[str]) -> list[tuple[int, float, Ranked]]:

@@ -103,6 +103,7 @@ class ClubTable(Struct):
     entries: list[ClubEntry]
     idle: list[Player]
     dates: list[str]
+    today: str
     frozen: bool
 
 

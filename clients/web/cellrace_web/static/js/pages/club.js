@@ -1,0 +1,103 @@
+/** A club: its week, its events, its link and its members. */
+
+import { setTitle } from "../app/router.js";
+import { eventsPanel } from "../clubs/events.js";
+import { invitePanel, membersPanel } from "../clubs/members.js";
+import { pastWeeks, weekPanel } from "../clubs/table.js";
+import { explain, t } from "../i18n/language.js";
+import { recoveryOffer } from "../me/recovery.js";
+import { api, failedWith, fetchMe } from "../net/api.js";
+import { track } from "../net/track.js";
+import { iconButton } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
+import { fill, h, stylesheet } from "../ui/dom.js";
+import { field, onSubmit } from "../ui/fields.js";
+import { namePrompt } from "../ui/name-prompt.js";
+import { notice } from "../ui/notice.js";
+
+/** @param {Club} club @param {import("../clubs/members.js").Change} change */
+function rename({ name }, change) {
+  const input = h("input", { required: true, value: name });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const button = h("button", { class: "button primary" }, t("clubs.save"));
+  const form = h(
+    "form",
+    { class: "stack" },
+    h("div", { class: "joined" }, field(t("clubs.name"), input), button),
+    problem,
+  );
+  onSubmit(form, button, () =>
+    change("", "PATCH", { name: input.value }).then(
+      () => dialog.close(),
+      (error) => (problem.textContent = explain(error)),
+    ),
+  );
+  const dialog = openDialog(t("clubs.rename"), form);
+}
+
+/** @param {PageContext} context */
+export default async function clubPage({ main, params, query, signal }) {
+  const route = `/clubs/${params.club}`;
+  const [heading, invitation, events, members] = [1, 2, 3, 4].map(() => h("div"));
+  /** @type {Club | undefined} */
+  let club;
+
+  /** @param {Club} fresh */
+  function show(fresh) {
+    club = fresh;
+    setTitle(fresh.name);
+    const renaming =
+      fresh.admin && iconButton("pencil", t("clubs.rename"), () => rename(fresh, change));
+    fill(
+      heading,
+      h("div", { class: "row page-title" }, h("h1", null, h("bdi", null, fresh.name)), renaming),
+    );
+    fill(invitation, invitePanel(fresh, change));
+    fill(events, eventsPanel(fresh, change));
+    fill(members, membersPanel(fresh, change));
+  }
+  /** @type {import("../clubs/members.js").Change} */
+  async function change(path, method, body) {
+    show((await api(route + path, { method, body })) ?? (await api(route)));
+  }
+  /** @param {Error} error */
+  function failed(error) {
+    if (failedWith(error, "not_found")) fill(main, notice(t("clubs.notFound")));
+    else if (!club) throw error;
+  }
+
+  const [me] = await Promise.all([
+    fetchMe(signal),
+    track(route, signal, show, failed),
+    stylesheet("events"),
+    stylesheet("clubs"),
+  ]);
+  if (!club) return;
+  const first = club;
+  const [week, weeks] = await Promise.all([
+    weekPanel(() => club ?? first, query.get("week"), signal),
+    pastWeeks(first.club, signal),
+  ]);
+  const isAlone = first.size === 1;
+  fill(
+    main,
+    h(
+      "div",
+      { class: "page club" },
+      heading,
+      namePrompt().element,
+      h(
+        "div",
+        { class: "club-columns" },
+        h("div", { class: "stack" }, isAlone && invitation, week, events, weeks),
+        h(
+          "div",
+          { class: "stack" },
+          !isAlone && invitation,
+          members,
+          recoveryOffer(me, { hasStake: true }),
+        ),
+      ),
+    ),
+  );
+}

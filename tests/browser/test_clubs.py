@@ -1,0 +1,58 @@
+"""A club from its making to a removal, as its admin and a newcomer see it."""
+
+from playwright.async_api import expect
+
+from cellrace_client import Client
+from tests.browser.pages import CLIPBOARD, PHONE, faults_of, new_player, sign_in
+from tests.support.games import win
+
+
+async def test_a_club_turns_the_daily_into_a_league_and_a_removal_shuts_it_at_once(visit, server):
+    founder = await new_player(server, "<b>Ann</b>")
+    admin = await visit(permissions=CLIPBOARD)
+    await sign_in(admin, founder)
+    await admin.goto("/clubs")
+    await admin.get_by_label("Name of the club").fill("Third floor")
+    await admin.get_by_role("button", name="Make a club").click()
+    link = await admin.get_by_label("Anyone with this link can join").input_value()
+
+    guest = await visit(link, viewport=PHONE, locale="ru-RU")
+    await guest.locator(".name-prompt input").fill("Борис")
+    await guest.get_by_role("button", name="Вступить в клуб").click()
+    await expect(guest.get_by_text("Сегодня сыграли: 0 из 2")).to_be_visible()
+    async with Client(server.url, token=founder["token"]) as client:
+        await win(await client.create("solo", deal="daily"))
+    await expect(guest.locator(".club-table tbody tr")).to_contain_text("<b>Ann</b>1")
+    await expect(admin.get_by_text("Played today: 1 of 2")).to_be_visible()
+    await admin.get_by_role("button", name="Copy for the chat").click()
+    assert (await admin.evaluate("navigator.clipboard.readText()")).endswith("\n1. <b>Ann</b> — 1")
+    async with admin.expect_download() as download:
+        await admin.get_by_role("link", name="CSV").click()
+    assert "1,<b>Ann</b>,1,1" in (await (await download.value).path()).read_text("utf-8-sig")
+
+    await admin.get_by_role("button", name="Weekly event").click()
+    await admin.get_by_label("Time zone").select_option("Europe/Berlin")
+    await admin.get_by_role("button", name="Save").click()
+    await expect(admin.get_by_text("Every Friday at 18:00 (Europe/Berlin)")).to_be_visible()
+    await expect(
+        guest.locator(".club-events").get_by_role("link", name="Third floor")
+    ).to_be_visible()
+    assert [*await faults_of(admin), *await faults_of(guest)] == []
+
+    daily = await admin.context.new_page()
+    await daily.goto("/daily?results")
+    await expect(daily.locator(".panel.day-clubs")).to_contain_text("Third floor: place 1 of 1")
+
+    await admin.get_by_role("button", name="Manage Борис").click()
+    await admin.get_by_role("button", name="Remove").click()
+    await (
+        admin.get_by_role("dialog", name="Remove Борис from Third floor?")
+        .get_by_role("button", name="Remove")
+        .click()
+    )
+    await expect(guest.get_by_role("heading")).to_have_text(
+        "Такого клуба нет, или вы в нём не состоите"
+    )
+    await guest.goto(link)
+    await guest.get_by_role("button", name="Вступить в клуб").click()
+    await expect(guest.get_by_text("Админ исключил вас из этого клуба.")).to_be_visible()
