@@ -16,7 +16,7 @@ from starlette.responses import Response
 from cellrace_gateway.api.calls import STATUSES, Operation
 from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_protocol.bodies.problem import Problem
-from cellrace_protocol.limits import MAX_DEAL, MAX_SEATS
+from cellrace_protocol.limits import MAX_DEAL, MAX_ROUNDS, MAX_SEATS
 from cellrace_protocol.messages import Message
 from cellrace_protocol.requests import Request
 from cellrace_protocol.shapes import Variant
@@ -29,9 +29,11 @@ PARAMETERS: dict[str, Json] = {
     "limit": {"type": "integer", "minimum": 1, "maximum": 200, "default": 50},
     "month": {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}$"},
     "offset": {"type": "integer", "minimum": 0, "maximum": 10**9, "default": 0},
+    "round": {"type": "integer", "minimum": 1, "maximum": MAX_ROUNDS},
     "seat": {"type": "integer", "minimum": 0, "maximum": MAX_SEATS - 1},
     "variant": {"enum": list(get_args(Variant))},
 }
+FILES = {".csv": "text/csv", ".ics": "text/calendar", ".png": "image/png"}
 SECURITY: dict[str, list[Json]] = {
     "required": [{"token": []}],
     "optional": [{}, {"token": []}],
@@ -90,7 +92,9 @@ def _described(operation: Operation, schemas: dict[Any, Json]) -> Json:
             *(_parameter(name, "path") for name in re.findall(r"{(\w+)}", operation.path)),
             *(_parameter(name, "query") for name in operation.query),
         ],
-        "responses": _responses(operation.status, _json(schemas[answer]) if answer else {}),
+        "responses": _responses(
+            operation.status, _json(schemas[answer]) if answer else _file(operation.path)
+        ),
     }
     if operation.body is bytes:
         text = {"text/plain": {"schema": {"type": "string"}}}
@@ -99,6 +103,11 @@ def _described(operation: Operation, schemas: dict[Any, Json]) -> Json:
         is_required = any(field.required for field in fields(operation.body))
         described["requestBody"] = {"required": is_required, **_json(schemas[operation.body])}
     return described
+
+
+def _file(path: str) -> Json:
+    media_type = FILES.get(Path(path).suffix)
+    return {"content": {media_type: {}}} if media_type else {}
 
 
 def _host_routes() -> dict[str, Json]:

@@ -3,14 +3,16 @@
 import json
 import subprocess
 import sys
+import time
 
 import httpx
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
 
+from loadtests.processes import CELLRACE
 from tests.hosting.tools import ROOT
 from tests.support.lines import winning_line
-from tests.support.sockets import greeted_socket
+from tests.support.sockets import call, greeted_socket
 
 FOLDER = ROOT / "docs" / "schema"
 WEBSOCKET = json.loads((FOLDER / "websocket.json").read_text())
@@ -51,6 +53,20 @@ def test_the_schema_refuses_what_the_server_refuses(message):
         Draft202012Validator(WEBSOCKET).validate(message)
 
 
+async def open_event(server, player):
+    terms = {
+        "title": "t",
+        "pace": "open",
+        "deals": [1],
+        "ends_at": time.time_ns() // 10**6 + 600_000,
+    }
+    event = (await call(server.url, "POST", "/api/events", player.token, json=terms)).json()[
+        "event"
+    ]
+    await call(server.url, "POST", f"/api/events/{event}/entry", player.token)
+    return event
+
+
 async def test_real_messages_of_every_type_validate(server):
     sent = []
 
@@ -66,6 +82,7 @@ async def test_real_messages_of_every_type_validate(server):
         await ask(other, "join", room=lobby)
         await ask(player, "ready", room=lobby)
         await ask(player, "react", room=lobby, reaction="luck")
+        await ask(player, "start", room=lobby)
         await ask(player, "remove", room=lobby, player=other.id)
         await ask(player, "rematch", room=lobby)
         await player.next("presence")
@@ -78,7 +95,15 @@ async def test_real_messages_of_every_type_validate(server):
         await ask(player, "hint", room=room)
         await ask(player, "play", room=room, seq=1, move=winning_line(daily["deal"])[0])
         await other.next("progress")
+        event = await open_event(server, player)
+        await ask(player, "follow", event=event)
+        await ask(player, "next", event=event)
+        await player.next("standings", dealt=1)
+        await ask(player, "track", path="/api/daily")
+        await call(server.url, "PATCH", "/api/me", player.token, json={"name": "Ada"})
+        await player.next("renamed")
         await ask(player, "ping")
+        sent += [{"t": "unfollow", "event": event}, {"t": "untrack", "path": "/api/daily"}]
         sent += [{"t": "hello", "token": player.token}, {"t": "leave", "room": room}]
     seen = player.seen + other.seen
     assert {message["t"] for message in sent} == types_of("client")
@@ -88,35 +113,89 @@ async def test_real_messages_of_every_type_validate(server):
     validate_message(seen, "server.frame")
 
 
+class Caller:
+    """Calls routes by their operation's name, and validates each answer."""
+
+    def __init__(self, http, **values):
+        self.http, self.values, self.called = http, values, set()
+        self.components = {"components": {"schemas": OPENAPI["components"]["schemas"]}}
+        self.routes = {
+            operation["operationId"]: (method, path, operation)
+            for path, operations in OPENAPI["paths"].items()
+            for method, operation in operations.items()
+        }
+
+    async def __call__(self, name, json=None, **options):
+        method, path, operation = self.routes[name]
+        response = await self.http.request(method, path.format(**self.values), json=json, **options)
+        assert response.is_success, (name, response.text)
+        self.called.add(name)
+        content = operation["responses"][str(response.status_code)].get("content", {})
+        media_type = response.headers.get("Content-Type", "").partition(";")[0]
+        assert list(content) == ([media_type] if response.content else []), name
+        if media_type == "application/json":
+            validate(response.json(), content[media_type]["schema"], self.components)
+            return response.json()
+        return None
+
+
 async def test_real_answers_of_every_route_validate(server):
     async with greeted_socket(server.url) as player:
         daily = await player.ask("create", mode="solo", deal="daily")
         await player.play(daily["room"], winning_line(daily["deal"]))
         await player.ask("create", mode="race", listed=True)
         await player.ask("create", mode="solo")
-    values = {"room": daily["room"], "day": daily["day"], "player": player.id, "seat": 0}
-    bodies = {
-        "rename_me": {"json": {"name": "Ada"}},
-        "import_solution": {"content": winning_line(1)[0], "params": {"deal": 1}},
-    }
-    routes = [
-        (method, path, operation)
-        for path, operations in OPENAPI["paths"].items()
-        for method, operation in operations.items()
-    ]
-    components = {"components": {"schemas": OPENAPI["components"]["schemas"]}}
-    headers = {"Authorization": f"Bearer {player.token}"}
+        played = await open_event(server, player)
+        await player.ask("next", event=played)
+    subprocess.run([*CELLRACE, "admin", "grant", player.id, "--data", server.data], check=True)
+    headers = {"Authorization": f"Bearer {player.token}", "Origin": server.url}
     async with httpx.AsyncClient(base_url=server.url, headers=headers, trust_env=False) as http:
-        for method, path, operation in sorted(routes, key=lambda route: route[0] == "delete"):
-            name = operation["operationId"]
-            response = await http.request(method, path.format(**values), **bodies.get(name, {}))
-            assert response.is_success, (name, response.text)
-            content = operation["responses"][str(response.status_code)].get("content", {})
-            media_type = response.headers.get("Content-Type", "").partition(";")[0]
-            assert list(content) == ([media_type] if response.content else [])
-            if media_type == "application/json":
-                validate(response.json(), content[media_type]["schema"], components)
-            if name == "offer_transfer":
-                bodies["take_transfer"] = {"json": {"code": response.json()["code"]}}
+        route = Caller(http, room=daily["room"], day=daily["day"], seat=0, round=1, device="0")
+        other = await route("create_player")
+        as_other = {"Authorization": f"Bearer {other['token']}"}
+        route.values["player"] = other["id"]
+        await route("rename_me", {"name": "Ada"})
+        await route("import_solution", content=winning_line(1)[0], params={"deal": 1})
+        await route("draw_qr_code", {"link": f"{server.url}/daily"})
+        await route("take_transfer", await route("offer_transfer"))
+        code = await route("offer_recovery")
+        for name in ("check_code", "recover"):
+            await route(name, code)
+        for name in ("set_cookie", "read_cookie", "clear_cookie", "sign_out"):
+            await route(name)
+        await route("report", {"player": other["id"]})
+        await route("take_action", {"action": "unlock", "player": other["id"]})
+        await route("find_players", params={"q": "Ada"})
+
+        club = await route("create_club", {"name": "Office"})
+        route.values |= club
+        await route("join_club", club, headers=as_other)
+        await route("rename_club", {"name": "Floor"})
+        await route("set_weekly", {"title": "t", "weekday": 5, "time": "18:00", "zone": "UTC"})
+        for name in ("name_admin", "dismiss_admin", "stop_weekly", "remove_member"):
+            await route(name)
+        route.values |= await route("renew_invite")
+
+        terms = {"title": "t", "pace": "live", "deals": [1], "pause": 3}
+        route.values["event"] = (await route("create_event", terms))["event"]
+        await route("cancel_event")
+        route.values["event"] = (await route("create_event", terms))["event"]
+        await route("edit_event", {"title": "u"})
+        await route("enter_event", headers=as_other)
+        for name in (
+            "remove_entrant",
+            "withdraw_from_event",
+            "start_event",
+            "end_event",
+            "end_round",
+        ):
+            await route(name)
+
+        route.values |= {"event": played, "player": player.id}
+        for name, (method, _, _) in route.routes.items():
+            if method == "get" and name not in route.called:
+                await route(name)
+        await route("delete_me")
+        assert route.called == route.routes.keys()
         failure = OPENAPI["components"]["responses"]["Failure"]["content"]["application/json"]
-        validate((await http.get("/api/me")).json(), failure["schema"], components)
+        validate((await http.get("/api/me")).json(), failure["schema"], route.components)

@@ -31,7 +31,7 @@ class Effects:
         self._count = 0
         self._pending: dict[str, asyncio.Event] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._last_of_room: dict[str, asyncio.Event] = {}
+        self._last_in_line: dict[object, asyncio.Event] = {}
         self._list_turns = asyncio.Semaphore(LIST_WRITES_AT_ONCE)
 
     def __len__(self) -> int:
@@ -50,8 +50,8 @@ class Effects:
         before = None
         # A room's entries in lists must be written in order: "ended" after "running".
         if isinstance(effect, _LIST_WRITES):
-            before = self._last_of_room.get(effect.room)
-            self._last_of_room[effect.room] = done
+            before = self._last_in_line.get(_line_of(effect))
+            self._last_in_line[_line_of(effect)] = done
         task = asyncio.create_task(self._run(effect_id, effect, before, done))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -77,8 +77,8 @@ class Effects:
                 async with asyncio.timeout(pause):
                     await done.wait()
             pause = min(2 * pause, LONGEST_PAUSE)
-        if self._last_of_room.get(effect.room) is done:
-            del self._last_of_room[effect.room]
+        if self._last_in_line.get(_line_of(effect)) is done:
+            del self._last_in_line[_line_of(effect)]
 
     async def _outcome(self, effect_id: str, effect: Effect) -> Outcome:
         pause = RETRY_SECONDS
@@ -99,3 +99,8 @@ class Effects:
         # Lists can wait, so in a rush they leave the connections to the claims.
         async with self._list_turns:
             return await effect_work.perform(effect_id, effect, self._store, self._solver)
+
+
+def _line_of(effect: Effect) -> object:
+    """An event's thousands of entries need an order only for each player."""
+    return (effect.room, effect.player) if isinstance(effect, NoteEntry) else effect.room
