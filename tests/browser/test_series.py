@@ -60,9 +60,9 @@ async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(
     assert copied[4:] == ["Series: Bob 2, Cat 0, Ann 0", f"{server.url}/room/{second}?result"]
 
     await ann.get_by_role("link", name="Round 1").click()
-    await expect(step(ann, 2)).to_contain_text("Ann")
+    await expect(step(ann, 2)).to_contain_text(["Ann", "Cat"])
     await ann.reload()
-    await expect(step(ann, 2)).to_contain_text("Ann")
+    await expect(step(ann, 2)).to_contain_text(["Ann", "Cat"])
     await ann.goto(first)
     await expect(step(ann, 3)).to_contain_text("Ann")
 

@@ -1,6 +1,7 @@
 /** A day's page: one's own result, the leaderboard, who is playing, and the calendar. */
 
 import { setTitle, showPage } from "../app/router.js";
+import { clubsOfDay } from "../clubs/day.js";
 import { formatDay, formatTime, t } from "../i18n/language.js";
 import { recoveryOffer } from "../me/recovery.js";
 import { api, failedWith, RequestError } from "../net/api.js";
@@ -112,7 +113,14 @@ export async function showResults({ main, query, signal }, me) {
           ),
           playing,
         ),
-        h("div", { class: "stack" }, result, recoveryOffer(me), month),
+        h(
+          "div",
+          { class: "stack" },
+          result,
+          clubsOfDay(chosen, signal, { panel: true }),
+          recoveryOffer(me),
+          month,
+        ),
       ),
     ),
   );

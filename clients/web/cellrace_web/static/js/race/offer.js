@@ -39,6 +39,10 @@ async function findGhost(daily, signal) {
     const { day } = await api("/daily", { signal });
     // Yesterday may still be open, and so hidden.
     const wanted = daily ? day : dayAt(Date.parse(day) - 2 * DAY_MILLISECONDS);
+    /** @type {{clubs: ClubOfDay[]}} */
+    const { clubs } = await api(`/daily/${wanted}/clubs`, { signal });
+    const mate = clubs.flatMap(({ mates }) => mates).find(({ tally }) => tally.status === "won");
+    if (mate) return mate;
     /** @type {Leaderboard} */
     const { entries } = await api(`/daily/${wanted}/leaderboard`, { signal });
     wins = entries.filter(({ tally }) => tally.status === "won");
