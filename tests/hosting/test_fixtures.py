@@ -10,6 +10,7 @@ from cellrace_store import keys
 from cellrace_store.format import FORMAT
 from tests.hosting.tools import ROOT, client_of, contents, output_of, refusal_of
 from tests.support.games import ranked
+from tests.support.sockets import greeted_socket
 from tests.support.stack import serve
 
 
@@ -23,7 +24,7 @@ def without_additions(answer, recorded):
     return answer
 
 
-@pytest.mark.parametrize("number", [1])
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
 async def test_a_store_of_each_format_gives_its_old_answers_and_plays_on(number, tmp_path):
     file = ROOT / "tests" / "fixtures" / f"store-{number}.backup"
     expected = json.loads(file.with_suffix(".json").read_text())
@@ -40,7 +41,17 @@ async def test_a_store_of_each_format_gives_its_old_answers_and_plays_on(number,
 
             (entry,) = await ranked(client, expected["waiting"]["day"], 1)
             assert entry["player"]["id"] == expected["waiting"]["player"]
+        if number >= 2:
+            await check_codes_and_the_event(server.url, expected)
     assert " error " not in server.log.read_text()
+
+
+async def check_codes_and_the_event(url, expected):
+    async with Client(url) as newcomer:
+        assert await newcomer.http("POST", "/api/clubs/join", {"invite": expected["invite"]})
+        recovered = await newcomer.http("POST", "/api/recoveries", {"code": expected["recovery"]})
+    async with greeted_socket(url, recovered["token"]) as socket:
+        assert (await socket.ask("next", event=expected["event"]))["t"] == "room"
 
 
 @pytest.mark.parametrize("command", ["serve", "game", "backup"])
