@@ -1,0 +1,1 @@
+"""The field beside a game: those who played its deal before."""

@@ -1,0 +1,1 @@
+"""What a chat shows under a link to this site."""
