@@ -1,15 +1,14 @@
 import { todayBanner } from "../daily/today.js";
+import { livePanels } from "../events/today.js";
 import { t } from "../i18n/language.js";
-import { gameRow, retentionNote } from "../me/games.js";
+import { retentionNote, runningGames } from "../me/games.js";
 import { api, fetchMe } from "../net/api.js";
-import { form, numberField, variantField } from "../room/deal-form.js";
+import { difficultyField, form, numberField, variantField } from "../room/deal-form.js";
 import { startGame } from "../room/start.js";
 import { dealNumber } from "../rules/cards.js";
 import { actionButton } from "../ui/buttons.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-
-const RESUMABLE = 5;
 
 function racePanel() {
   const invite = () => startGame({ mode: "race" });
@@ -25,13 +24,19 @@ function racePanel() {
       actionButton({}, invite, t("home.raceFriend")),
     ),
     h("a", { class: "button quiet", href: "/race" }, t("home.raceOptions")),
+    h("a", { class: "button quiet", href: "/events" }, t("home.event")),
   );
 }
 
 function practicePanel() {
   /** @param {Record<string, string>} values */
-  const deal = ({ variant, number }) =>
-    startGame({ mode: "solo", variant, deal: dealNumber(number) ?? undefined });
+  const deal = ({ variant, number, difficulty }) =>
+    startGame({
+      mode: "solo",
+      variant,
+      deal: dealNumber(number) ?? undefined,
+      difficulty: difficulty || undefined,
+    });
   return h(
     "section",
     { class: "panel offer" },
@@ -45,6 +50,7 @@ function practicePanel() {
         { class: "fields" },
         variantField(),
         numberField({ placeholder: t("home.anyNumber") }),
+        difficultyField(),
       ),
     ),
   );
@@ -55,13 +61,15 @@ export default async function homePage({ main, signal }) {
   const [daily, me] = await Promise.all([
     api("/daily", { signal }),
     fetchMe(signal),
-    stylesheet("pages"),
+    ...["pages", "events"].map(stylesheet),
   ]);
-  const running = me?.running.slice(0, RESUMABLE) ?? [];
+  const { heat, now } = livePanels(daily, me, signal);
   const links = [
     ["/rules", "home.rules"],
     ["/watch", "home.watch"],
+    ["/clubs", "clubs.title"],
     ["/import", "home.import"],
+    ["/about", "nav.about"],
   ].map(([href, words]) => h("a", { href }, t(words)));
   fill(
     main,
@@ -69,13 +77,9 @@ export default async function homePage({ main, signal }) {
       "div",
       { class: "page" },
       todayBanner(daily, me, false, signal),
-      running.length > 0 &&
-        h(
-          "section",
-          { class: "panel stack resumable" },
-          h("h2", null, icon("clock"), t("home.running")),
-          h("ul", { class: "list" }, running.map(gameRow)),
-        ),
+      heat,
+      me && runningGames(signal),
+      now,
       h("div", { class: "columns" }, racePanel(), practicePanel()),
       h("footer", null, h("div", { class: "footer-links" }, links), retentionNote(signal)),
     ),

@@ -6,7 +6,6 @@ export default {
   "home.playRanked": "Я знаю правила: играть расклад дня",
   "home.resumeDaily": "Продолжить расклад дня",
   "home.resume": "Продолжить",
-  "home.running": "Начатые партии",
   "home.raceText":
     "Один расклад на всех, в реальном времени. Побеждает тот, кто первым соберёт все 52 карты.",
   "home.raceFriend": "Гонка с другом",
@@ -18,4 +17,31 @@ export default {
   "home.rules": "Как играть",
   "home.watch": "Смотреть гонки",
   "home.import": "Загрузить решение",
+  "home.heat": "Ближайший заезд: {time}",
+  "home.heatNow": "Заезд уже идёт",
+  "home.heatText": "Все играют расклад дня одновременно. Это ваша зачётная попытка.",
+  "home.heatEntrants": {
+    one: "Записался {count} игрок.",
+    few: "Записались {count} игрока.",
+    many: "Записались {count} игроков.",
+  },
+  "home.heatEnter": "Записаться",
+  "home.heatOpen": "Вы записаны: открыть заезд",
+  "home.now": "Сейчас на сайте",
+  "home.attempts": {
+    one: "Идёт {count} попытка на раскладе дня",
+    few: "Идут {count} попытки на раскладе дня",
+    many: "Идёт {count} попыток на раскладе дня",
+  },
+  "home.races": {
+    one: "Идёт {count} гонка",
+    few: "Идут {count} гонки",
+    many: "Идёт {count} гонок",
+  },
+  "home.lobbies": {
+    one: "В {count} гонке есть места",
+    few: "В {count} гонках есть места",
+    many: "В {count} гонках есть места",
+  },
+  "home.event": "Турнир для компании",
 };
