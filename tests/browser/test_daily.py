@@ -8,6 +8,7 @@ from cellrace_store.clock import day_end
 from loadtests.processes import free_port
 from tests.browser.pages import CLIPBOARD, faults_of, visit_as
 from tests.browser.table import button, dealt, line_for, resign, room_of, stat, stored, win
+from tests.support import games
 from tests.support.stack import serve
 
 
@@ -68,6 +69,17 @@ async def test_the_leaderboard_is_live_and_looking_at_it_costs_no_attempt(visit,
     await looker.reload()
     await looker.get_by_role("link", name="Play today’s deal").click()
     await expect(looker.get_by_text("Ranked", exact=True)).to_be_visible()
+
+
+async def test_the_days_rank_falls_when_someone_does_better(visit, server):
+    page = await dealt(await visit("/daily"))
+    await resign(page)
+    badge = page.locator(".result .badge")
+    await expect(badge).to_contain_text("rank")
+    rank, total = map(int, re.findall(r"\d+", await badge.text_content()))
+    async with Client(server.url) as friend:
+        await games.win(await friend.create(deal="daily"))
+    await expect(badge).to_have_text(f"Day’s rank {rank + 1} of {total + 1}")
 
 
 async def test_midnight_and_the_days_close_come_by_the_servers_clock(visit, tmp_path):

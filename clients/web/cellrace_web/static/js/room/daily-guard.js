@@ -16,6 +16,7 @@ export function dailyGuard(feed, signal) {
   const words = h("p", { class: "grow" });
   const play = h("a", { class: "button primary", href: "/daily" });
   const reveal = async () => {
+    // No attempt can begin on a day that is over, so there is none to lose.
     const costs = !isOver(feed.room.day);
     if (
       costs &&

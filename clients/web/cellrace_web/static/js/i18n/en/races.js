@@ -129,7 +129,7 @@ export default {
   "stands.hiddenRace":
     "This race is on the daily deal, and its host shows spectators progress only.",
   "stands.hiddenYesterday":
-    "This is yesterday’s deal. Others may finish it until {time}, so the boards are hidden until then.",
+    "This is yesterday’s deal. Others may finish it until {time}, so its boards are shown only on request.",
   "stands.hiddenDaily": "This is today’s deal, so the boards are hidden until you have played it.",
   "stands.reveal": "Show the boards",
   "stands.revealAsk": "Give up today’s ranked attempt?",
