@@ -1,4 +1,5 @@
-import { renameAddress } from "../app/router.js";
+import { navigate, renameAddress } from "../app/router.js";
+import { eventOfOwnGame } from "../events/games.js";
 import { api, failedWith } from "../net/api.js";
 import { keep, RoomFeed } from "../room/feed.js";
 import { newestRoom } from "../room/series.js";
@@ -38,7 +39,9 @@ export default async function roomPage(context) {
       : newestRoom(params.room, signal),
     roomStyles(),
   ]);
+  const event = isLooking(query) ? null : await eventOfOwnGame(room, signal);
   signal.throwIfAborted();
+  if (event) return navigate(event, { replace: true });
   if (room.room !== params.room) renameAddress(`/room/${room.room}${location.search}`);
   const feed = await follow(room, context);
   await showRoom(context, feed, room.seats[room.you ?? -1]?.commands);

@@ -1,6 +1,7 @@
-/** The best live race, by itself. `?room=ID` keeps to one series; `?overlay` drops all chrome. */
+/** A live event, or the best race. `?room=ID` keeps to one series; `?overlay` drops all chrome. */
 
 import { setTitle } from "../app/router.js";
+import { eventsFirst } from "../events/on-tv.js";
 import { t } from "../i18n/language.js";
 import { Channel } from "../spectate/channel.js";
 import { Screen } from "../spectate/screen.js";
@@ -28,18 +29,22 @@ export default async function tvPage({ main, query, signal }) {
   if (overlay) document.body.dataset.chrome = "none";
   await Promise.all([stylesheet("gallery"), stylesheet("spectate")]);
   signal.throwIfAborted();
-  const screen = new Screen();
-  const channel = new Channel(screen, signal);
   const room = query.get("room");
-  if (room) await channel.followSeries(room);
-  else await channel.followBest();
+  /** @param {AbortSignal} until */
+  const races = async (until) => {
+    const screen = new Screen();
+    const channel = new Channel(screen, until);
+    await (room ? channel.followSeries(room) : channel.followBest());
+    return screen.element;
+  };
+  const picture = await (room ? races(signal) : eventsFirst(signal, races));
   fill(
     main,
     h(
       "div",
       { class: overlay ? "tv-page tv-overlay" : "tv-page" },
       h("h1", { class: "unseen" }, t("tv.title")),
-      screen.element,
+      picture,
       !overlay && footer(room),
     ),
   );

@@ -1,6 +1,7 @@
 /** Shows a room as its lobby, its countdown, the viewer's table or the stands, as it goes. */
 
 import { setTitle } from "../app/router.js";
+import { dailyField } from "../field/field.js";
 import { explain, t } from "../i18n/language.js";
 import { Table } from "../table/table.js";
 import { fill, stylesheet } from "../ui/dom.js";
@@ -26,7 +27,7 @@ import { isQuickMatch, roomTitle } from "./terms.js";
  * @property {(signal: AbortSignal) => Child} [ended] the whole page, once the viewer's game has ended
  */
 
-export const roomStyles = () => Promise.all(["table", "room", "gallery"].map(stylesheet));
+export const roomStyles = () => Promise.all(["table", "room", "gallery", "field"].map(stylesheet));
 
 /** A tab out of sight says in its title that somebody waits. @param {RoomFeed} feed */
 function tabTitle(feed) {
@@ -53,6 +54,7 @@ function tableScene(feed, around, signal, commands) {
     table.controls.append(reactionButton(feed, signal));
     return table;
   }
+  if (feed.room.day) fill(table.aside, dailyField(feed, signal));
   showSoloResult(table, feed, signal);
   return table;
 }
