@@ -136,8 +136,10 @@ async def test_a_recovery_code_gives_the_player_back_though_the_first_answer_is_
     await expect(heading(other)).to_have_text("Ann")
 
     await button(page, "I have written it down").click()
+    # The list may still show the token that was lost.
+    device = await other.locator(".devices li button").first.get_attribute("data-focus")
+    await page.locator(f'[data-focus="{device}"]').click()
     await expect(page.locator(".devices li")).to_have_count(2)
-    await page.locator(".devices li").last.get_by_role("button").click()
     await confirm(page, "Sign Ann out", "Sign out")
     await expect(other.locator(".profile")).to_contain_text("no longer signed in as Ann")
 

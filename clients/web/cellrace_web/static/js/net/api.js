@@ -10,7 +10,7 @@ import {
   setIdentity,
 } from "./identity.js";
 
-export { identity, identityEvents, setIdentity } from "./identity.js";
+export { identity, identityEvents } from "./identity.js";
 
 const ANSWER_MILLISECONDS = 15_000;
 
