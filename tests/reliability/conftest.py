@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
 import pytest
 import redis
 
@@ -12,7 +13,19 @@ from cellrace_gateway.server import serve
 from cellrace_store.store import Store
 from loadtests.processes import RedisServer, free_port, service, wait_for
 from tests.support.services import eventually, running
-from tests.support.sockets import call, is_ready
+from tests.support.sockets import call
+
+
+def status_of_moves(readyz):
+    """These servers have no daily service, so their deals are never proved."""
+    return 200 if readyz.json().get("reason") == "deals_unproved" else readyz.status_code
+
+
+def is_carrying_moves(url):
+    try:
+        return status_of_moves(httpx.get(f"{url}/readyz", trust_env=False)) == 200
+    except httpx.TransportError:
+        return False
 
 
 @dataclass
@@ -50,7 +63,7 @@ def guarded(tmp_path_factory):
             start("gateway", port=port, proxies="127.0.0.1")
         start("game")
         urls = [f"http://127.0.0.1:{port}" for port in ports]
-        wait_for(lambda: all(map(is_ready, urls)), "the gateways to be ready")
+        wait_for(lambda: all(map(is_carrying_moves, urls)), "the gateways to be ready")
         parts = Guarded(urls, stack.enter_context(redis.from_url(store.url)), store.url, folder)
         yield parts
         assert "Traceback" not in parts.logs()
@@ -75,7 +88,7 @@ class Fragile:
 
     async def until_readyz(self, status):
         async def has_status():
-            return (await call(self.url, "GET", "/readyz")).status_code == status
+            return status_of_moves(await call(self.url, "GET", "/readyz")) == status
 
         await eventually(has_status)
 
