@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import re
 from typing import Literal
 
 from cellrace.errors import UsageError
@@ -9,6 +10,8 @@ from cellrace.running import run_until_stopped
 from cellrace.settings import check_range
 from cellrace_client import Client, RequestError, Room
 from cellrace_client.bot import play_out
+
+LINK = re.compile(r"(.*)/(room|event)/([^/?#]*).*")
 
 
 def bot(
@@ -19,38 +22,31 @@ def bot(
     name: str | None = None,
     games: int | None = None,
 ) -> int:
-    """Race as a bot: in the room of an invite link, or else in quick matches.
+    """Play as a bot: in the room or the event of a link, or else in quick matches.
 
     Parameters
     ----------
     url
-        A server, such as http://127.0.0.1:8000, or a room's link.
+        A server, such as http://127.0.0.1:8000, or the link of a room or an event.
     pace
         How fast it plays.
     name
         Its name. It is labelled as a bot under any name, and is never ranked or rated.
     games
-        Stop after this many races. By default: one in a room, and no end in quick matches.
+        Stop after this many games. By default: one in a room, all of an event's, and no end in
+        quick matches.
     """
     if games is not None:
         check_range("games", games, 1, 1e9)
-    server, _, link = url.partition("/room/")
-    room_id = link.partition("?")[0].strip("/")
+    link = LINK.fullmatch(url.strip())
+    server, kind, subject = link.groups() if link else (url.strip(), None, None)
 
     async def run() -> None:
         async with Client(server, name=name or f"{pace.capitalize()} bot", bot=True) as client:
-            room: Room | None = None
-            for _ in itertools.islice(itertools.count(), games or (1 if room_id else None)):
-                last = room
-                if not room_id:
-                    print("Waiting for a quick match", flush=True)
-                    room = await client.match()
-                else:
-                    room = await (last.rematch() if last else client.join(room_id))
-                if last:
-                    await last.leave()
-                print(f"Seated in {room.link}", flush=True)
-                await _race(room, pace)
+            if kind == "event":
+                await _play_event(client, subject or "", pace, games)
+            else:
+                await _play_races(client, subject, pace, games)
 
     try:
         return run_until_stopped(run())
@@ -58,12 +54,46 @@ def bot(
         raise UsageError(error.message) from None
 
 
-async def _race(room: Room, pace: str) -> None:
-    await room.ready()
-    await room.until(lambda state: state.you is None or state.phase in ("playing", "ended"))
-    if room.state.you is None:
-        print("The race did not start", flush=True)
-        await asyncio.sleep(1)
-        return
+async def _play_races(client: Client, room_id: str | None, pace: str, games: int | None) -> None:
+    room: Room | None = None
+    for _ in itertools.islice(itertools.count(), games or (1 if room_id else None)):
+        last = room
+        if not room_id:
+            print("Waiting for a quick match", flush=True)
+            room = await client.match()
+        else:
+            room = await (last.rematch() if last else client.join(room_id))
+        if last:
+            await last.leave()
+        print(f"Seated in {room.link}", flush=True)
+        await room.ready()
+        await room.until(lambda state: state.you is None or state.phase in ("playing", "ended"))
+        if room.state.you is None:
+            print("The race did not start", flush=True)
+            await asyncio.sleep(1)
+        else:
+            print(await _outcome(room, pace), flush=True)
+
+
+async def _play_event(client: Client, event_id: str, pace: str, games: int | None) -> None:
+    event, played = await client.follow(event_id), 0
+    await event.enter()
+    print(f"Entered {event.link}", flush=True)
+    async for room in event.games():
+        outcome = await _outcome(room, pace)
+        print(f"Round {room.state.round} of {event.state.rounds}: {outcome}", flush=True)
+        if (played := played + 1) == games:
+            return
+    # An open event may have weeks to run.
+    if event.state.pace == "live":
+        await event.ended()
+    if event.state.cancelled:
+        print("The event was cancelled")
+    elif own := (table := await client.http("GET", f"/api/events/{event.id}/standings"))["you"]:
+        so_far = "" if event.state.phase == "ended" else " so far"
+        print(f"Place {own['rank']} of {table['total']}{so_far}, points {own['points']}")
+
+
+async def _outcome(room: Room, pace: str) -> str:
     tally = await play_out(room, pace)
-    print(f"{tally.status.capitalize()} in {tally.moves} moves, score {tally.score}", flush=True)
+    return f"{tally.status.capitalize()} in {tally.moves} moves, score {tally.score}"

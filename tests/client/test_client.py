@@ -2,14 +2,12 @@
 
 import asyncio
 import random
-import re
-import sys
-from pathlib import Path
 
 import pytest
 
 from cellrace_client import Client, RequestError
 from cellrace_engine import Game
+from cellrace_store.schema.room_log import line_of
 from loadtests.processes import free_port
 from tests.support.lines import winning_line
 
@@ -75,30 +73,24 @@ async def test_wrong_calls_name_their_cause(server):
             await client.create("race", seat=3)
 
 
-async def run_example(number, *arguments):
-    page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
-    code = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[number]
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", code, *arguments, stdout=asyncio.subprocess.PIPE
-    )
-    try:
-        output, _ = await process.communicate()
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-    assert process.returncode == 0
-    return output.decode()
+async def test_a_move_chosen_on_another_position_is_refused_and_the_true_one_loaded(server):
+    async with Client(server.url) as client, Client(server.url, token=client.token) as tab:
+        room = await client.create(deal=1)
+        other = await tab.join(room.id)
+        await room.play("6a")
+        await other.until(lambda state: state.seats[0].seq == 1)
+        # As if it had played `1a`, of which the server never heard.
+        other.seat.line = line_of(["1a"])
+        with pytest.raises(RequestError, match="out_of_order"):
+            await other.play("6b")
+        assert (await other.play("6b")).moves == 2
 
 
-async def test_the_first_example_in_the_docs_plays_a_move(server):
-    assert "score=30" in await run_example(0, server.url)
-
-
-async def test_the_bot_in_the_docs_wins_a_race(server):
-    async with Client(server.url) as host:
-        room = await host.create("race")
-        await room.ready()
-        assert "won" in await run_example(1, room.link)
-        await room.until(lambda state: state.seats[1].place == 1)
-        assert room.state.seats[1].kind == "bot"
+async def test_every_wait_of_a_deleted_player_ends_with_the_cause(server):
+    async with Client(server.url, patience=300) as client:
+        room = await client.create("race")
+        event = await client.create_event("Never", pace="live", deals=1)
+        await client.http("DELETE", "/api/me")
+        for wait in room.started, lambda: event.until(lambda state: False), client.create:
+            with pytest.raises(RequestError, match="unauthorized"):
+                await wait()

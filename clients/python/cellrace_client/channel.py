@@ -25,6 +25,12 @@ HEARTBEAT_SECONDS = 10.0
 _BROKEN = (OSError, TimeoutError, WebSocketException)
 
 
+def error_of(answer: messages.Error | messages.Refused) -> RequestError:
+    if isinstance(answer, messages.Refused):
+        return RequestError(answer.code, answer.message)
+    return RequestError(answer.code, answer.message, answer.reason or None, answer.values or None)
+
+
 class Channel:
     def __init__(
         self,
@@ -41,6 +47,7 @@ class Channel:
         self._on_message = on_message
         self._on_reconnect = on_reconnect
         self._socket: ClientConnection | None = None
+        self._refusal: messages.Error | None = None
         self._refs = itertools.count(1)
         self._unanswered: dict[object, tuple[Request, asyncio.Future[Message]]] = {}
 
@@ -81,6 +88,8 @@ class Channel:
                 while True:
                     answered: asyncio.Future[Message] = asyncio.Future()
                     self._unanswered[request.ref] = (request, answered)
+                    if self._refusal is not None:
+                        answered.set_result(self._refusal)
                     while not answered.done():
                         await self.send(request)
                         wait = RESEND_SECONDS if is_play else ANSWER_SECONDS + RESEND_SECONDS
@@ -91,7 +100,7 @@ class Channel:
                     if answer.code != "unavailable" and not (
                         is_play and answer.code == "rate_limited"
                     ):
-                        raise RequestError(answer.code, answer.message)
+                        raise error_of(answer)
                     cause = answer.message
                     await asyncio.sleep(RETRY_PAUSE)
         except TimeoutError:
@@ -106,7 +115,11 @@ class Channel:
         async with asyncio.timeout(2 * ANSWER_SECONDS):
             answer = MSGPACK.decode_messages(await socket.recv(decode=False))[0]
         if isinstance(answer, messages.Error) and answer.code == "unauthorized":
-            raise RequestError(answer.code, answer.message)
+            self._refusal = answer
+            for _, answered in self._unanswered.values():
+                if not answered.done():
+                    answered.set_result(answer)
+            raise error_of(answer)
         if isinstance(answer, messages.Welcome) and not self.welcome.done():
             self.welcome.set_result(answer)
         return isinstance(answer, messages.Welcome)

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import ssl
+import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import cache
@@ -11,12 +12,16 @@ from typing import Any, Literal, Self
 import httpx
 import msgspec
 
-from cellrace_client.channel import RETRY_PAUSE, Channel
+from cellrace_client.channel import RETRY_PAUSE, Channel, error_of
+from cellrace_client.event import Event
 from cellrace_client.room import Room
 from cellrace_protocol import messages, requests
+from cellrace_protocol.bodies.events import NewEvent
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Message
 from cellrace_protocol.shapes import Mode, Player
+
+_FOREIGN_ANSWER = (ValueError, TypeError, KeyError, AttributeError)
 
 
 class Client:
@@ -48,6 +53,7 @@ class Client:
         self._patience = patience
         self._on_message = on_message
         self._rooms: dict[str, Room] = {}
+        self._events: dict[str, Event] = {}
         self._match: tuple[requests.Match, asyncio.Future[Room]] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -109,6 +115,18 @@ class Client:
         finally:
             self._match = None
 
+    async def create_event(self, title: str, **options: Any) -> Event:
+        """Make an event and follow it. The options are the fields of `POST /api/events`."""
+        if unknown := options.keys() - set(NewEvent.__struct_fields__):
+            raise RequestError("bad_message", f"an event has no option {min(unknown)!r}")
+        made = await self.http("POST", "/api/events", {"title": title, **options})
+        return await self.follow(made["event"])
+
+    async def follow(self, event: str) -> Event:
+        state = await self._channel.ask(requests.Follow(event))
+        assert isinstance(state, messages.Event)
+        return self._events[state.event]
+
     async def http(self, method: str, path: str, body: object = None) -> Any:
         """Call an HTTP route as this player, and return its JSON."""
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
@@ -116,11 +134,23 @@ class Client:
             response = await self._http.request(method, self.url + path, json=body, headers=headers)
             answer: Any = response.json() if response.content else None
             if response.is_error:
-                raise RequestError(answer["code"], answer["message"])
-        except (httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError, KeyError) as error:
+                details = answer.get("reason"), answer.get("values")
+                raise RequestError(answer["code"], answer["message"], *details)
+        except (httpx.HTTPError, httpx.InvalidURL, *_FOREIGN_ANSWER) as error:
             cause = f"no cellrace server answers at {self.url}: {error or type(error).__name__}"
             raise RequestError("unavailable", cause) from None
         return answer
+
+    async def _insist(self, method: str, path: str) -> Any:
+        """Call a route that it is harmless to repeat, until it is available or patience ends."""
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                return await self.http(method, path)
+            except RequestError as error:
+                if error.code != "unavailable" or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(RETRY_PAUSE)
 
     async def _enter(self, request: requests.Request) -> Room:
         state = await self._channel.ask(request)
@@ -142,27 +172,41 @@ class Client:
         elif isinstance(message, messages.Room | messages.Played | messages.Progress):
             if message.room in self._rooms:
                 self._rooms[message.room]._take(message)
-        elif isinstance(message, messages.Error) and is_unasked and paired:
-            paired.set_exception(RequestError(message.code, message.message))
+        elif isinstance(message, messages.Event):
+            if message.event in self._events:
+                self._events[message.event]._take(message)
+            elif not is_unasked:
+                self._events[message.event] = Event(message, self)
+        elif isinstance(message, messages.Renamed):
+            self.player = message.player
+        elif isinstance(message, messages.Error) and is_unasked:
+            about = message.values or {}
+            event = self._events.pop(str(about.get("event")), None)
+            if gone := event or self._rooms.pop(str(about.get("room")), None):
+                gone._fail(error_of(message))
+            elif paired:
+                paired.set_exception(error_of(message))
 
     def _forget(self, room: str) -> None:
         self._rooms.pop(room, None)
 
     def _resume(self) -> None:
         for room in self._rooms.values():
-            self._spawn(self._follow_again(room))
+            # For a player with a seat, `watch` is `join`, except that it never takes one.
+            self._spawn(self._follow_again(room, requests.Watch(room.id)))
+        for event in self._events.values():
+            self._spawn(self._follow_again(event, requests.Follow(event.id)))
         if self._match is not None:
             self._spawn(self._match_again())
 
-    async def _follow_again(self, room: Room) -> None:
-        while self._rooms.get(room.id) is room:
+    async def _follow_again(self, followed: Room | Event, request: requests.Request) -> None:
+        while followed in self._followed():
             try:
-                # For a player with a seat, `watch` is `join`, except that it never takes one.
-                await self._channel.ask(requests.Watch(room.id))
+                await self._channel.ask(request)
                 return
             except RequestError as error:
                 if error.code not in ("unavailable", "rate_limited"):
-                    room._fail(error)
+                    followed._fail(error)
                     return
             await asyncio.sleep(RETRY_PAUSE)
 
@@ -185,8 +229,14 @@ class Client:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             failure = error if isinstance(error, RequestError) else None
-            for room in self._rooms.values():
-                room._fail(failure or RequestError("unavailable", f"the client failed: {error!r}"))
+            failure = failure or RequestError("unavailable", f"the client failed: {error!r}")
+            for followed in self._followed():
+                followed._fail(failure)
+            if self._match is not None and not self._match[1].done():
+                self._match[1].set_exception(failure)
+
+    def _followed(self) -> list[Room | Event]:
+        return [*self._rooms.values(), *self._events.values()]
 
 
 @cache

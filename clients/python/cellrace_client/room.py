@@ -1,17 +1,21 @@
 """A room that a client follows: its state as last told, and what a seat can do in it."""
 
 import asyncio
+import zlib
 from collections.abc import Awaitable, Callable
 
+from msgspec import UNSET
+
 from cellrace_client.channel import Channel
+from cellrace_client.followed import Followed
 from cellrace_client.steps import apply_steps
 from cellrace_protocol import messages, requests
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Seat, Tally
 
 
-class Room:
-    """Get one from `Client.create`, `join`, `watch` or `match`.
+class Room(Followed[messages.Room]):
+    """Get one from `Client.create`, `join`, `watch` or `match`, or from `Event.games`.
 
     `state` is the server's `room` message, kept up to date with every move since.
     """
@@ -24,15 +28,13 @@ class Room:
         enter: Callable[[requests.Request], Awaitable["Room"]],
         forget: Callable[[str], None],
     ) -> None:
+        super().__init__(state)
         self.id = state.room
         self.link = f"{server}/room/{state.room}"
-        self.state = state
         self._channel = channel
         self._enter = enter
         self._forget = forget
-        self._changed = asyncio.Event()
         self._playing = asyncio.Lock()
-        self._failure: RequestError | None = None
 
     @property
     def seat(self) -> Seat:
@@ -41,20 +43,9 @@ class Room:
             raise RequestError("not_seated", "you have no seat in this room")
         return self.state.seats[self.state.you]
 
-    async def until(self, condition: Callable[[messages.Room], object]) -> None:
-        """Wait until `condition(state)` holds. To bound the wait, use `asyncio.timeout`."""
-        while not condition(self.state):
-            if self._failure is not None:
-                raise self._failure
-            await self._changed.wait()
-
     async def started(self) -> None:
         """Wait until the cards are dealt."""
         await self.until(lambda state: state.phase in ("playing", "ended"))
-
-    async def ended(self) -> None:
-        """Wait until every game in the room has ended."""
-        await self.until(lambda state: state.phase == "ended")
 
     async def ready(self) -> None:
         await self._channel.ask(requests.Ready(self.id))
@@ -62,9 +53,9 @@ class Room:
     async def play(self, move: str) -> Tally:
         """Play a command, and return once it is stored. A refusal raises `RequestError`."""
         async with self._playing:
-            seq = self.seat.seq + 1
+            seq, line = self.seat.seq + 1, None if self.seat.line is UNSET else self.seat.line
             try:
-                await self._channel.ask(requests.Play(self.id, seq, move))
+                await self._channel.ask(requests.Play(self.id, seq, move, line))
             except RequestError as error:
                 if error.code == "out_of_order":
                     await self._channel.ask(requests.Join(self.id))
@@ -98,12 +89,6 @@ class Room:
             state.v, seat.tally, seat.seq = message.v, message.tally, seat.seq + 1
             if isinstance(message, messages.Played) and seat.board is not None:
                 apply_steps(seat.board, message.steps)
+            if isinstance(message, messages.Played) and seat.line is not UNSET:
+                seat.line = zlib.crc32(f"{message.move} ".encode(), seat.line)
         self._wake()
-
-    def _fail(self, failure: RequestError) -> None:
-        self._failure = failure
-        self._wake()
-
-    def _wake(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
