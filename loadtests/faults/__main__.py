@@ -15,9 +15,10 @@ import msgspec
 import uvloop
 
 from cellrace.running import allow_many_sockets
-from loadtests.faults.faults import WEIGHTS
+from loadtests.faults.faults import NEED_ARCHIVE, NEED_EVENTS, WEIGHTS
 from loadtests.faults.mutants import MUTANTS
-from loadtests.faults.run import Plan, Report, Run, Trial
+from loadtests.faults.plan import Plan
+from loadtests.faults.run import Report, Run, Trial
 
 
 def main() -> int:
@@ -27,15 +28,26 @@ def main() -> int:
     add(
         "--games", type=int, default=240, help="tables of two players; some are between games (240)"
     )
+    add("--events", type=int, default=8, help="parties of four, each in event after event (8)")
     add("--days", type=int, default=2, help="midnights and closes of day to cross, up to 2 (2)")
     add("--seed", type=int, default=1, help="sets the order of faults and the players' choices (1)")
     add("--pause", type=float, default=0.7, help="a player's mean seconds between commands (0.7)")
-    add("--kinds", nargs="+", choices=WEIGHTS, default=list(WEIGHTS), metavar="KIND",
+    add("--kinds", nargs="+", choices=WEIGHTS, metavar="KIND",
         help=f"only these of: {', '.join(WEIGHTS)}")  # fmt: skip
+    add("--archive", choices=("sqlite", "postgresql", "none"), default="sqlite",
+        help="where history moves to (sqlite)")  # fmt: skip
+    add("--linger", type=float, default=20,
+        help="seconds for which what has ended stays in Redis: above any stall (20)")  # fmt: skip
+    add("--countdown", type=float, default=3, help="seconds before a race (3)")
+    add("--patience", type=float, default=30, help="seconds allowed for a recovery (30)")
     add("--mutant", choices=MUTANTS, help="run a broken service, which the checker must catch")
     add("--folder", type=Path, help="a new folder for the logs, the store and report.json")
     options = vars(parser.parse_args())
+    unfit = NEED_EVENTS * (options["events"] < 1) + NEED_ARCHIVE * (options["archive"] == "none")
+    options["kinds"] = options["kinds"] or [kind for kind in WEIGHTS if kind not in unfit]
     kept, plan = options.pop("folder"), Plan(**options)
+    if wrong := set(unfit).intersection(plan.kinds):
+        parser.error(f"{min(wrong)} cannot be done with these --events and --archive")
     if plan.faults < 0 or plan.games < 1 or plan.pause <= 0 or not 0 <= plan.days <= 2:
         parser.error("it takes --faults from 0, --games from 1, --pause above 0, --days 0 to 2")
     if kept and kept.exists() and any(kept.iterdir()):

@@ -1,20 +1,29 @@
 """Checks the store against the ledger: all the time, after each fault, and at the end.
 
-It reads Redis directly. Asking a gateway for a room would wake the room and hide a missed deadline.
+It reads the stores directly. A gateway would wake a room, and so hide a missed deadline.
 """
 
 import asyncio
 import re
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 
 import httpx
+import msgspec
 
+from cellrace_archive.transaction import Transaction
+from cellrace_protocol.bodies.events import StandingsPage
 from cellrace_store import keys
+from cellrace_store.data import chores
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.history import days
+from cellrace_store.schema.event_log import Ended, decode_entries
+from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord, UnreadableLog, decode_log
 from cellrace_store.store import Store
 from loadtests.faults.deployment import Deployment
+from loadtests.faults.event_checks import EventStory
 from loadtests.faults.ledger import Ledger, Told
 from loadtests.faults.result_checks import Results
 from loadtests.faults.room_checks import Violation, check_room, ended_by, overdue
@@ -22,7 +31,10 @@ from loadtests.faults.room_checks import Violation, check_room, ended_by, overdu
 AUDIT_SECONDS = 0.1
 POLL_SECONDS = 0.1
 START_SECONDS = 120.0
-RECOVERY_SECONDS = 30.0
+DRAIN_SECONDS = 60.0
+# Longer than the tables' short time limits, so that none of them passes during the last checks.
+NEAR_MS = 25_000
+LOGS_A_READ = 500
 
 
 class Stuck(Exception):
@@ -79,15 +91,15 @@ class Checker:
                 return "stuck", "a client has not connected again"
             return await self._overdue({*stored, *ledger.deserted}, now)
 
-        await self._until(behind, RECOVERY_SECONDS)
+        await self._until(behind, self._deployment.plan.patience)
         for room in ledger.following:
             ledger.note_view(room.state)
 
     async def check_rooms(self) -> dict[str, RoomRecord]:
         """Check every log in the store, also those of which no client has heard."""
         ledger = self._ledger
-        stored = await self._store.connection.call("KEYS", keys.PATTERN + ":room:*")
-        rooms = {key.decode().rpartition(":")[2] for key in stored}
+        rooms = await self._in_redis("room")
+        rooms |= set(filter(keys.is_room_id, await self._in_archive()))
         for room in ledger.rooms.keys() - rooms:
             ledger.accuse("lost", f"{room} has no log")
         records = await self._records(rooms)
@@ -95,14 +107,11 @@ class Checker:
             for kind, text in check_room(record, ledger.rooms.get(room) or Told()):
                 ledger.accuse(kind, f"{room}: {text}")
             ledger.counts["rooms"] += 1
-            ledger.counts["countdowns fired"] += record.mode == "race" and record.phase == "ended"
+            ledger.counts["countdowns fired"] += record.purpose.mode == "race" and record.is_dealt
             for seat in record.seats:
                 if cause := ended_by(record, seat):
                     ledger.counts[f"games ended by the {cause}"] += 1
             await asyncio.sleep(0)
-        ledger.counts["commands acknowledged"] = sum(
-            len(told.acknowledged) for told in ledger.rooms.values()
-        )
         return records
 
     async def until_quiet(self) -> None:
@@ -110,7 +119,7 @@ class Checker:
         connection = self._store.connection
 
         async def busy() -> Violation | None:
-            soon = self._deployment.clock.now() + 5000
+            soon = self._deployment.clock.now() + NEAR_MS
             if violation := await self._overdue(self._ledger.deserted, soon):
                 return violation
             for own in map(keys.PartitionKeys, range(self._store.partitions)):
@@ -118,7 +127,48 @@ class Checker:
                     return "stuck", f"{own.effects} or {own.results} is not emptied"
             return None
 
-        await self._until(busy, RECOVERY_SECONDS)
+        await self._until(busy, DRAIN_SECONDS)
+
+    async def until_archived(self) -> None:
+        """Wait until all that has ended has left Redis. The last checks then read the archive."""
+        store = self._store
+
+        async def left() -> Violation | None:
+            await asyncio.sleep(5 * POLL_SECONDS)
+            if lists := await store.connection.call("ZCARD", chores.LISTS):
+                return "unarchived", f"{lists} lists of games are in Redis"
+            if closed := await days.closed_days(store):
+                return "unarchived", f"the closed days {closed} are in Redis"
+            rooms = await self._records(await self._in_redis("room"))
+            ended = {room for room, record in rooms.items() if record.phase == "ended"}
+            if ended := ended | (await self._in_redis("event") & self._ledger.events.keys()):
+                return "unarchived", f"the ended {min(ended)} is in Redis"
+            return None
+
+        await self._until(left, 3 * self._deployment.plan.linger + DRAIN_SECONDS)
+        self._ledger.counts["logs archived"] = len(await self._in_archive())
+
+    async def check_events(self, records: dict[str, RoomRecord]) -> None:
+        ledger = self._ledger
+        rooms: defaultdict[str, dict[str, RoomRecord]] = defaultdict(dict)
+        for room, record in records.items():
+            if isinstance(record.purpose, EventGame):
+                rooms[record.purpose.event][room] = record
+        for event, told in ledger.events.items():
+            log = await self._store.logs.get(event) or b""
+            entries = [entry for some in decode_entries(log) for entry in some]
+            if not any(isinstance(entry, Ended) for entry in entries):
+                ledger.accuse("lost", f"{event} was shown as ended, and its log does not end")
+                continue
+            story = EventStory(entries, rooms[event])
+            answer = (await self._http.get(f"/api/events/{event}/standings")).raise_for_status()
+            shown = msgspec.json.decode(answer.content, type=StandingsPage).entries
+            for kind, text in (*story.check(told, ledger.outages), *story.check_standings(shown)):
+                ledger.accuse(kind, f"{event}: {text}")
+            ledger.counts[f"{story.terms.pace} events"] += 1
+            ledger.counts["entries acknowledged"] += len(told.entered)
+            ledger.counts["results in events"] += len(story.finished)
+            ledger.counts["starts moved by an outage"] += story.moved_starts
 
     async def check_results(self, records: dict[str, RoomRecord]) -> None:
         ledger, results = self._ledger, Results(records)
@@ -148,6 +198,7 @@ class Checker:
     ) -> None:
         deadline = time.monotonic() + seconds
         while True:
+            await self._deployment.revive()
             try:
                 violation = await obstacle()
             except (StoreUnavailable, httpx.HTTPError) as error:
@@ -161,7 +212,6 @@ class Checker:
 
     async def _unready(self) -> Violation | None:
         deployment, store = self._deployment, self._store
-        await deployment.revive()
         await store.refresh()
         workers = await store.roster.workers()
         pids = {service.popen.pid for service in deployment.of_kind("game")}
@@ -191,14 +241,28 @@ class Checker:
                 return "deadline", f"the {deadline} of {room} has not fired"
         return None
 
+    async def _in_redis(self, kind: str) -> set[str]:
+        stored = await self._store.connection.call("KEYS", f"{keys.PATTERN}}}:{kind}:*")
+        return {key.decode().rpartition(":")[2] for key in stored}
+
+    async def _in_archive(self) -> list[str]:
+        def scan(sql: Transaction) -> list[str]:
+            after = (found[-1],) if found else None
+            return [row["id"] for row in sql.scan("logs", after, LOGS_A_READ)]
+
+        archive = self._store.archive
+        found: list[str] = []
+        while await archive.is_bound() and (some := await archive.read(scan)):
+            found += some
+        return found
+
     async def _records(self, rooms: Iterable[str]) -> dict[str, RoomRecord]:
         unique, records = list(set(rooms)), {}
-        call = self._store.connection.call
-        logs = await call("MGET", *map(keys.log, unique)) if unique else []
-        for room, log in zip(unique, logs, strict=True):
-            try:
-                if log is not None:
+        for start in range(0, len(unique), LOGS_A_READ):
+            logs = await self._store.logs.get_many(unique[start : start + LOGS_A_READ])
+            for room, log in logs.items():
+                try:
                     records[room] = decode_log(log)
-            except UnreadableLog as error:
-                self._ledger.accuse("lost", f"{room} cannot be read: {error}")
+                except UnreadableLog as error:
+                    self._ledger.accuse("lost", f"{room} cannot be read: {error}")
         return records

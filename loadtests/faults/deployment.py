@@ -1,4 +1,4 @@
-"""A Redis, and services that reach it through the proxy, each a real process on loopback."""
+"""An archive, a Redis, and services that reach Redis through the proxy: all real, on loopback."""
 
 import asyncio
 import itertools
@@ -6,14 +6,25 @@ import os
 import subprocess
 import sys
 import time
+from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from cellrace_store.clock import Clock
 from loadtests.faults.ledger import Ledger
 from loadtests.faults.mutants import MUTANTS
+from loadtests.faults.patched import TRAPPED, TRAPS
+from loadtests.faults.plan import Plan
 from loadtests.faults.proxy import Proxy
-from loadtests.processes import CELLRACE, Process, RedisServer, environment, free_port
+from loadtests.processes import (
+    CELLRACE,
+    PostgresServer,
+    Process,
+    RedisServer,
+    environment,
+    free_port,
+)
 
 STOP_SECONDS = 20
 WRONG_CALL = 2
@@ -33,14 +44,18 @@ class Service:
 
 
 class Deployment:
-    def __init__(self, folder: Path, ledger: Ledger, mutant: str | None) -> None:
+    def __init__(self, folder: Path, ledger: Ledger, plan: Plan) -> None:
         self.folder = folder
         self.clock = Clock()
         self.redis = RedisServer(folder / "redis")
         self.proxy = Proxy(self.redis.port)
+        self.postgres: PostgresServer | None = None
+        self.sqlite = folder / "archive.sqlite"
+        self.archive_url = f"sqlite:///{self.sqlite}" if plan.archive == "sqlite" else None
         self.services: list[Service] = []
         self._ledger = ledger
-        self._mutant = mutant
+        self.plan = plan
+        self._stores = ExitStack()
         self._numbers = itertools.count(1)
         for kind in ("gateway", "gateway", "game", "game", "daily"):
             self.add(kind)
@@ -48,6 +63,23 @@ class Deployment:
     @property
     def urls(self) -> list[str]:
         return [f"http://127.0.0.1:{gateway.port}" for gateway in self.of_kind("gateway")]
+
+    def start_stores(self) -> None:
+        self._stores.enter_context(self.redis)
+        if self.plan.archive == "postgresql":
+            self.postgres = self._stores.enter_context(PostgresServer(self.folder / "postgres"))
+            self.archive_url = self.postgres.new_database()
+
+    def trap(self, step: str) -> Path:
+        """End the archiver when it has next made this step. The file goes when it has."""
+        trap = self.folder / TRAPS / step
+        trap.parent.mkdir(exist_ok=True)
+        trap.touch()
+        return trap
+
+    def trapped(self) -> Counter[str]:
+        """How often the archiver was ended after each step."""
+        return Counter(path.stem for path in self.folder.glob(f"{TRAPS}/*.*"))
 
     def of_kind(self, kind: str) -> list[Service]:
         return [service for service in self.services if service.kind == kind]
@@ -58,19 +90,24 @@ class Deployment:
         return self.services[-1]
 
     async def start(self, service: Service) -> None:
-        command, mutant = list(CELLRACE), self._mutant
-        if mutant and MUTANTS[mutant][0] == service.kind:
-            command = [sys.executable, "-m", "loadtests.faults.mutants", mutant]
+        plan, command = self.plan, [*CELLRACE, service.kind]
+        mutant = [plan.mutant] if plan.mutant and MUTANTS[plan.mutant][0] == service.kind else []
+        if mutant or service.kind == "daily":
+            command = [sys.executable, "-m", "loadtests.faults.patched", service.kind, *mutant]
         variables = environment(
             redis=await self.proxy.url_for(service.name),
             port=service.port,
             rate_limits="off",
             par_seconds=0.05,
             clock_offset=self.clock.offset / 1000,
+            countdown=plan.countdown,
+            heats="none",
+            archive_linger=plan.linger,
+            **({"archive": self.archive_url} if self.archive_url else {}),
         )
         variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         log = self.folder / f"{service.name}.log"
-        process = Process([*command, service.kind], log, variables)
+        process = Process(command, log, variables)
         process.start()
         service.process = process
 
@@ -91,18 +128,20 @@ class Deployment:
     async def start_all_at(self, moment: int) -> None:
         """Stop the services that run, and start all with their clocks at `moment`."""
         await asyncio.gather(*(self.stop(each) for each in self.services if each.process))
+        self._ledger.outages.append((self.clock.now(), moment))
         self.clock.offset = moment - time.time_ns() // 1_000_000
         for service in self.services:
             await self.start(service)
 
     async def revive(self) -> None:
-        """Start what has ended by itself, which only a start without Redis may do."""
+        """Start what has ended by itself, which only a trap or a start without Redis may do."""
         for service in self.services:
             if (status := service.popen.poll()) is not None:
-                if status != WRONG_CALL:
+                if status not in (WRONG_CALL, TRAPPED):
                     self._ledger.accuse("crash", f"{service.name} ended with status {status}")
                 await self.start(service)
 
     async def close(self) -> None:
         await asyncio.gather(*(self.kill(each) for each in self.services if each.process))
         await self.proxy.close()
+        self._stores.close()

@@ -1,20 +1,29 @@
 """The faults. Each method returns once its fault is over, and what it ended is started again."""
 
 import asyncio
+import itertools
 import random
 import signal
+import sqlite3
 from collections.abc import Awaitable, Callable
+from contextlib import closing
 
 import msgspec
 
+from cellrace_store.history.steps import STEPS
 from cellrace_store.partition.lease import LEASE_MS
-from cellrace_store.schema.updates import Snapshot, Update
+from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.updates import Update
 from loadtests.faults.deployment import Deployment, Service
 from loadtests.faults.ledger import Ledger
 from loadtests.faults.proxy import Commit
 
 FEWEST_WORKERS, MOST_WORKERS = 2, 4
-COMMIT_SECONDS = 30
+CHANCE_SECONDS = 90
+MOVES_WITH_NO_ARCHIVE = 100
+# A day is moved only once, so its traps are laid when a run begins.
+DAY_STEPS = [step for step in STEPS if step.startswith("day")]
+GAME_STEPS = [step for step in STEPS if step not in DAY_STEPS]
 REFUSED = b"$-1\r\n"
 # How often each fault comes in a round. Those that have a figure to reach come more often.
 WEIGHTS = {
@@ -35,7 +44,12 @@ WEIGHTS = {
     "overtaken-commit": 1,
     "restart-in-turn": 1,
     "two-at-once": 2,
+    "outage-at-round": 1,
+    "kill-archiver": 2,
+    "lose-archive": 1,
 }
+NEED_EVENTS = ["outage-at-round"]
+NEED_ARCHIVE = ["kill-archiver", "lose-archive"]
 
 
 def schedule(chance: random.Random, count: int, kinds: list[str]) -> list[str]:
@@ -60,6 +74,7 @@ class Faults:
         self._ledger = ledger
         self._random = chance
         self._until_ready = until_ready
+        self._steps = itertools.cycle(GAME_STEPS)
 
     async def inject(self, kind: str) -> None:
         await getattr(self, kind.replace("-", "_"))()
@@ -75,8 +90,53 @@ class Faults:
 
     async def kill_redis(self) -> None:
         await asyncio.to_thread(self._deployment.redis.kill)
-        await self._pause(0, 2)
+        await self._outage(self._random.uniform(0, 2))
         await asyncio.to_thread(self._deployment.redis.start)
+
+    async def outage_at_round(self) -> None:
+        """All workers are killed in an event's pause, and stay away until after it should end."""
+        deployment, clock = self._deployment, self._deployment.clock
+
+        def start_ahead() -> int:
+            paused = [event.state for event in self._ledger.attending if event.state.paused]
+            latest = max((state.round_starts_at or 0 for state in paused), default=0)
+            return latest if latest > clock.now() + 1000 else 0
+
+        await self._until(start_ahead)
+        start, workers = start_ahead(), deployment.of_kind("game")
+        await asyncio.gather(*map(deployment.kill, workers))
+        await self._outage((start - clock.now()) / 1000 + self._random.uniform(0.1, 1))
+        for worker in workers:
+            await deployment.start(worker)
+
+    async def kill_archiver(self) -> None:
+        """The daily service dies right after a step of a move to the archive: each in its turn."""
+        trap = self._deployment.trap(next(self._steps))
+        async with asyncio.timeout(CHANCE_SECONDS):
+            while trap.exists():
+                await self._deployment.revive()
+                await asyncio.sleep(0.1)
+
+    async def lose_archive(self) -> None:
+        """PostgreSQL is killed, or SQLite kept locked, until play has gone on without it."""
+        counts = self._ledger.counts
+
+        async def play_on() -> None:
+            await self._pause(1, 6)
+            enough = counts["commands acknowledged"] + MOVES_WITH_NO_ARCHIVE
+            await self._until(lambda: counts["commands acknowledged"] >= enough)
+
+        if postgres := self._deployment.postgres:
+            await asyncio.to_thread(postgres.kill)
+            try:
+                await play_on()
+            finally:
+                await asyncio.to_thread(postgres.start)
+        else:
+            lock = sqlite3.connect(self._deployment.sqlite, CHANCE_SECONDS, check_same_thread=False)
+            with closing(lock):
+                await asyncio.to_thread(lock.execute, "BEGIN EXCLUSIVE")
+                await play_on()
 
     async def freeze_worker(self) -> None:
         worker = self._any("game")
@@ -184,7 +244,7 @@ class Faults:
         await self._deployment.start(service)
 
     async def _catch(self, wanted: Callable[[Commit], bool]) -> Commit:
-        async with asyncio.timeout(COMMIT_SECONDS):
+        async with asyncio.timeout(CHANCE_SECONDS):
             return await self._proxy.catch(wanted)
 
     async def _catch_successor(self, stale: Commit) -> Commit:
@@ -203,6 +263,18 @@ class Faults:
         else:
             where = f"{stale.partition.decode()} after epoch {stale.epoch} had passed"
             self._ledger.accuse("fence", f"a commit to {where} was answered {reply[:20]!r}")
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        async with asyncio.timeout(CHANCE_SECONDS):
+            while not condition():
+                await asyncio.sleep(0.05)
+
+    async def _outage(self, seconds: float) -> None:
+        """Let that time pass, in which no worker can commit."""
+        clock = self._deployment.clock
+        began = clock.now()
+        await asyncio.sleep(seconds)
+        self._ledger.outages.append((began, clock.now()))
 
     def _any(self, kind: str | None = None) -> Service:
         deployment = self._deployment

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from msgspec import UNSET
 
-from cellrace_client import Room
+from cellrace_client import Event, Room
 from cellrace_protocol import messages
 from cellrace_protocol.shapes import Tally
 
@@ -39,9 +39,21 @@ class Told:
     seats: set[tuple[int, str, bool, int | None]] = field(default_factory=set)
 
 
+@dataclass
+class EventTold:
+    """The players whose entry to an event was acknowledged, and those whose withdrawal was."""
+
+    entered: set[str] = field(default_factory=set)
+    withdrawn: set[str] = field(default_factory=set)
+
+
 class Ledger:
     def __init__(self) -> None:
         self.rooms: defaultdict[str, Told] = defaultdict(Told)
+        self.events: defaultdict[str, EventTold] = defaultdict(EventTold)
+        self.attending: set[Event] = set()
+        # From when to when, by the services' clock, no worker could commit.
+        self.outages: list[tuple[int, int]] = []
         self.tokens: dict[str, str] = {}
         self.following: set[Room] = set()
         # Rooms left with a deadline and no follower, so that nothing else wakes them.
@@ -104,6 +116,14 @@ class Ledger:
             for room in rooms:
                 self.note_view(room.state)
 
+    @contextmanager
+    def attend(self, event: Event) -> Iterator[None]:
+        self.attending.add(event)
+        try:
+            yield
+        finally:
+            self.attending.remove(event)
+
     async def play(self, room: Room, command: str) -> None:
         seat, seq, sent_at = room.state.you, room.seat.seq + 1, time.monotonic()
         assert seat is not None
@@ -117,6 +137,7 @@ class Ledger:
             del self.unanswered[room]
             self.longest_wait = max(self.longest_wait, time.monotonic() - sent_at)
         self.rooms[room.id].acknowledged.add((seat, seq, command))
+        self.counts["commands acknowledged"] += 1
         self._to_audit(room.id, seat, seq)
 
     def _note_move(self, move: messages.Played | messages.Progress) -> None:

@@ -1,19 +1,18 @@
-"""Services with a safeguard taken out, to show that the checker notices.
-
-`python -m loadtests.faults.mutants MUTANT SERVICE` patches this process, then runs the service.
-"""
+"""Patches that each take a safeguard out of a service, to show that the checker notices."""
 
 import hashlib
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 from unittest.mock import patch
 
-from cellrace.main import main
+from cellrace_archive.rows import LogRow
+from cellrace_store import keys
+from cellrace_store.history import logs
 from cellrace_store.partition import lease
-from cellrace_store.partition.commit import Batch
+from cellrace_store.partition.commit import Commit
 from cellrace_store.redis import connection
 from cellrace_store.redis.scripts import Script, script
+from cellrace_store.store import Store
 
 
 def no_epoch() -> None:
@@ -30,7 +29,7 @@ def publishes_first() -> None:
     """A worker publishes a batch, and only then commits it."""
     commit = lease.Lease.commit
 
-    async def publish_then_commit(self: lease.Lease, batch: Batch) -> None:
+    async def publish_then_commit(self: lease.Lease, batch: Commit) -> None:
         flat = batch.publications()
         pairs = zip(flat[::2], flat[1::2], strict=True)
         for reply in self._link.pipeline([("SPUBLISH", *pair) for pair in pairs]):
@@ -69,6 +68,28 @@ def rates_twice() -> None:
     patch.object(ranking, "handle", handle_twice).start()
 
 
+def starts_in_outage() -> None:
+    """A round that fell due in an outage is taken to have started then."""
+    from cellrace_game.event import rounds
+
+    advance = rounds.advance
+    patch.object(rounds, "advance", lambda event, now, _, out: advance(event, now, 0, out)).start()
+
+
+def drops_first() -> None:
+    """The archiver lets Redis drop a log, and only then commits it to the archive."""
+    commit, release = logs.commit, logs.release
+    held: list[LogRow] = []
+
+    async def hold(store: Store, rows: Sequence[LogRow]) -> None:
+        held[:] = rows
+        if rows:
+            await release(store, keys.partition_of(rows[0].id), {row.id: row.v for row in rows})
+
+    patch.object(logs, "commit", hold).start()
+    patch.object(logs, "release", lambda store, *_: commit(store, held)).start()
+
+
 # For each name, the service that it is a mutant of, and its patch.
 MUTANTS: dict[str, tuple[str, Callable[[], None]]] = {
     "no-epoch": ("game", no_epoch),
@@ -77,6 +98,8 @@ MUTANTS: dict[str, tuple[str, Callable[[], None]]] = {
     "forgets-deadlines": ("game", forgets_deadlines),
     "never-catches-up": ("gateway", never_catches_up),
     "rates-twice": ("daily", rates_twice),
+    "starts-in-outage": ("game", starts_in_outage),
+    "drops-first": ("daily", drops_first),
 }
 
 
@@ -88,8 +111,3 @@ def _edit_script(name: str, old: str, new: str) -> None:
     edited = Script(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
     for module in (connection, lease):
         patch.object(module, "script", lambda n: edited if n == name else script(n)).start()
-
-
-if __name__ == "__main__":
-    MUTANTS[sys.argv.pop(1)][1]()
-    main()

@@ -1,9 +1,9 @@
-"""Real clients that play solo games, races, quick matches and daily attempts."""
+"""What the harness's players have in common: real clients, which play a game to some end."""
 
 import asyncio
 import random
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 
 from cellrace_client import Client, Room
@@ -13,9 +13,7 @@ from cellrace_solver import solve
 from loadtests.faults.ledger import Ledger
 
 PATIENCE = 300.0
-LOBBY_SECONDS = 6.0
-# What a slow lobby, the day's rules or a deadline may rightly answer.
-LOBBY_REFUSALS = ("not_seated", "room_full", "attempt_running", "daily_deal")
+# What a deadline may rightly answer.
 DEADLINE_REFUSALS = ("game_over", "out_of_order")
 
 
@@ -24,8 +22,8 @@ def line_for(deal: int) -> list[str]:
     return solve(Game(deal), 2, first=True).commands or []
 
 
-class Table:
-    """Two players on different gateways, who keep one game going until `closing` is set."""
+class Players:
+    """A few players on two gateways, who play until `closing` is set."""
 
     def __init__(
         self, urls: list[str], ledger: Ledger, seed: str, pause: float, closing: asyncio.Event
@@ -36,107 +34,7 @@ class Table:
         self._pause = pause
         self._closing = closing
 
-    async def run(self, number: int) -> None:
-        games: list[Callable[[Client, Client], Awaitable[None]]]
-        games = [self._solo, self._race, self._daily, self._match, self._match, self._desert]
-        games += [self._solo, self._daily, self._race]
-        game = games[number % len(games)]
-        while not self._closing.is_set():
-            async with self._client(0) as first, self._client(1) as second:
-                for _ in range(self._random.randint(1, 20)):
-                    try:
-                        await game(first, second)
-                    except* RequestError as errors:
-                        self._ledger.accuse("refusal", f"{game.__name__}: {errors.exceptions[0]}")
-                        await asyncio.sleep(1)
-                    game = self._random.choice(games)
-                    if self._closing.is_set():
-                        return
-
-    async def leave_attempt(self) -> None:
-        """Begin a daily attempt and go away, so that only the close of its day can end it."""
-        async with self._client(0) as client:
-            room = await client.create(deal="daily")
-            with suppress(RequestError):
-                await self._ledger.play(room, line_for(room.state.deal or 1)[0])
-            self._ledger.deserted.add(room.id)
-
-    async def _solo(self, player: Client, spectator: Client) -> None:
-        own = await player.create()
-        watched = await spectator.watch(own.id)
-        async with self._following(own, watched):
-            await self._play(own, may_stop=True)
-            await watched.until(lambda state: state.seats[0].seq >= own.seat.seq)
-
-    async def _daily(self, player: Client, spectator: Client) -> None:
-        """Two tabs ask for the daily at once."""
-        async with self._client(1, player.token) as tab:
-            own, other = await asyncio.gather(player.create(deal="daily"), tab.create(deal="daily"))
-            watched = await spectator.watch(own.id)
-            async with self._following(own, other, watched), asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._play(own))
-                if other.id != own.id:
-                    tasks.create_task(self._command(other, "resign"))
-                for room in (other, watched):
-                    tasks.create_task(room.ended())
-
-    async def _race(self, host: Client, guest: Client) -> None:
-        time_limit = self._random.choice((5, 10, 20, 900))
-        deal = self._random.choice((None, None, "daily"))
-        rooms = await self._lobby(host, guest, time_limit=time_limit, deal=deal, listed=True)
-        async with asyncio.TaskGroup() as tasks:
-            for room in rooms:
-                tasks.create_task(self._race_in(room, may_stop=time_limit == 5))
-
-    async def _desert(self, host: Client, guest: Client) -> None:
-        """Both leave in the countdown, which must end, like the race, with nobody there."""
-        for room in await self._lobby(host, guest, time_limit=5):
-            self._ledger.deserted.add(room.id)
-            await room.leave()
-
-    async def _match(self, *players: Client) -> None:
-        async def seek(player: Client) -> None:
-            try:
-                async with asyncio.timeout(LOBBY_SECONDS):
-                    room = await player.match()
-            except TimeoutError:
-                return
-            await self._unless_refused(room.ready())
-            await self._race_in(room)
-
-        async with asyncio.TaskGroup() as tasks:
-            for player in players:
-                tasks.create_task(seek(player))
-
-    async def _lobby(self, host: Client, guest: Client, **options: object) -> list[Room]:
-        rooms: list[Room] = []
-
-        async def gather() -> None:
-            rooms.append(await host.create("race", **options))
-            rooms.append(await guest.join(rooms[0].id))
-            for room in rooms:
-                await room.ready()
-
-        await self._unless_refused(gather())
-        return rooms
-
-    async def _race_in(self, room: Room, may_stop: bool = False) -> None:
-        async with self._following(room):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LOBBY_SECONDS):
-                    await room.until(lambda state: state.phase != "lobby")
-            if room.state.phase == "lobby" or room.state.you is None:
-                self._ledger.deserted.add(room.id)
-                return
-            await room.started()
-            await self._play(room, may_stop)
-            # A stranger may have given the lobby up a moment before the countdown began.
-            while room.state.phase != "ended" and not (room.state.rated and self._closing.is_set()):
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(1):
-                        await room.ended()
-
-    async def _play(self, room: Room, may_stop: bool = False) -> None:
+    async def _play(self, room: Room, may_stop: bool = False, pause: float | None = None) -> None:
         """Win, resign on the way or, if it `may_stop`, just stop."""
         assert room.state.deal is not None
         commands = []
@@ -147,7 +45,7 @@ class Table:
         if ending != "win":
             del commands[self._random.randint(0, len(commands) // 2) :]
         for command in commands:
-            await asyncio.sleep(self._random.uniform(0, 2 * self._pause))
+            await asyncio.sleep(self._random.uniform(0, 2 * (pause or self._pause)))
             if self._closing.is_set() or not await self._command(room, command):
                 break
         if ending != "stop":
@@ -164,22 +62,6 @@ class Table:
                 raise
             return False
         return True
-
-    async def _unless_refused(self, step: Awaitable[None]) -> None:
-        try:
-            await step
-        except RequestError as error:
-            if error.code not in LOBBY_REFUSALS:
-                raise
-
-    @asynccontextmanager
-    async def _following(self, *rooms: Room) -> AsyncIterator[None]:
-        try:
-            with self._ledger.follow(*rooms):
-                yield
-        finally:
-            for room in rooms:
-                await room.leave()
 
     @asynccontextmanager
     async def _client(self, side: int, token: str | None = None) -> AsyncIterator[Client]:

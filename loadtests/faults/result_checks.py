@@ -1,4 +1,4 @@
-"""Works leaderboards, streaks and ratings out from the logs, and compares what the API says."""
+"""Works leaderboards, streaks, ratings and past games out from the logs, and asks the API."""
 
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable, Mapping
@@ -9,8 +9,10 @@ import httpx
 import msgspec
 
 from cellrace_protocol.bodies.daily import Entry, Leaderboard
+from cellrace_protocol.bodies.games import Games
 from cellrace_protocol.bodies.players import Me
 from cellrace_protocol.shapes import Tally
+from cellrace_store.schema.purposes import QuickMatch
 from cellrace_store.schema.room_log import RoomRecord
 from loadtests.faults.room_checks import Violation, final_tally
 
@@ -29,7 +31,7 @@ class Results:
             for seat in record.seats:
                 if (tally := final_tally(record, seat)) is None:
                     continue
-                if record.matched and record.phase == "ended":
+                if isinstance(record.purpose, QuickMatch) and _is_decided(record):
                     self.rated[seat.player].append(room)
                 if record.day:
                     ranked = self.attempts[record.day].setdefault(seat.player, [])
@@ -49,10 +51,17 @@ class Results:
             for violation in self._check_board(day, await _entries(http, day)):
                 yield violation
         for player, token in tokens.items():
-            answer = await http.get("/api/me", headers={"Authorization": f"Bearer {token}"})
+            headers = {"Authorization": f"Bearer {token}"}
+            answer = await http.get("/api/me", headers=headers)
             me = msgspec.json.decode(answer.raise_for_status().content, type=Me)
             for kind, text in self._check_player(player, me):
                 yield kind, f"{player} {text}"
+            answer = await http.get("/api/me/games", params={"limit": PAGE}, headers=headers)
+            games = msgspec.json.decode(answer.raise_for_status().content, type=Games).games
+            listed = Counter[object]((game.room, game.tally) for game in games)
+            ended = Counter[object](self.ended[player].items())
+            if listed != ended:
+                yield "games", f"{player}'s list lacks {ended - listed}, and has {listed - ended}"
 
     def _check_board(self, day: str, entries: list[Entry]) -> Iterable[Violation]:
         board = self.boards[day]
@@ -91,6 +100,12 @@ class Results:
         for game in me.running:
             if game.room in ended:
                 yield "games", f"has the ended game {game.room} among the running ones"
+
+
+def _is_decided(race: RoomRecord) -> bool:
+    tallies = [final_tally(race, seat) for seat in race.seats]
+    wins = sum(tally is not None and tally.status == "won" for tally in tallies)
+    return race.phase == "ended" or 0 < wins == len(race.seats) - 1
 
 
 def _streaks(days: Mapping[str, bool], today: str) -> tuple[int, int]:

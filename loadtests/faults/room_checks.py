@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cellrace_engine import Game, Refusal, replay
 from cellrace_protocol.shapes import Tally
 from cellrace_store.clock import day_close
+from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord, SeatRecord
 from loadtests.faults.ledger import Told, picture
 
@@ -14,12 +15,12 @@ Violation = tuple[str, str]
 
 def tally_of(game: Game) -> Tally:
     """The harness asks for no hints."""
-    return Tally(game.status, game.home, game.moves, game.undos, 0, game.score)
+    return Tally(game.status, game.home, game.moves, game.undos, 0, game.score, game.progress)
 
 
 def final_tally(record: RoomRecord, seat: SeatRecord) -> Tally | None:
     """None before the deal, and where the log does not replay."""
-    if record.deal is None or record.phase in ("lobby", "countdown"):
+    if record.deal is None or not record.is_dealt:
         return None
     try:
         return tally_of(replay(record.deal, record.variant, seat.commands))
@@ -30,7 +31,11 @@ def final_tally(record: RoomRecord, seat: SeatRecord) -> Tally | None:
 def deadline_of(record: RoomRecord, seat: SeatRecord) -> tuple[int, str] | None:
     """When the rules end this seat's game, and why. It owes nothing to the worker's own sums."""
     deadlines = []
-    if record.starts_at and record.rules.time_limit:
+    if isinstance(record.purpose, EventGame):
+        # The event's own checks vouch for this moment. A daily attempt goes on past it.
+        if record.purpose.ends_at and record.source != "daily":
+            deadlines.append((record.purpose.ends_at, "end of a round"))
+    elif record.starts_at and record.rules.time_limit:
         deadlines.append((record.starts_at + 1000 * record.rules.time_limit, "time limit"))
     if seat.ranked and record.day:
         deadlines.append((day_close(record.day), "close of day"))
@@ -39,7 +44,10 @@ def deadline_of(record: RoomRecord, seat: SeatRecord) -> tuple[int, str] | None:
 
 def overdue(record: RoomRecord, now: int) -> str | None:
     """The deadline that fell due by `now` and has not fired, if there is one."""
-    if record.phase == "countdown" and (record.starts_at or 0) <= now:
+    # On today's deal, an event's game waits for its player until the round ends.
+    is_patient = isinstance(record.purpose, EventGame) and record.source == "daily"
+    wait = 1000 * (record.rules.time_limit or 0) if is_patient else 0
+    if record.phase == "countdown" and (record.starts_at or 0) + wait <= now:
         return "countdown"
     for seat in record.seats if record.phase == "playing" else ():
         deadline = deadline_of(record, seat)

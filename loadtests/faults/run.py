@@ -8,33 +8,29 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import httpx
 
 from cellrace_engine import MAX_DEAL
 from cellrace_store.clock import CLOSING_DELAY, DAY, Clock, day_end, day_of
+from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.store import Store
-from loadtests.faults.checker import RECOVERY_SECONDS, START_SECONDS, Checker, Stuck
+from loadtests.faults.checker import DRAIN_SECONDS, START_SECONDS, Checker, Stuck
 from loadtests.faults.deployment import Deployment
-from loadtests.faults.faults import Faults, schedule
+from loadtests.faults.faults import DAY_STEPS, Faults, schedule
 from loadtests.faults.ledger import Ledger
-from loadtests.faults.players import Table, line_for
+from loadtests.faults.parties import Party
+from loadtests.faults.plan import Plan
+from loadtests.faults.players import line_for
+from loadtests.faults.tables import Table
 
 LEFT_ATTEMPTS = 2
 STOCKED_DEALS = 40
 # An act that leads up to a moment leaves this long for each of its faults before it.
 LEAD_MS_A_FAULT = 1500
 
-
-@dataclass(frozen=True)
-class Plan:
-    faults: int
-    games: int
-    days: int
-    seed: int
-    pause: float
-    kinds: list[str]
-    mutant: str | None = None
+Group = TypeVar("Group", Table, Party)
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class Run:
         self._on_trial = on_trial
         self._report = Report(plan)
         self._ledger = Ledger()
-        self._deployment = Deployment(folder, self._ledger, plan.mutant)
+        self._deployment = Deployment(folder, self._ledger, plan)
         self._closing = asyncio.Event()
         self._tables: list[asyncio.Task[None]] = []
         self._own_lag = 0.0
@@ -89,11 +85,16 @@ class Run:
     async def perform(self) -> Report:
         began, deployment, ledger = time.monotonic(), self._deployment, self._ledger
         async with AsyncExitStack() as stack:
-            stack.enter_context(deployment.redis)
             stack.push_async_callback(deployment.close)
-            store = await Store.open(deployment.redis.url)
+            deployment.start_stores()
+            lifetimes = Lifetimes(linger=0)
+            store = await Store.open(
+                deployment.redis.url, deployment.clock, lifetimes, deployment.archive_url
+            )
             stack.push_async_callback(store.close)
             await self._stock(store)
+            for step in DAY_STEPS:
+                deployment.trap(step)
             http = httpx.AsyncClient(base_url=deployment.urls[0], trust_env=False, timeout=10)
             checker = Checker(deployment, ledger, store, await stack.enter_async_context(http))
             async with asyncio.TaskGroup() as tasks:
@@ -108,8 +109,11 @@ class Run:
                     task.cancel()
             records = await checker.check_rooms()
             if is_complete:
+                await checker.check_events(records)
                 await checker.check_results(records)
             checker.check_logs()
+        for name, count in deployment.trapped().items():
+            ledger.counts[f"archivers killed after: {name}"] = count
         report = self._report
         report.seconds, report.counts = time.monotonic() - began, dict(ledger.counts)
         report.violations, report.examples = dict(ledger.violations), ledger.examples
@@ -137,7 +141,7 @@ class Run:
             await checker.until_recovered()
             async with asyncio.timeout(START_SECONDS):
                 for number in range(LEFT_ATTEMPTS):
-                    await self._table(f"left-{act}-{number}").leave_attempt()
+                    await self._players(Table, f"left-{act}-{number}").leave_attempt()
                 start_ms = deployment.clock.now() - start
                 if not self._tables:
                     await self._seat_players(tasks)
@@ -150,16 +154,21 @@ class Run:
             await asyncio.sleep(max(0, moment - deployment.clock.now()) / 1000)
         self._closing.set()
         await checker.until_recovered()
-        if (await asyncio.wait(self._tables, timeout=2 * RECOVERY_SECONDS))[1]:
+        if (await asyncio.wait(self._tables, timeout=DRAIN_SECONDS))[1]:
             rooms = [(room.id, room.state.phase) for room in self._ledger.following]
             self._ledger.accuse("stuck", f"some players never finished, in {rooms[:5]}")
             return False
         await checker.until_quiet()
+        if deployment.archive_url:
+            await checker.until_archived()
         return True
 
     async def _seat_players(self, tasks: asyncio.TaskGroup) -> None:
+        for number in range(self._plan.events):
+            party = self._players(Party, f"party-{number}")
+            self._tables.append(tasks.create_task(party.run(number, self._deployment.clock)))
         for number in range(self._plan.games):
-            self._tables.append(tasks.create_task(self._table(str(number)).run(number)))
+            self._tables.append(tasks.create_task(self._players(Table, str(number)).run(number)))
             await asyncio.sleep(0.03)
         while self._games() < self._plan.games // 3:
             await asyncio.sleep(0.1)
@@ -170,16 +179,16 @@ class Run:
         try:
             await faults.inject(kind)
         except TimeoutError:
-            self._ledger.accuse("stuck", f"no commit came for {kind} to hold")
+            self._ledger.accuse("stuck", f"what {kind} waits for did not come")
         if not self._ledger.violations:
             await checker.until_recovered()
         trial = Trial(kind, at, self._ledger.longest_wait, games, self._own_lag, os.getloadavg()[0])
         self._report.trials.append(trial)
         self._on_trial(trial)
 
-    def _table(self, name: str) -> Table:
+    def _players(self, kind: type[Group], name: str) -> Group:
         plan, urls = self._plan, self._deployment.urls
-        return Table(urls, self._ledger, f"{plan.seed}-{name}", plan.pause, self._closing)
+        return kind(urls, self._ledger, f"{plan.seed}-{name}", plan.pause, self._closing)
 
     def _games(self) -> int:
         """Rooms that are followed and in play."""

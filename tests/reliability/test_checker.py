@@ -6,11 +6,13 @@ import pytest
 
 from cellrace_engine import replay
 from cellrace_protocol.bodies.daily import Attempt, Entry, Leaderboard
+from cellrace_protocol.bodies.games import Games, GameSummary
 from cellrace_protocol.bodies.players import Me, Profile
 from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_protocol.messages import Progress
 from cellrace_protocol.shapes import Player
 from cellrace_store.clock import day_close, day_start
+from cellrace_store.schema.purposes import QuickMatch
 from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord
 from loadtests.faults.ledger import Ledger, Told
 from loadtests.faults.result_checks import Results
@@ -25,7 +27,7 @@ PLAYER = Player("player", "Name")
 
 def record_of(commands, phase="ended", time_limit=900, **fields):
     seat = SeatRecord(PLAYER.id, ranked=True, commands=commands, times=list(range(len(commands))))
-    head = ("race", "freecell", "daily", 1, DAY, Rules(2, time_limit), START)
+    head = (QuickMatch([PLAYER.id]), "freecell", "daily", 1, DAY, Rules(2, time_limit), START)
     return RoomRecord(*head, phase=phase, starts_at=START, seats=[seat], **fields)
 
 
@@ -68,6 +70,7 @@ def test_a_follower_must_get_each_version_once():
 
 
 ENTRY = Entry(1, PLAYER, TALLY, "room", 0)
+GAME = GameSummary("room", 0, "race", "freecell", DAY, True, START, tally=TALLY)
 CHANGE = RatingChange(PLAYER.id, "room", START, 1500, 1500)
 
 
@@ -81,18 +84,21 @@ CHANGE = RatingChange(PLAYER.id, "room", START, 1500, 1500)
         ({"history": [CHANGE, CHANGE]}, "rating"),
         ({"rating": 1400}, "rating"),
         ({"played": 2}, "games"),
+        ({"games": []}, "games"),
+        ({"games": [GAME, GAME]}, "games"),
         ({"records": {"second": record_of([], "playing")}}, "attempt"),
     ],
 )
 async def test_a_result_must_count_once(changed, violation):
     changed = dict(changed)
-    records = {"room": record_of(COMMANDS, matched=True), **changed.pop("records", {})}
+    records = {"room": record_of(COMMANDS), **changed.pop("records", {})}
     board = Leaderboard(DAY, 1, changed.pop("entries", [ENTRY]))
+    games = Games(1, changed.pop("games", [GAME]))
     profile = msgspec.structs.replace(Profile(PLAYER, 1, 0, 0, 0, 1500, [CHANGE]), **changed)
     me = Me(profile, Attempt(DAY, "ended"), [], [], {DAY: False})
 
     def answer(request):
-        body = me if request.url.path == "/api/me" else board
+        body = {"/api/me": me, "/api/me/games": games}.get(request.url.path, board)
         return httpx.Response(200, content=msgspec.json.encode(body))
 
     transport = httpx.MockTransport(answer)
