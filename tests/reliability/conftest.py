@@ -55,7 +55,7 @@ def guarded(tmp_path_factory):
 
         def start(name, **settings):
             log = folder / f"{name}{settings.get('port', '')}.log"
-            settings |= {"log_level": "debug", "idle_days": 2, "game_days": 30}
+            settings |= {"log_level": "debug", "idle_days": 2, "game_days": 30, "countdown": 0}
             return stack.enter_context(service(name, store.url, log, **settings))
 
         ports = [free_port(), free_port()]

@@ -48,8 +48,9 @@ async def socket_from(url, address):
     [
         ("new-players", 600, 3600, "POST", "/api/players", b""),
         ("new-players", 600, 3600, "POST", "/api/transfers", b'{"code":"GUESS"}'),
-        ("imports,-exports-and-searches", 120, 60, "POST", "/api/imports?deal=1", b"6a"),
-        ("requests", 6000, 60, "GET", "/api/daily", b""),
+        ("imports-and-exports", 120, 60, "POST", "/api/imports?deal=1", b"6a"),
+        ("requests-to-look", 12_000, 60, "GET", "/api/daily", b""),
+        ("requests-to-change", 6000, 60, "POST", "/api/me/transfer", b""),
     ],
 )
 async def test_an_allowance_of_requests_is_shared(
@@ -67,19 +68,39 @@ async def test_an_allowance_of_requests_is_shared(
     assert (await answer(guarded.url, next(_ADDRESSES))).status_code == usual
 
 
-@pytest.mark.parametrize(("kind", "count"), [("new-rooms", 1200), ("hints", 600)])
-async def test_an_allowance_on_the_socket_is_shared(guarded, address, kind, count):
-    use_up(guarded, kind, address, count - 2)
+async def test_looking_never_uses_up_what_playing_needs(guarded, address):
+    use_up(guarded, "requests-to-look", address, 12_000)
+    assert (await request(guarded.url, "GET", "/api/daily", address)).status_code == 429
+    token = (await new_player(guarded.url, address)).json()["token"]
+    async with socket_from(guarded.url, address) as player:
+        await player.ask("hello", token=token)
+        assert (await player.ask("track", path="/api/ladder"))["status"] == 200
+        assert (await player.ask("create", mode="solo", deal=1))["t"] == "room"
+
+
+async def test_the_allowance_of_rooms_is_shared(guarded, address):
+    use_up(guarded, "new-rooms", address, 1200 - 2)
     codes = []
     for url in guarded.urls * 2:
         async with socket_from(url, address) as player:
             await player.ask("hello", token=(await new_player(url, address)).json()["token"])
-            answer = await player.ask("create", mode="race", deal=1)
-            if kind == "hints":
-                answer = await player.ask("hint", room=answer["room"])
-            codes.append(answer.get("code"))
-    usual = "hints_off" if kind == "hints" else None
-    assert codes == [usual, usual, "rate_limited", "rate_limited"]
+            codes.append((await player.ask("create", mode="race", deal=1)).get("code"))
+    assert codes == [None, None, "rate_limited", "rate_limited"]
+
+
+async def test_the_allowance_of_hints_is_shared_and_a_failed_hint_is_given_back(guarded, address):
+    async def is_given_back():
+        return guarded.redis.get(keys.allowance("hints", address)) == b"599"
+
+    for url in guarded.urls:
+        async with socket_from(url, address) as player:
+            await player.ask("hello", token=(await new_player(url, address)).json()["token"])
+            room = (await player.ask("create", mode="race", deal=1))["room"]
+            use_up(guarded, "hints", address, 599)
+            assert (await player.ask("hint", room=room))["code"] == "hints_off"
+            await eventually(is_given_back)
+            use_up(guarded, "hints", address, 600)
+            assert (await player.ask("hint", room=room))["code"] == "rate_limited"
 
 
 async def test_an_address_has_500_connections_over_all_gateways(guarded, address):

@@ -4,8 +4,7 @@ import asyncio
 import json
 import socket
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 import httpx
@@ -13,35 +12,13 @@ import msgpack
 import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
 
+from cellrace_protocol import limits
 from cellrace_store import keys
+from cellrace_store.schema.purposes import Solo
 from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord, encode_record
 from tests.support.services import eventually
 from tests.support.sockets import bare_socket, call, greeted_socket
-
-
-@pytest.fixture(scope="module", autouse=True)
-def silences(guarded):
-    """Connections that say too little, opened first so that their wait overlaps other tests."""
-
-    def without_hello():
-        began, address = time.monotonic(), f"ws{guarded.url.removeprefix('http')}/ws"
-        with connect(address, proxy=None) as link, pytest.raises(ConnectionClosed) as closed:
-            link.recv(60)
-        return closed.value.rcvd.code, time.monotonic() - began
-
-    def without_a_whole_request(start):
-        with socket.create_connection(("127.0.0.1", urlsplit(guarded.url).port), 30) as link:
-            link.sendall(start)
-            with suppress(ConnectionError):
-                while link.recv(4096):
-                    pass
-
-    with ThreadPoolExecutor(3) as threads:
-        starts = (b"", b"GET / HTTP/1.1\r\nHost: ")
-        requests = [threads.submit(without_a_whole_request, start) for start in starts]
-        yield threads.submit(without_hello), requests
 
 
 async def close_code(player):
@@ -197,7 +174,7 @@ async def test_a_game_takes_10000_commands_and_then_only_resign(fragile):
 async def test_many_requests_for_a_huge_room_do_not_cost_a_gateway_its_events(fragile, caplog):
     room, commands = "0-aaaaaaaaaaaa", ["1a", "undo"] * 5000
     seat = SeatRecord("player", commands=commands, times=[10**6] * len(commands))
-    record = RoomRecord("solo", "freecell", "chosen", 1, None, Rules(), 1, 1, "playing", 1, [seat])
+    record = RoomRecord(Solo(), "freecell", "chosen", 1, None, Rules(), 1, 1, "playing", 1, [seat])
     await fragile.redis("SET", keys.log(room), encode_record(record))
     # The limit of a real Redis, scaled down with the room: it holds about 25 of these snapshots.
     await fragile.redis("CONFIG", "SET", "client-output-buffer-limit", "pubsub 2mb 0 0")
@@ -253,11 +230,19 @@ async def test_a_client_that_stops_reading_is_dropped_and_others_miss_nothing(fr
         assert [each["v"] for each in follower.seen[2:]] == list(range(v + 1, v + seq + 1))
 
 
-def test_ten_seconds_with_no_hello_close_with_1008(silences):
-    code, seconds = silences[0].result()
-    assert code == 1008
-    assert seconds > 9.9
+async def test_ten_seconds_with_no_hello_close_with_1008(fragile, monkeypatch):
+    monkeypatch.setattr(limits, "HELLO_SECONDS", limits.HELLO_SECONDS / 50)
+    began = time.monotonic()
+    async with bare_socket(fragile.url) as silent:
+        assert await close_code(silent) == 1008
+        assert silent.socket.close_reason == "no hello in 0.2 s"
+    assert time.monotonic() - began > 0.19
 
 
-def test_a_connection_that_never_finishes_its_request_is_closed(silences):
-    assert [each.exception() for each in silences[1]] == [None, None]
+async def test_a_connection_that_never_finishes_its_request_is_closed(fragile, monkeypatch):
+    monkeypatch.setattr("cellrace_gateway.transport.http_bounds.HEAD_SECONDS", 0.2)
+    for start in b"", b"GET / HTTP/1.1\r\nHost: ":
+        reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(fragile.url).port)
+        with closing(writer), suppress(ConnectionError):
+            writer.write(start)
+            await asyncio.wait_for(reader.read(), 30)

@@ -131,16 +131,16 @@ async def test_an_unreadable_entry_is_set_aside_and_play_goes_on(fragile, player
 async def test_an_unreadable_room_is_set_aside_and_others_play_on(fragile, player, caplog, tail):
     damaged = (await player.ask("create", mode="solo", deal=1))["room"]
     await fragile.stop_worker()
-    await fragile.redis("APPEND", KEYS.room(damaged), tail)
-    log = await fragile.redis("GET", KEYS.room(damaged))
+    await fragile.redis("APPEND", KEYS.log(damaged), tail)
+    log = await fragile.redis("GET", KEYS.log(damaged))
     await fragile.start_worker()
     for _ in range(2):
         answer = await player.ask("join", room=damaged)
         assert (answer["code"], "damaged" in answer["message"]) == ("no_such_room", True)
     await expect_recovery(fragile, player)
     assert await fragile.redis("LRANGE", KEYS.unreadable, 0, -1) == [log]
-    assert await fragile.redis("GET", KEYS.room(damaged)) == log
-    assert f"room {damaged} aside" in caplog.text
+    assert await fragile.redis("GET", KEYS.log(damaged)) == log
+    assert f"log of {damaged} aside" in caplog.text
 
 
 def test_a_store_that_is_not_durable_gets_a_warning_that_names_each_setting(tmp_path, guarded):

@@ -9,7 +9,8 @@ from tests.support.sockets import bare_socket, call, greeted_socket
 
 # Keys that never expire. Their number is fixed, and so is each one's size, or it grows by the day.
 FIXTURES = re.compile(
-    r"cr:(meta|workers|processes|searches:(par|review)|\{deals\}:.*|\{listed\}:(open|ended)"
+    r"cr:(meta|workers|processes|searches:(par|review)|\{deals\}:.*|\{listed\}:(open|ended|snapshots)"
+    r"|\{cr:searches:(par|review)\}:askers"
     r"|\{\d+\}:(commands|state|deadlines|effects|results|unreadable))"
 )
 
@@ -142,6 +143,6 @@ async def test_only_a_ranked_result_leaves_keys_that_never_expire(redis_url):
         await second.play(ranked, ["resign"])
         day, own = keys.day(today), keys.player(second.id)
         assert await lasting() == {
-            *(keys.log(ranked), own.account, own.games, own.days),
+            *(keys.log(ranked), own.account, own.games, own.days, own.totals),
             *(day.attempts, day.board, day.entries),
         }
