@@ -13,7 +13,7 @@ from cellrace_engine import Game
 from cellrace_protocol import messages, requests
 from cellrace_solver import warm_up
 from loadtests.lines import winning_line
-from loadtests.visitor import GaveUp, Visitor
+from loadtests.visitor import PATIENCE_SECONDS, GaveUp, Visitor, expect, timed
 
 UNDO_CHANCE = 0.03
 RESIGN_CHANCE = 0.003
@@ -21,6 +21,9 @@ WATCHED_MOVES = 60
 RUSH_SECONDS = 10
 # A midnight further off than this is not waited for.
 LONGEST_WAIT_SECONDS = 300
+EVENT = {"title": "Locust", "pace": "live", "deals": 3, "pause": 5, "listed": True}
+# An event starts when its maker would have thought of this many moves.
+MOVES_TO_GATHER = 10
 
 
 @events.init_command_line_parser.add_listener  # type: ignore[untyped-decorator]
@@ -62,7 +65,7 @@ class Person(FastHttpUser):
         finally:
             visitor.close()
 
-    def play_out(self, visitor: Visitor) -> None:
+    def play_out(self, visitor: Visitor) -> Game:
         """Play towards the win, now and then taking a move back or giving up."""
         visitor.reach("playing")
         assert visitor.room.deal is not None
@@ -70,6 +73,7 @@ class Person(FastHttpUser):
         for seq, move in enumerate(_as_a_person(winning_line(game.deal)), 1):
             gevent.sleep(self.think * random.uniform(0.2, 1.8))
             visitor.play(game, seq, move)
+        return game
 
     def play_daily(self, visitor: Visitor) -> None:
         daily = requests.Create("solo", deal="daily")
@@ -141,6 +145,47 @@ class RacingPair(Person):
             racer.reach("ended")
 
 
+class EventPlayer(Person):
+    """Enters the live event that is coming or in its first round, or else makes one."""
+
+    weight = 3
+
+    @task
+    def play(self) -> None:
+        with suppress(GaveUp), self.visit(token := self.sign_up()) as visitor:
+            headers = {"Authorization": f"Bearer {token}"}
+            event = visitor.ask(requests.Follow(self.choose(visitor, headers)), messages.Event)
+            path, name = f"/api/events/{event.event}", "/api/events/{id}"
+            self.call("POST", f"{path}/entry", f"{name}/entry", headers=headers)
+            scores, played = {}, 0
+            while played < event.rounds:
+                self.wait_until_after(visitor, played)
+                room = visitor.ask(requests.Next(event.event), messages.Room)
+                played, scores[room.room] = room.round, self.play_out(visitor).score
+            self.wait_until_after(visitor, played)
+            own = self.call("GET", f"{path}/standings", f"{name}/standings", headers=headers)["you"]
+            with timed(self.environment, "own standing"):
+                shown = {game["room"]: game["tally"]["score"] for game in own["games"] if game}
+                expect(shown == scores, "the standings have other games than were played")
+
+    def choose(self, visitor: Visitor, headers: dict[str, str]) -> str:
+        for event in self.call("GET", "/api/events")["events"]:
+            if event["title"] == EVENT["title"] and (event["round"] or 1) == 1:
+                return str(event["event"])
+        now = visitor.ask(requests.Ping(), messages.Pong).now
+        terms = EVENT | {"starts_at": now + round(1000 * MOVES_TO_GATHER * self.think)}
+        return str(self.call("POST", "/api/events", json=terms, headers=headers)["event"])
+
+    def wait_until_after(self, visitor: Visitor, round_: int) -> None:
+        """Until the next round's pause begins, or the event ends. Round 0 is the wait for it."""
+        longest = visitor.event.time_limit if round_ else MOVES_TO_GATHER * self.think
+        visitor.wait_for(
+            "the next round",
+            lambda: (visitor.event.round or 0) > round_ or visitor.event.phase == "ended",
+            longest + PATIENCE_SECONDS,
+        )
+
+
 class Spectator(Person):
     """Somebody with no identity who watches one of the best listed races for a while."""
 
@@ -152,7 +197,9 @@ class Spectator(Person):
             if rooms := self.call("GET", "/api/rooms")["rooms"]:
                 with self.visit(None) as visitor:
                     visitor.ask(requests.Watch(random.choice(rooms[:3])["room"]), messages.Room)
-                    visitor.follow(WATCHED_MOVES * self.think, until="ended")
+                    visitor.follow(
+                        WATCHED_MOVES * self.think, lambda: visitor.room.phase == "ended"
+                    )
                     visitor.check_in_step()
 
 

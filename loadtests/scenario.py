@@ -16,15 +16,16 @@ ROOT = Path(__file__).parents[1]
 DAY_SECONDS = 86_400
 START_SECONDS = 15
 USERS = {
-    "mixed": ["DailyPlayer", "RacingPair", "Spectator", "MidnightPlayer"],
+    "mixed": ["DailyPlayer", "RacingPair", "EventPlayer", "Spectator", "MidnightPlayer"],
     "daily": ["DailyPlayer"],
     "races": ["RacingPair", "Spectator"],
+    "events": ["EventPlayer"],
     "midnight": ["MidnightPlayer"],
 }
 
 
 def run(
-    scenario: Literal["mixed", "daily", "races", "midnight"] = "mixed",
+    scenario: Literal["mixed", "daily", "races", "events", "midnight"] = "mixed",
     *,
     users: int = 200,
     seconds: int = 120,

@@ -55,9 +55,10 @@ def timed(environment: Environment, name: str) -> Iterator[None]:
 
 
 class Visitor:
-    """Follows one room, and keeps `room` up to date from the messages about it."""
+    """Follows one room and one event, and keeps `room` and `event` up to date."""
 
     room: messages.Room
+    event: messages.Event
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
@@ -115,19 +116,22 @@ class Visitor:
     def leave(self, room: str) -> None:
         self._socket.send_binary(MSGPACK.encode(requests.Leave(room)))
 
-    def reach(self, phase: str, seconds: float = PATIENCE_SECONDS) -> None:
-        """The wait is no answer's time, so only its failure is counted."""
-        if not self.follow(seconds, until=phase):
-            with timed(self._environment, f"wait until {phase}"):
-                raise Wrong(self._fault or f"the room is not {phase} after {seconds:g} s")
+    def reach(self, phase: str) -> None:
+        self.wait_for(f"the phase {phase}", lambda: self.room.phase == phase, PATIENCE_SECONDS)
 
-    def follow(self, seconds: float, until: str) -> bool:
-        """Return whether the room came to that phase in time."""
+    def wait_for(self, what: str, has_come: Callable[[], bool], seconds: float) -> None:
+        """The wait is no answer's time, so only its failure is counted."""
+        if not self.follow(seconds, has_come):
+            with timed(self._environment, f"wait for {what}"):
+                raise Wrong(self._fault or f"{what} has not come after {seconds:g} s")
+
+    def follow(self, seconds: float, until: Callable[[], bool]) -> bool:
+        """Return whether that came true in time."""
         end = perf_counter() + seconds
-        while self.room.phase != until and not self._fault and perf_counter() < end:
+        while not until() and not self._fault and perf_counter() < end:
             self._changed.clear()
             self._changed.wait(end - perf_counter())
-        return self.room.phase == until and not self._fault
+        return until() and not self._fault
 
     def check_in_step(self) -> None:
         """Fail if any message about the room was missing or wrong."""
@@ -154,6 +158,9 @@ class Visitor:
             if message.ref or message.room == self.room.room:
                 self.room = message
                 self._changed.set()
+        elif isinstance(message, messages.Event):
+            self.event = message
+            self._changed.set()
         elif isinstance(message, messages.Played | messages.Progress):
             expect(message.v == self.room.v + 1, "a gap in v")
             self.room.v = message.v

@@ -38,15 +38,15 @@ def python(*arguments):
 
 
 def test_a_distributed_scenario_plays_real_games_and_leaves_a_report(tmp_path):
-    options = ["--users=10", "--seconds=6", "--think=0.005", "--processes=2"]
+    options = ["--users=13", "--seconds=12", "--think=0.005", "--processes=2"]
     done = python("-m", "loadtests.scenario", *options, f"--reports={tmp_path}")
     assert "2 workers connected" in done.stderr
-    for kind in "DailyPlayer", "RacingPair", "Spectator", "MidnightPlayer":
+    for kind in "DailyPlayer", "RacingPair", "EventPlayer", "Spectator", "MidnightPlayer":
         assert f'"{kind}": 0' not in done.stderr
         assert f'"{kind}": ' in done.stderr
     with (tmp_path / "mixed_stats.csv").open() as stats:
         rows = {row["Name"]: row for row in csv.DictReader(stats)}
-    assert {"create", "play", "/api/rooms"} <= rows.keys()
+    assert {"create", "play", "next", "/api/rooms"} <= rows.keys()
     assert rows["Aggregated"]["Failure Count"] == "0"
     assert '"history"' in (tmp_path / "mixed.html").read_text()
 

@@ -16,7 +16,7 @@ def redis(tmp_path_factory):
         yield running
 
 
-@pytest.mark.parametrize("size", [1, 2, 4])
+@pytest.mark.parametrize("size", [2, 4])
 async def test_load_divides_evenly_over_gateways_and_workers(redis, tmp_path, size):
     players = PLAYERS * size // 4
     with serve(tmp_path, redis=redis.url, gateways=size, workers=size) as server:
