@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from cellrace_gateway.api.calls import problem
+from cellrace_gateway.api.previews import with_preview
 
 PAGES = (
     *("/", "/daily", "/deal/{number}", "/room/{room}", "/replay/{room}", "/review/{room}/{seat}"),
@@ -67,7 +68,8 @@ class Pages:
         ]
 
     async def shell(self, request: Request, status: int = 200) -> Response:
-        return self._respond(request, SHELL, "no-cache", status)
+        page = await with_preview(self._files[SHELL].plain, request)
+        return Response(page, status, HEADERS | {"Cache-Control": "no-cache"}, "text/html")
 
     async def _fixed(self, request: Request) -> Response:
         return self._respond(request, request.url.path.removeprefix("/"), "no-cache")

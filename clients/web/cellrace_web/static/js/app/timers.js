@@ -18,18 +18,6 @@ export function every(milliseconds, signal, tick) {
   tick();
 }
 
-/**
- * Keep something fresh while the tab is seen. A failed round leaves what is shown, and the next
- * tries again. `refresh` returns true when there is nothing more to wait for.
- * @param {number} milliseconds @param {AbortSignal} signal @param {() => Promise<boolean | void>} refresh
- */
-export async function poll(milliseconds, signal, refresh) {
-  for (let first = true; !signal.aborted; first = false) {
-    if ((first || !document.hidden) && (await refresh().catch(() => false))) return;
-    await pause(milliseconds, signal);
-  }
-}
-
 /** A growing wait with jitter, so that a restarted server is not met by everyone at once. @param {number} failures */
 export function backOff(failures) {
   return Math.min(4000, 250 * 2 ** failures) * (0.5 + Math.random() / 2);

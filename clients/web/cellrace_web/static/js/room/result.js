@@ -2,6 +2,7 @@
 
 import { reducedMotion } from "../app/settings.js";
 import { suitMark } from "../board/art.js";
+import { clubsOfDay } from "../clubs/day.js";
 import { formatClock, t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { track } from "../net/track.js";
@@ -163,6 +164,7 @@ export function resultCard(room, index, signal, actions) {
       scoreList(tally, room.mode === "race"),
       notes(room, seat, tally),
       seen && parLine(room.room, signal),
+      actions && seat.ranked && room.day && clubsOfDay(room.day, signal),
     ),
     actions && h("div", { class: "result-actions" }, actions),
     seen && links(room, index, tally),
