@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from msgspec.structs import replace
 from starlette.responses import Response
 
 from cellrace_gateway.api.calls import PAGE, Api, Call
 from cellrace_gateway.api.club_access import own_club
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events.answers import plain
-from cellrace_gateway.events.standings import Key, ranked
+from cellrace_gateway.events.standings import WINS, ranked
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.bodies.clubs import (
     ClubDay,
@@ -114,13 +113,14 @@ async def _work_out(store: Store, roster: list[str], week: Week) -> ClubTable:
             days[each.player][index] = ClubDay(
                 place, plain(points), result.tally, result.room, result.seat
             )
-    keyed: list[tuple[Key, ClubEntry]] = []
-    for player, own in days.items():
-        if played := [day for day in own if day]:
-            points = plain(sum((day.points for day in played), 0.0))
-            wins = sum(day.tally.status == "won" for day in played)
-            keyed.append(((-points, -wins), ClubEntry(0, names[player], points, wins, own)))
-    entries = [replace(entry, rank=rank) for rank, _, entry in ranked(keyed)]
+    played = {player: [day for day in own if day] for player, own in days.items() if any(own)}
+    totals = {player: sum((day.points for day in own), 0.0) for player, own in played.items()}
+    wins = {player: sum(day.tally.status == "won" for day in own) for player, own in played.items()}
+    keys = {player: -int(2 * total) * WINS - wins[player] for player, total in totals.items()}
+    entries = [
+        ClubEntry(rank, names[player], plain(totals[player]), wins[player], days[player])
+        for player, (rank, _) in ranked(keys).items()
+    ]
     idle = [names[player] for player, own in days.items() if not any(own)]
     is_frozen = store.clock.now() >= week.frozen_at
     return ClubTable(
@@ -131,4 +131,5 @@ async def _work_out(store: Store, roster: list[str], week: Week) -> ClubTable:
 async def _day(store: Store, day: str, players: list[str]) -> list[tuple[int, float, Ranked]]:
     """These players' results in the leaderboard's order, as a round of their own."""
     results = await store.days.ranks(day, players) if day <= store.clock.today() else []
-    return list(ranked([((each.rank,), each) for each in results]))
+    shares = ranked({index: each.rank for index, each in enumerate(results)})
+    return [(*share, results[index]) for index, share in shares.items()]

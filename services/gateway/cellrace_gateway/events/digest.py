@@ -8,10 +8,11 @@ import msgspec
 
 from cellrace_gateway.events import answers
 from cellrace_gateway.events.answers import Names
-from cellrace_gateway.events.standings import Table
+from cellrace_gateway.events.standings import Round, Table
 from cellrace_gateway.readers.events import EventCopy
 from cellrace_protocol import messages
 from cellrace_protocol.codecs import Codec
+from cellrace_protocol.event_shapes import Placing
 
 TOP = 10
 FINISHERS = 3
@@ -27,6 +28,7 @@ class Digest:
         self._copy = copy
         self._table = table
         self._names = names
+        self._placings: dict[tuple[int, int], Placing] = {}
         self._shared: dict[tuple[Codec, int | None], tuple[messages.Standings, bytes]] = {}
 
     def encoded(self, player: str | None, codec: Codec) -> bytes:
@@ -41,8 +43,14 @@ class Digest:
         round_ = table.rounds.get(number or 0)
         if round_ and (own := round_.index.get(player)) is not None:
             around = range(max(0, own - NEIGHBOURS), min(own + NEIGHBOURS + 1, len(round_.games)))
-            message.nearby = [answers.placing(copy, round_, index, names) for index in around]
+            message.nearby = [self._placing(round_, index) for index in around]
         return codec.encode(message)
+
+    def _placing(self, round_: Round, index: int) -> Placing:
+        key = (id(round_), index)
+        if key not in self._placings:
+            self._placings[key] = answers.placing(self._copy, round_, index, self._names)
+        return self._placings[key]
 
     def _share(self, codec: Codec, number: int | None) -> tuple[messages.Standings, bytes]:
         copy, table, names = self._copy, self._table, self._names

@@ -1,11 +1,8 @@
 """The order in a round, its points, and the standings."""
 
 import asyncio
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,50 +13,43 @@ from cellrace_store.schema.event_state import Game
 # The tally of a game of which nothing has been heard yet.
 UNHEARD = Tally("playing", 0, 0, 0, 0, 0, 0)
 
+# A crowd is ranked every second, and one number sorts several times faster than a tuple. So the
+# parts of an order are packed into one, each below its bound.
+SCORES, CARDS, MILLISECONDS, WINS = 1 << 12, 1 << 6, 1 << 40, 1 << 6
+
 Item = TypeVar("Item")
-Key = tuple[float, ...]
 
 
-def ranked(keyed: list[tuple[Key, Item]]) -> Iterator[tuple[int, float, Item]]:
+def ranked(keys: dict[Item, int]) -> dict[Item, tuple[int, float]]:
     """Least key first, each with its place and points. Equals share a place and the mean."""
-    keyed.sort(key=itemgetter(0))
-    place = 1
-    for _, group in groupby(keyed, itemgetter(0)):
-        equals = list(group)
-        points = len(keyed) - place + 1 - (len(equals) - 1) / 2
-        for _, item in equals:
-            yield place, points, item
-        place += len(equals)
+    shares, place = {}, 1
+    for key, count in sorted(Counter(keys.values()).items()):
+        shares[key] = (place, len(keys) - place + 1 - (count - 1) / 2)
+        place += count
+    return {item: shares[keys[item]] for item in sorted(keys, key=keys.__getitem__)}
 
 
-def order_in_round(tally: Tally, time_ms: int, rank_by: RankBy) -> Key:
+def order_in_round(tally: Tally, time_ms: int, rank_by: RankBy) -> int:
+    """Wins are below zero, and the rest from zero up."""
+    lost_points = SCORES - 1 - tally.score
     if tally.status != "won":
-        return (1, -tally.home, -tally.score)
-    return (0, time_ms, -tally.score) if rank_by == "time" else (0, -tally.score, time_ms)
+        return (CARDS - 1 - tally.home) * SCORES + lost_points
+    if rank_by == "time":
+        return (time_ms - MILLISECONDS) * SCORES + lost_points
+    return (lost_points - SCORES) * MILLISECONDS + time_ms
 
 
 @dataclass
 class Round:
-    """`games` has the dealt games by player, with their tallies as they were when it was ranked."""
+    """`games` are those dealt, with their tallies when it was ranked. `points` are best first."""
 
     version: int
     games: dict[str, tuple[Game, Tally]]
     points: dict[str, float]
     win_times: dict[str, int]
-    rank_by: RankBy
-
-    @cached_property
-    def by_progress(self) -> list[tuple[int, str]]:
-        """Places as a race shows them: cards home hardly move until a game's last seconds."""
-        keyed: list[tuple[Key, str]] = [
-            ((-(tally.progress or 0), *order_in_round(tally, game.time, self.rank_by)), player)
-            for player, (game, tally) in self.games.items()
-        ]
-        return [(place, player) for place, _, player in ranked(keyed)]
-
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return {player: index for index, (_, player) in enumerate(self.by_progress)}
+    # Places and players as a race shows them: cards home hardly move until the last seconds.
+    by_progress: list[tuple[int, str]]
+    index: dict[str, int]
 
 
 @dataclass
@@ -88,24 +78,25 @@ async def table_of(copy: EventCopy) -> Table:
         if last and number in last.rounds and last.rounds[number].version == round_version:
             rounds[number] = last.rounds[number]
         elif copy.state.has_started(number):
-            rounds[number] = _round(copy, number, round_version)
-            await asyncio.sleep(0)
-    # Negated, so that the least comes first: points, wins, and then the time of the wins.
-    totals = {player: [0.0, 0, 0] for player in copy.state.entrants}
+            rounds[number] = await _round(copy, number, round_version)
+    points = dict.fromkeys(copy.state.entrants, 0.0)
+    wins, times = Counter[str](), Counter[str]()
     for round_ in rounds.values():
-        for player in totals.keys() & round_.points:
-            totals[player][0] -= round_.points[player]
-        for player in totals.keys() & round_.win_times:
-            totals[player][1] -= 1
-            totals[player][2] += round_.win_times[player]
+        points = {p: total + round_.points.get(p, 0) for p, total in points.items()}
+        wins.update(round_.win_times.keys())
+        times.update(round_.win_times)
         await asyncio.sleep(0)
-    keyed = [(tuple(total), player) for player, total in totals.items()]
-    lines = {p: (rank, abs(totals[p][0]), -int(totals[p][1])) for rank, _, p in ranked(keyed)}
+    keys = {
+        player: times.get(player, 0) - (int(2 * total) * WINS + wins.get(player, 0)) * MILLISECONDS
+        for player, total in points.items()
+    }
+    await asyncio.sleep(0)
+    lines = {p: (rank, points[p], wins.get(p, 0)) for p, (rank, _) in ranked(keys).items()}
     table = _tables[copy] = Table(version, rounds, lines)
     return table
 
 
-def _round(copy: EventCopy, number: int, version: int) -> Round:
+async def _round(copy: EventCopy, number: int, version: int) -> Round:
     state, heard = copy.state, copy.progress.get(number, {})
     # Today's deal goes only to a connected player, so a game that is unheard of may not be dealt.
     unheard = None if state.terms.source == "daily" else UNHEARD
@@ -114,8 +105,16 @@ def _round(copy: EventCopy, number: int, version: int) -> Round:
         game = entrant.games.get(number)
         if game and (tally := game.tally if game.is_finished else heard.get(player, unheard)):
             games[player] = (game, tally)
-    rank_by = state.terms.rank_by
-    keyed = [(order_in_round(t, game.time, rank_by), player) for player, (game, t) in games.items()]
-    points = {player: earned for _, earned, player in ranked(keyed)}
     times = {player: game.time for player, (game, tally) in games.items() if tally.status == "won"}
-    return Round(version, games, points, times, rank_by)
+    await asyncio.sleep(0)
+    rank_by = state.terms.rank_by
+    keys = {player: order_in_round(t, game.time, rank_by) for player, (game, t) in games.items()}
+    points = {player: earned for player, (_, earned) in ranked(keys).items()}
+    await asyncio.sleep(0)
+    for player, (_, tally) in games.items():
+        if player not in times:
+            keys[player] += (100 - (tally.progress or 0)) * CARDS * SCORES
+    by_progress = [(place, player) for player, (place, _) in ranked(keys).items()]
+    await asyncio.sleep(0)
+    index = {player: index for index, (_, player) in enumerate(by_progress)}
+    return Round(version, games, points, times, by_progress, index)
