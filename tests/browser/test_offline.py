@@ -1,19 +1,15 @@
-import asyncio
 import shutil
-import socket
 from importlib.resources import files
 
-import uvicorn
 from playwright.async_api import expect
-from starlette.applications import Starlette
 
-from cellrace_gateway.api import pages
 from tests.browser.games import room_on
 from tests.browser.pages import PATIENCE_SECONDS
 from tests.browser.table import button, dealt, keys_for, nothing_kept, room_of, stat, stored
 from tests.support.lines import winning_line
 from tests.support.services import eventually
 from tests.support.sockets import call
+from tests.support.stack import serve
 
 
 async def visited(visit, network, path):
@@ -68,28 +64,21 @@ async def test_a_new_version_shows_at_once_and_replaces_the_offline_copy(
     await left_open.goto("/learn")
     await dealt(left_open)
 
-    shutil.copytree(files("cellrace_web") / "static", tmp_path / "static")
-    words = tmp_path / "static/js/i18n/en/table.js"
+    package = shutil.copytree(files("cellrace_web"), tmp_path / "next" / "cellrace_web")
+    words = package / "static/js/i18n/en/table.js"
     words.write_text(words.read_text().replace('"Skip"', '"Skip, anew"'))
-    monkeypatch.setattr(pages, "files", lambda _: tmp_path)
-    app = Starlette(routes=pages.Pages().routes())
-    upgraded = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        serving = asyncio.create_task(upgraded.serve([listener]))
-        try:
-            network.lead_to(f"http://127.0.0.1:{listener.getsockname()[1]}")
-            await page.reload()
-            await expect(page.get_by_role("link", name="Skip, anew")).to_be_visible()
+    monkeypatch.setenv("PYTHONPATH", str(package.parent))
 
-            async def is_replaced():
-                return old_copy not in await page.evaluate("caches.keys()")
+    async def is_replaced():
+        return old_copy not in await page.evaluate("caches.keys()")
 
-            await eventually(is_replaced, PATIENCE_SECONDS)
-            await left_open.get_by_role("link", name="Skip", exact=True).click()
-            await expect(left_open.locator(f'script:not([src^="{old_copy}"])')).to_be_attached()
-        finally:
-            network.cut()
-            upgraded.should_exit = True
-            await serving
+    with serve(tmp_path, gateways=1, workers=1) as upgraded:
+        network.lead_to(upgraded.url)
+        await page.reload()
+        await expect(page.get_by_role("link", name="Skip, anew")).to_be_visible()
+        await eventually(is_replaced, PATIENCE_SECONDS)
+        await left_open.get_by_role("link", name="Skip", exact=True).click()
+        await expect(left_open.locator(f'script:not([src^="{old_copy}"])')).to_be_attached()
+        network.cut()
     await page.reload()
     await expect(page.get_by_role("link", name="Skip, anew")).to_be_visible()

@@ -1,5 +1,6 @@
 """What someone who plays every day expects of the table, and of its results."""
 
+import asyncio
 import json
 import re
 
@@ -8,6 +9,7 @@ from playwright.async_api import expect
 from tests.browser.games import ended_game, room_on
 from tests.browser.pages import (
     CLIPBOARD,
+    PATIENCE_SECONDS,
     PHONE,
     PHONE_ON_ITS_SIDE,
     choose_setting,
@@ -127,6 +129,30 @@ async def test_a_result_adds_up_and_shares_its_hints_and_time(visit):
     await button(page, "Share").click()
     await expect(page.locator(".toasts")).to_have_text("Copied")
     assert "2 undos · 1 hint" in await page.evaluate("navigator.clipboard.readText()")
+
+
+async def test_a_counted_hint_that_crosses_with_a_move_is_still_shown(visit):
+    held = asyncio.Queue()
+
+    def hold_hints(socket):
+        def relay(frame):
+            if '"t":"hint"' in frame:
+                held.put_nowait((socket, frame))
+            else:
+                socket.send(frame)
+
+        socket.connect_to_server().on_message(relay)
+
+    page = await visit()
+    await page.route_web_socket("**/ws", hold_hints)
+    await page.goto("/deal/1")
+    await dealt(page)
+    await page.keyboard.type("t")
+    socket, frame = await asyncio.wait_for(held.get(), PATIENCE_SECONDS)
+    await page.keyboard.type("1a")
+    socket.send(frame)
+    await expect(message(page)).to_contain_text("Before your move: Hint:")
+    assert await marked(page, "lit") == set()
 
 
 async def test_practice_is_labelled_and_is_not_undone_past_its_start(visit, server):
