@@ -7,7 +7,7 @@ import uvloop
 from cyclopts import App
 
 from cellrace.running import allow_many_sockets
-from loadtests.bench import audience, crowds, events, growth, history, memory, moves, spread
+from loadtests.bench import audience, crowds, events, growth, history, memory, moves, school, spread
 
 BENCHMARKS = (
     moves.peers,
@@ -17,6 +17,7 @@ BENCHMARKS = (
     crowds.soak,
     audience.spectators,
     crowds.rush,
+    school.school,
     events.event,
     memory.memory,
     growth.growth,
