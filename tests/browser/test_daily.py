@@ -24,7 +24,7 @@ async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_s
     await button(page, "Cancel").click()
 
     await page.goto("/")
-    await expect(page.locator(".resumable a")).to_have_attribute("href", f"/room/{room}")
+    await expect(page.locator(".running-games a")).to_have_attribute("href", f"/room/{room}")
     await page.goto("/daily")
     await dealt(page)
     assert room_of(page) == room

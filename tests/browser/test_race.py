@@ -24,6 +24,12 @@ def visit(visit):
     return partial(visit, reduced_motion="reduce")
 
 
+async def resign_to(page, place):
+    await button(page, "Resign").click()
+    await page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    await expect(page.locator(".result h2")).to_have_text(f"Place {place}")
+
+
 async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it(visit, server):
     host = await visit_as(visit, server, MARKUP, "/race")
     await host.get_by_role("radio", name="Today’s deal").check()
@@ -95,7 +101,7 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
     await expect(step(ann, 1)).to_contain_text(re.compile(r"Ann.*\d+ \+\d+"))
     await expect(step(watcher, 2)).to_contain_text(re.compile(r"Bob.*still playing\d+ −\d+"))
     await expect(bob.locator(".rival.own")).to_contain_text("Place 2")
-    await resign(bob)
+    await resign_to(bob, place=2)
     await expect(step(watcher, 2)).to_contain_text("/52")
     await expect(ann.locator(".chart .line")).to_have_count(2)
     assert await faults_of(ann) == []
@@ -161,9 +167,8 @@ async def test_a_lone_player_is_offered_a_bot_after_8_seconds(visit):
     await button(page, "Swift bot").click()
     await dealt(page)
     await expect(seat(page, 1).locator(".rival-name .badge")).to_have_text("bot")
-    await resign(page)
+    await resign_to(page, place=2)
     await expect(step(page, 1)).to_contain_text("Swift bot")
-    await expect(page.locator(".result h2")).to_have_text("Place 2")
 
 
 async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost(visit, server):
