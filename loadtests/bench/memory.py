@@ -22,7 +22,8 @@ WARM_UP_CONNECTIONS = 200
 async def memory(*, connections: int = 5000, games: int = 2000) -> list[Figure]:
     """The gateway's memory for an idle connection, and what a won game leaves behind."""
     ledger = Ledger()
-    with cellrace() as stack:
+    # Games that left for the archive meanwhile would be taken off the size of later ones.
+    with cellrace(archive_linger=3600) as stack:
         first = [Player(stack.url, ledger) for _ in range(WARM_UP_CONNECTIONS)]
         idle = [Player(stack.url, ledger) for _ in range(connections)]
         async with traffic.connected(first):

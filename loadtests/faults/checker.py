@@ -168,6 +168,7 @@ class Checker:
             ledger.counts[f"{story.terms.pace} events"] += 1
             ledger.counts["entries acknowledged"] += len(told.entered)
             ledger.counts["results in events"] += len(story.finished)
+            ledger.counts["wins in events"] += sum(entry.wins for entry in shown)
             ledger.counts["starts moved by an outage"] += story.moved_starts
 
     async def check_results(self, records: dict[str, RoomRecord]) -> None:

@@ -13,7 +13,8 @@ from typing import TypeVar
 import httpx
 
 from cellrace_engine import MAX_DEAL
-from cellrace_store.clock import CLOSING_DELAY, DAY, Clock, day_end, day_of
+from cellrace_store.clock import CLOSING_DELAY, DAY, Clock, day_end
+from cellrace_store.data.deals import POOL_SIZES, Pool
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.store import Store
 from loadtests.faults.checker import DRAIN_SECONDS, START_SECONDS, Checker, Stuck
@@ -26,7 +27,7 @@ from loadtests.faults.players import line_for
 from loadtests.faults.tables import Table
 
 LEFT_ATTEMPTS = 2
-STOCKED_DEALS = 40
+STOCKED_DEALS = 150
 # An act that leads up to a moment leaves this long for each of its faults before it.
 LEAD_MS_A_FAULT = 1500
 
@@ -123,9 +124,14 @@ class Run:
         """Prove the first deals here: on a busy machine the services' solver gets no turn."""
         drawn = random.Random(self._plan.seed).sample(range(1, MAX_DEAL + 1), STOCKED_DEALS)
         proved = [(deal, line) for deal in drawn if (line := line_for(deal))]
-        for day in {day_of(moment) for moment, _ in acts(self._plan.days)}:
-            await store.deals.set_day(day, proved.pop()[0])
-        await store.deals.fill("freecell", proved)
+        for moment, _ in acts(self._plan.days):
+            for day, deal in (await store.deals.coming(moment)).items():
+                if deal is None:
+                    await store.deals.set_day(day, proved.pop()[0])
+        for pool, size in POOL_SIZES.items():
+            # The players draw from one pool. The others need only look full.
+            deals = proved if pool == Pool("freecell") else [(n + 1, []) for n in range(size)]
+            await store.deals.fill(pool.variant, deals, pool.difficulty)
 
     async def _play_acts(self, checker: Checker, tasks: asyncio.TaskGroup) -> bool:
         """Return whether the run came to its end. It stops at the first violation."""

@@ -35,7 +35,7 @@ MUTANTS = {
     "no-fence": ("--kinds overtaken-commit", "doubled"),
     "publishes-first": ("--kinds late-commit", "unstored"),
     "forgets-deadlines": ("--days 1 --faults 0 --patience 5", "deadline"),
-    "never-catches-up": ("--kinds lose-events --patience 5", "behind"),
+    "never-catches-up": ("--games 3 --faults 5 --kinds lose-events --patience 5", "behind"),
     "rates-twice": ("--games 5 --kinds lose-events", "rating"),
     "starts-in-outage": ("--events 1 --kinds outage-at-round", "short round"),
     "drops-first": ("--archive sqlite --linger 0.5 --faults 2 --kinds kill-archiver", "lost"),
@@ -49,10 +49,13 @@ def outcome(tmp_path_factory, request):
     variables = environment() | {"PYTHONPATH": str(Path(__file__).parents[2])}
     plans = RUNS | {name: f"{SMALLEST} {how} --mutant {name}" for name, (how, _) in MUTANTS.items()}
 
+    started = []
+
     def perform(name):
         flags = f"{plans[name]} --seed 1 --pause 0.05 --countdown 0.5".split()
         command = [sys.executable, "-m", "loadtests.faults", *flags, f"--folder={folder / name}"]
         with Process(command, folder / f"{name}.log", variables) as run:
+            started.append(run)
             status, report = run.popen.wait(SECONDS), folder / name / "report.json"
         assert report.exists(), run.log.read_text()
         return status, json.loads(report.read_text())
@@ -63,7 +66,9 @@ def outcome(tmp_path_factory, request):
     with ThreadPoolExecutor(AT_ONCE) as threads:
         runs = {name: threads.submit(perform, name) for name in plans if name in wanted}
         yield lambda name: runs[name].result()
-        threads.shutdown(cancel_futures=True)
+        threads.shutdown(wait=False, cancel_futures=True)
+        for run in started:
+            run.popen.terminate()
 
 
 @pytest.mark.parametrize("name", mutants.MUTANTS)
@@ -96,7 +101,7 @@ def test_deadlines_fire_with_nobody_there_and_stale_commits_are_refused(outcome,
 @pytest.mark.parametrize("name", ["processes"])
 def test_events_go_on_and_a_round_waits_for_the_end_of_an_outage(outcome, name):
     counts = outcome(name)[1]["counts"]
-    for what in "live events", "open events", "results in events", "starts moved by an outage":
+    for what in "live events", "open events", "wins in events", "starts moved by an outage":
         assert counts[what] > 0, what
 
 
