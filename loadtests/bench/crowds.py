@@ -4,6 +4,8 @@ import asyncio
 from random import Random
 from time import perf_counter
 
+from cellrace_store.history.sweep import count_waiting
+from cellrace_store.store import Store
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
 from loadtests.bench.player import Ledger, Player
@@ -38,12 +40,14 @@ async def soak(*, players: int = 10_000, seconds: float = 600) -> list[Figure]:
             turns = random.sample(crowd, players)
             moving = traffic.in_turn(turns, players / SECONDS_A_MOVE, seconds)
             window, samples = await measure(stack, ledger, moving), await sampling
+            waiting = await _waiting_for_archive(stack)
             for task in racing:
                 task.cancel()
     figures = [
         Figure("moves, all answered rightly", len(window.latencies)),
         Figure("moves a second", window.rate),
         Figure("races ended", len(ended)),
+        Figure("logs and lists due for the archive, at the end", waiting, most=players / 20),
         Figure("median", window.milliseconds(0.5), "ms"),
         Figure("p99", window.milliseconds(0.99), "ms", 50),
         Figure("slowest", window.milliseconds(1), "ms"),
@@ -54,9 +58,10 @@ async def soak(*, players: int = 10_000, seconds: float = 600) -> list[Figure]:
     print("p99 in each tenth, ms:", *(round(1000 * quantile(each, 0.99)) for each in tenths))
     for part, sizes in samples.items():
         print(f"{part}, MiB after each tenth:", *(round(size / MIB) for size in sizes))
-        # The first races take a quarter of the run to end. Redis keeps them all, so it grows.
-        growth, most = sizes[-1] / sizes[SAMPLES // 3], None if part == "redis" else 1.05
-        figures.append(Figure(f"memory of {part}: at the end / after 40%", growth, "×", most))
+        # The first races take a quarter of the run to end, and Redis keeps them two minutes more.
+        tenths_in = 7 if part == "redis" else 4
+        name = f"memory of {part}: at the end / after {10 * tenths_in}%"
+        figures.append(Figure(name, sizes[-1] / sizes[tenths_in - 1], "×", 1.05))
     return figures
 
 
@@ -72,6 +77,14 @@ async def _keep_racing(
         ended.append(pair[0].room.room)
         await traffic.open_race(pair, deal)
         line = winning_line(deal)
+
+
+async def _waiting_for_archive(stack: Stack) -> int:
+    store = await Store.open(stack.redis_url, archive=stack.archive_url)
+    try:
+        return await count_waiting(store)
+    finally:
+        await store.close()
 
 
 async def _sample_memory(stack: Stack, seconds: float) -> dict[str, list[int]]:

@@ -1,11 +1,15 @@
 """A store keeps to its own archive, and the archive to its schema."""
 
+import asyncio
+import threading
+from unittest.mock import patch
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from cellrace_archive import database, tables
+from cellrace_archive import archive, database, tables
 from cellrace_archive.urls import sqlite_url
 from cellrace_store.errors import ArchiveUnavailable, StoreUnusable
 from cellrace_store.history.progress import progress
@@ -28,13 +32,13 @@ async def test_a_store_refuses_no_archive_an_empty_one_and_another_stores(
 ):
     others = sqlite_url(tmp_path / "other.sqlite")
     await open_past(others, new_redis().url)
-    for archive, reason in (
+    for url, reason in (
         (None, "none was given"),
         (sqlite_url(tmp_path / "empty.sqlite"), "it is empty"),
         (others, "it has the id"),
     ):
         with pytest.raises(StoreUnusable, match=reason) as refusal:
-            await Store.open(quick_redis, archive=archive)
+            await Store.open(quick_redis, archive=url)
         assert past.store.archive.id in str(refusal.value)
 
 
@@ -57,6 +61,19 @@ async def test_an_archive_out_of_reach_is_checked_when_it_answers(open_past, tmp
         await store.logs.get(room)
     with pytest.raises(StoreUnusable, match="it is empty"):
         await store.archive.bind()
+
+
+async def test_a_database_that_hangs_costs_a_bounded_wait_and_few_threads(past):
+    released = threading.Event()
+    threads = threading.active_count()
+    with patch.object(archive, "READ_SECONDS", 0.2):
+        hung = (past.store.archive.read(lambda _: released.wait()) for _ in range(20))
+        failures = await asyncio.gather(*hung, return_exceptions=True)
+    extra = threading.active_count() - threads
+    released.set()
+    assert {type(each) for each in failures} == {ArchiveUnavailable}
+    assert extra <= database.CONNECTIONS
+    assert await past.store.archive.read(lambda sql: sql.logs.count()) == 0
 
 
 async def test_a_newer_archive_is_refused(past, archive_url, open_past):

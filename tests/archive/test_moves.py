@@ -17,6 +17,7 @@ from cellrace_store.history import days, lists, logs, sweep
 from cellrace_store.history.move_back import move_back
 from cellrace_store.history.steps import STEPS
 from cellrace_store.schema.results import Attempted
+from loadtests.cluster import RedisCluster
 from tests.archive.past import FIRST_DAY, Died, dying_after, tally
 
 
@@ -47,6 +48,21 @@ async def test_answers_stay_the_same_though_the_archiver_dies_after_every_step(p
     await past.archive()
     assert await past.history_in_redis() == []
     assert await past.answers() == before
+
+
+async def test_history_moves_out_of_a_cluster_and_back(open_past, tmp_path):
+    url = sqlite_url(tmp_path / "archive.sqlite")
+    with RedisCluster(tmp_path) as cluster:
+        past = await open_past(None, cluster.url)
+        await fill(past)
+        before, without = await past.answers(), past.store
+        past.store = store = (await open_past(url, cluster.url)).store
+        await sweep.sweep(store)
+        await past.archive()
+        assert await store.logs.in_redis(past.rooms) == set()
+        assert await past.answers() == before
+        await move_back(store.connection, url, store.lifetimes, store.clock.now())
+        assert await past.answers(without) == before
 
 
 async def test_history_from_before_the_archive_is_found_and_moved(open_past, archive_url):

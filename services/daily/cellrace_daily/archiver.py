@@ -31,11 +31,13 @@ class Archiver:
         return [partial(self._watch, job) for job in jobs]
 
     async def _move_logs(self) -> bool:
-        ARCHIVE_WAITING.set(await sweep.count_waiting(self._store))
+        waiting = await sweep.count_waiting(self._store)
+        ARCHIVE_WAITING.set(waiting)
         await self._store.archive.bind()
         moved = [await logs.move_logs(self._store, n) for n in range(self._store.partitions)]
         ARCHIVED.labels("logs").inc(sum(moved))
-        return logs.LOGS_A_MOVE in moved
+        # A pause gathers logs into fewer commits, unless a backlog has gathered them already.
+        return any(moved) and waiting > logs.LOGS_A_MOVE
 
     async def _move_lists(self) -> bool:
         await self._store.archive.bind()
@@ -56,7 +58,7 @@ class Archiver:
 
     async def _tidy(self) -> bool:
         done = await pruning.renew_best(self._store) + await pruning.finish_erasures(self._store)
-        return done >= pruning.AT_ONCE
+        return done >= pruning.AT_ONCE or await _rest()
 
     async def _sweep(self) -> bool:
         await self._store.archive.bind()

@@ -3,9 +3,10 @@
 import asyncio
 import secrets
 from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Thread
 from typing import TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from sqlalchemy import Connection, exc, insert, select
 
 from cellrace_archive import database, tables
@@ -22,10 +23,12 @@ Answer = TypeVar("Answer")
 class Archive:
     def __init__(self, url: str) -> None:
         self._engine = database.open_engine(url)
-        self._threads = CapacityLimiter(database.CONNECTIONS)
+        self._threads = asyncio.Semaphore(database.CONNECTIONS)
+        self._is_closed = False
         self._waiting = 0
 
     def close(self) -> None:
+        self._is_closed = True
         self._engine.dispose()
 
     async def identify(self) -> str | None:
@@ -55,6 +58,8 @@ class Archive:
                 begin(connection)
                 answer = work(connection)
                 connection.commit()
+                if self._is_closed:
+                    connection.invalidate()
                 return answer
 
         if self._waiting >= MOST_WAITING:
@@ -62,15 +67,31 @@ class Archive:
         self._waiting += 1
         try:
             async with asyncio.timeout(seconds):
-                return await to_thread.run_sync(
-                    transact, abandon_on_cancel=True, limiter=self._threads
-                )
+                await self._threads.acquire()
+                # A transaction keeps its turn to the end, even if its caller has stopped waiting.
+                done = _in_thread(transact)
+                done.add_done_callback(lambda _: self._threads.release())
+                return await asyncio.shield(done)
         except (TimeoutError, exc.TimeoutError):
             raise ArchiveFailure("it did not answer in time") from None
         except exc.DBAPIError as error:
             raise ArchiveFailure(" ".join(str(error.orig).split())) from error
         finally:
             self._waiting -= 1
+
+
+def _in_thread(work: Callable[[], Answer]) -> asyncio.Future[Answer]:
+    """Unlike an executor's, this thread cannot keep a process from ending when a database hangs."""
+    outcome: Future[Answer] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(outcome)
 
 
 def _within(archive_id: str, work: Callable[[Transaction], Answer]) -> Callable[..., Answer]:

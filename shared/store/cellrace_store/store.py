@@ -123,9 +123,10 @@ class Store:
         """Delete a player for good. The daily service finishes a deletion that is interrupted."""
         await self.chores.add(chores.ERASURES, [player], self.clock.now() + 2000 * ERASE_SECONDS)
         await self.erase_in_redis(player)
-        with suppress(ArchiveUnavailable, TimeoutError):
-            async with asyncio.timeout(ERASE_SECONDS):
-                await self.erase_in_archive(player)
+        if self.has_archive:
+            with suppress(ArchiveUnavailable, TimeoutError):
+                async with asyncio.timeout(ERASE_SECONDS):
+                    await self.erase_in_archive(player)
 
     async def erase_in_redis(self, player: str) -> None:
         # The account goes first: whoever writes a result looks for it again afterwards.
@@ -136,11 +137,13 @@ class Store:
         for start in range(0, len(days), DAYS_AT_ONCE):
             some = days[start : start + DAYS_AT_ONCE]
             await asyncio.gather(*(self.days.forget(day, player) for day in some))
+        if self.has_archive:
+            await self.chores.add(chores.ERASED, [player], self.clock.now())
+        await self.chores.clear(chores.ERASURES, [player])
 
     async def erase_in_archive(self, player: str) -> None:
-        if self.has_archive:
-            await self.archive.write(lambda sql: sql.erase(player))
-        await self.chores.clear(chores.ERASURES, [player])
+        await self.archive.write(lambda sql: sql.erase(player))
+        await self.chores.clear(chores.ERASED, [player])
 
     async def apply_ban(self, player: str) -> None:
         """Hide a banned player from the leaderboards and the ladder, or show one who is not."""
@@ -148,4 +151,4 @@ class Store:
         while (account := await self.players.account(player)) and account.banned != applied:
             applied = account.banned
             await self.ratings.set_hidden(player, applied)
-            await self.days.set_hidden(await self.days.dealt(), player, "banned", applied)
+            await self.days.set_banned(player, applied)

@@ -1,8 +1,10 @@
 """A player's games, what they add up to, and how long they are kept."""
 
 import asyncio
+from contextlib import suppress
 from typing import get_args
 
+from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.api.calls import PAGE, Api, Call
 from cellrace_gateway.api.snapshots import rooms_that_answer
@@ -16,6 +18,7 @@ from cellrace_protocol.bodies.games import (
     RunningGames,
     Win,
 )
+from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Difficulty, Tally, Variant
 from cellrace_store.clock import DAY
 from cellrace_store.store import Store
@@ -23,6 +26,7 @@ from cellrace_store.store import Store
 # Each of these games costs its worker a snapshot.
 RUNNING_A_PAGE = 50
 CHARTED_WINS = 30
+PARS_ASKED = 3
 
 api = Api()
 
@@ -64,7 +68,7 @@ async def get_my_record(call: Call) -> Record:
         (game, game.tally)
         for game in reversed(games)
         if game.tally and game.tally.status == "won" and not game.practice
-    ]
+    ][-CHARTED_WINS:]
     results = [
         Results(
             k.variant,
@@ -75,11 +79,15 @@ async def get_my_record(call: Call) -> Record:
         )
         for k in totals.kinds
     ]
+    charted = await asyncio.gather(*(_against_par(call.store, *win) for win in wins))
+    unsolved = [game for (game, _), win in zip(wins, charted, strict=True) if win.par is None]
+    for game in [game for game in unsolved if not game.event][-PARS_ASKED:]:
+        await _ask_for_par(call, game)
     return Record(
         totals.streak,
         totals.best_streak,
         sorted(results, key=_order),
-        await asyncio.gather(*(_against_par(call.store, *win) for win in wins[-CHARTED_WINS:])),
+        charted,
     )
 
 
@@ -99,3 +107,12 @@ async def _against_par(store: Store, game: GameSummary, tally: Tally) -> Win:
     par = None if game.event else await store.pars.get(f"{game.variant}:{game.deal}")
     moves = len(par.commands) if par and par.commands else None
     return Win(game.room, game.ended_at or 0, tally.moves, moves)
+
+
+async def _ask_for_par(call: Call, game: GameSummary) -> None:
+    """For a later look at the record. It is no matter if the solver has no time for it."""
+    pars, subject = call.store.pars, f"{game.variant}:{game.deal}"
+    if await pars.get(subject) is None and not await pars.is_queued(subject):
+        with suppress(RequestError):
+            await call.spend(addresses.SEARCHES)
+            await pars.ask(subject, call.person.id)

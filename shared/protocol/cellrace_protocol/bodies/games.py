@@ -66,7 +66,7 @@ class Results(Struct):
 
 
 class Win(Struct):
-    """`par` is how many moves the solver's best line has, where it has been asked for one."""
+    """`par` is how many moves the solver's best line has, once it has found one."""
 
     room: str
     ended_at: int

@@ -11,6 +11,8 @@ LISTS = "cr:{history}:lists"
 BEST = "cr:{history}:best"
 # "PLAYER": this player's deletion has begun.
 ERASURES = "cr:{history}:erasures"
+# "PLAYER": Redis has forgotten this player, and the archive has yet to.
+ERASED = "cr:{history}:erased"
 
 
 class Chores:

@@ -1,6 +1,7 @@
 """Each day's attempts and leaderboard, and the days on which each player has a ranked result."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 import msgspec
@@ -11,6 +12,7 @@ from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import DAY, Clock, day_start
 from cellrace_store.data import boards
 from cellrace_store.data.boards import TIES, Answer, Question, Ranked, Standing, merit
+from cellrace_store.errors import ArchiveUnavailable
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.results import Attempted
 
@@ -137,20 +139,24 @@ class Days:
         if (await self.attempt(day, player)).room is None:
             return False
         await self._set_day(player, STRUCK + day, 1)
-        await self.set_hidden([day], player, "struck", True)
+        await self._set_hidden([day], player, "struck", True)
         return True
 
     async def unstrike(self, day: str, player: str) -> bool:
         """False where the attempt is not struck."""
-        await self.set_hidden([day], player, "struck", False)
+        await self._set_hidden([day], player, "struck", False)
         return bool(await self._connection.call("HDEL", keys.player(player).days, STRUCK + day))
 
-    async def set_hidden(self, days: Sequence[str], player: str, cause: Cause, hide: bool) -> None:
-        member = f"{player} {cause}"
-        await self._connection.many(
-            ("ZADD", hidden_key(day), 0, member) if hide else ("ZREM", hidden_key(day), member)
-            for day in days
-        )
+    async def set_banned(self, player: str, banned: bool) -> None:
+        """Hide all of a player's results, or show those that are not struck."""
+        days = await self.dealt()
+        if banned:
+            held = await self._connection.many(("HGET", keys.day(d).attempts, player) for d in days)
+            # Marks on days that the player missed only cost readers time, so a ban need not wait.
+            with suppress(ArchiveUnavailable):
+                archived = await self._archived_wins(player)
+                days = [d for d, found in zip(days, held, strict=True) if found or d in archived]
+        await self._set_hidden(days, player, "banned", banned)
 
     async def dealt(self) -> list[str]:
         """Every day that has had a deal, oldest first."""
@@ -160,6 +166,13 @@ class Days:
     async def forget(self, day: str, player: str) -> None:
         """Erase what Redis has of the player on this day."""
         await self._connection.run("forget_attempt", script_keys(day), player)
+
+    async def _set_hidden(self, days: Sequence[str], player: str, cause: Cause, hide: bool) -> None:
+        member = f"{player} {cause}"
+        await self._connection.many(
+            ("ZADD", hidden_key(day), 0, member) if hide else ("ZREM", hidden_key(day), member)
+            for day in days
+        )
 
     async def _hidden(self, day: str) -> set[str]:
         members = await self._connection.call("ZRANGE", hidden_key(day), 0, -1)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import closing
+from operator import methodcaller
 from typing import Any
 
 import msgspec
@@ -10,6 +11,7 @@ import msgspec
 from cellrace_archive.archive import Archive
 from cellrace_archive.rows import AttemptRow, GameRow, LogRow, RatingRow
 from cellrace_store import keys
+from cellrace_store.data import chores
 from cellrace_store.data.days import ARCHIVED, state_key
 from cellrace_store.data.logs import record_of
 from cellrace_store.data.ratings import ARCHIVED_TO, HISTORY, change_of
@@ -25,10 +27,12 @@ async def move_back(connection: Connection, url: str, lifetimes: Lifetimes, now:
     """Redis must hold the rest of the backup, which wins where both have something."""
     with closing(Archive(url)) as archive:
         mover = _Mover(connection, archive, await archive.set_up())
+        await mover.finish_erasures()
         await mover.logs(lifetimes, now)
         await mover.games()
         await mover.days()
         await mover.ratings(lifetimes, now)
+    await connection.call("DEL", chores.LISTS, chores.ERASED)
 
 
 class _Mover:
@@ -36,6 +40,10 @@ class _Mover:
         self._connection = connection
         self._archive = archive
         self._id = archive_id
+
+    async def finish_erasures(self) -> None:
+        for player in await self._connection.call("ZRANGE", chores.ERASED, 0, -1):
+            await self._archive.write(self._id, methodcaller("erase", player.decode()))
 
     async def logs(self, lifetimes: Lifetimes, now: int) -> None:
         async for part in self._scan("logs", "id"):

@@ -36,9 +36,9 @@ async def renew_best(store: Store) -> int:
 
 
 async def finish_erasures(store: Store) -> int:
-    players = await store.chores.due(chores.ERASURES, store.clock.now(), AT_ONCE)
-    for player in players:
+    for player in await store.chores.due(chores.ERASURES, store.clock.now(), AT_ONCE):
         await store.erase_in_redis(player)
+    players = await store.chores.due(chores.ERASED, store.clock.now(), AT_ONCE)
     for player in players:
         await store.erase_in_archive(player)
     return len(players)

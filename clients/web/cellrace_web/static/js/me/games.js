@@ -19,7 +19,9 @@ void stylesheet("record");
 
 /** @param {Child[]} parts */
 function dotted(...parts) {
-  return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", part]);
+  return parts
+    .filter(Boolean)
+    .map((part, index) => [index > 0 && " · ", h("span", { class: "part" }, part)]);
 }
 
 /** @param {GameSummary} game */
