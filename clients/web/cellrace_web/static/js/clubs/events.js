@@ -1,5 +1,6 @@
 /** A club's events, and the one that repeats weekly. */
 
+import { eventRow } from "../events/lists.js";
 import { explain, formatDay, t } from "../i18n/language.js";
 import { actionButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
