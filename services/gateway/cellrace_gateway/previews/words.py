@@ -96,7 +96,7 @@ async def _running_room(gateway: Gateway, record: RoomRecord, game: str) -> Prev
     title = record.rules.title or f"{game} race"
     if record.phase != "lobby":
         return Preview(title, f"Racing now: {names}.")
-    taken = f"{len(record.seats)} of {record.rules.seats} seats are taken"
+    taken = f"Seats taken: {len(record.seats)} of {record.rules.seats}"
     return Preview(title, f"Race {names} on the same deal, live. {taken}.")
 
 

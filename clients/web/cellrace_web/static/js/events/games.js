@@ -2,7 +2,7 @@
 
 import { Emitter } from "../app/emitter.js";
 import { backOff, pause } from "../app/timers.js";
-import { api, failedWith, isTemporary } from "../net/api.js";
+import { api, failedWith, fetchMe, isTemporary, RequestError } from "../net/api.js";
 import { socket } from "../net/socket.js";
 import { RoomFeed } from "../room/feed.js";
 import { asPlayer } from "../room/start.js";
@@ -21,7 +21,7 @@ export async function eventOfOwnGame({ event, you, phase, room }, signal) {
 
 /** Emits `game` with a RoomFeed and its signal, `none` when there is no game to show, and `refusal`. */
 export class OwnGames extends Emitter {
-  /** Why the server gave no game in the present round. @type {unknown} */
+  /** Why the viewer gets no game in the present round. @type {unknown} */
   refusal = null;
   #feed;
   #signal;
@@ -39,6 +39,21 @@ export class OwnGames extends Emitter {
     feed.on("event", () => this.catchUp(), signal);
     document.addEventListener("visibilitychange", () => this.catchUp(), { signal });
     signal.addEventListener("abort", () => this.#game?.stop.abort());
+    if (feed.event.daily && feed.event.phase === "waiting") this.#checkAttempt().catch(() => null);
+  }
+
+  /** Someone who has used the attempt that the event needs should learn it before the start. */
+  async #checkAttempt() {
+    const today = (await fetchMe(this.#signal))?.today;
+    const start = new Date(this.#feed.event.starts_at ?? socket.now()).toISOString();
+    if (today && today.state !== "unused" && start.startsWith(today.day))
+      this.#refuse(new RequestError("daily_deal"));
+  }
+
+  /** @param {unknown} error */
+  #refuse(error) {
+    this.refusal = error;
+    this.emit("refusal");
   }
 
   async enter() {
@@ -65,8 +80,7 @@ export class OwnGames extends Emitter {
         }
         this.#asked = due;
         const usual = failedWith(error, "round_played", "event_over", "not_entered");
-        this.refusal = usual ? null : error;
-        this.emit("refusal");
+        this.#refuse(usual ? null : error);
       }
     }
     this.#asking = false;
@@ -105,6 +119,10 @@ export class OwnGames extends Emitter {
     this.#game?.stop.abort();
     this.#game = { room: room.id, stop };
     this.refusal = null;
+    const noteBarred = () => {
+      if (room.seat?.ending === "daily_deal") this.#refuse(new RequestError("daily_deal"));
+    };
+    room.on("room", noteBarred, stop.signal);
     this.emit("game", room, stop.signal);
   }
 

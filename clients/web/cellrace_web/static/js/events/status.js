@@ -1,6 +1,7 @@
 /** The top of an event's page: what is happening, and the one thing that the viewer can do. */
 
 import { explain, t } from "../i18n/language.js";
+import { failedWith } from "../net/api.js";
 import { formatLimit } from "../room/terms.js";
 import { actionButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -29,7 +30,7 @@ function advice({ event }, { refusal }) {
   const stage = stageOf(event);
   if (event.removed) return t("event.removed");
   if (isOver(event)) return null;
-  if (refusal) return event.daily ? t("event.attemptUsed") : explain(refusal);
+  if (refusal) return failedWith(refusal, "daily_deal") ? t("event.attemptUsed") : explain(refusal);
   if (hasNoRoundLeft(event)) return t("event.peekedLast");
   if (event.first_round > (event.round ?? 1)) return t("event.peeked");
   if (stage === "open") {
@@ -68,7 +69,7 @@ function actions(feed, games, saveName) {
     const unfinished = event.daily && own?.tally.status === "playing";
     return unfinished && h("a", { ...MAIN, href: `/room/${own.room}` }, t("event.ownGame"));
   }
-  if (event.removed || hasNoRoundLeft(event)) return null;
+  if (event.removed || hasNoRoundLeft(event) || (games.refusal && !event.entered)) return null;
   const stage = stageOf(event);
   const go = async () => {
     if (!(await saveName())) return;
@@ -131,7 +132,7 @@ export function statusPanel(feed, games, signal) {
       buttons,
       feed,
       signal,
-      () => [feed.event, feed.own?.room, feed.own?.tally.status],
+      () => [feed.event, feed.own?.room, feed.own?.tally.status, games.refusal],
       () => actions(feed, games, name.save),
     ),
   );

@@ -25,7 +25,7 @@ export default {
   },
   "home.heatEnter": "Enter the heat",
   "home.heatOpen": "You are in: open the heat",
-  "home.now": "Happening now",
+  "home.now": "Now and next",
   "home.attempts": {
     one: "{count} attempt at today’s deal is under way",
     other: "{count} attempts at today’s deal are under way",

@@ -27,7 +27,7 @@ export default {
   },
   "home.heatEnter": "Записаться",
   "home.heatOpen": "Вы записаны: открыть заезд",
-  "home.now": "Сейчас на сайте",
+  "home.now": "Сейчас и скоро",
   "home.attempts": {
     one: "Идёт {count} попытка на раскладе дня",
     few: "Идут {count} попытки на раскладе дня",
