@@ -7,6 +7,7 @@ import signal
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -192,14 +193,27 @@ class Faults:
             tunnel.down.flowing.set()
 
     async def lose_events(self) -> None:
-        """A gateway's link stays up, and loses what is published until a room's last has gone."""
-        name, lost_a_last = self._any("gateway").name, asyncio.Event()
+        """A gateway's link stays up, and loses what is published until a room's last has gone.
+
+        It is a room with a spectator there, who sends nothing that would bring the gap to light.
+        """
+        lost_a_last = asyncio.Event()
+
+        def watched() -> dict[str, str]:
+            """Each such room's link, by its id."""
+            rooms = (room for room in self._ledger.following if room.state.you is None)
+            return {room.id: room.link for room in rooms if room.state.phase == "playing"}
+
+        await self._until(watched)
+        port = urlsplit(min(watched().values())).port
+        name = next(each.name for each in self._deployment.services if each.port == port)
 
         def swallow(message: bytes) -> None:
-            for event in msgspec.msgpack.decode(message, type=list[Update]):
-                if isinstance(event, Snapshot) and event.phase == "ended":
+            for update in msgspec.msgpack.decode(message, type=list[Update]):
+                if isinstance(update, Snapshot) and update.phase == "ended":
                     self._ledger.counts["last messages lost"] += 1
-                    lost_a_last.set()
+                    if urlsplit(watched().get(update.room, "")).port == port:
+                        lost_a_last.set()
 
         self._proxy.swallowers[name] = swallow
         waiting = asyncio.create_task(lost_a_last.wait())

@@ -36,7 +36,7 @@ MUTANTS = {
     "publishes-first": ("--kinds late-commit", "unstored"),
     "forgets-deadlines": ("--days 1 --faults 0 --patience 5", "deadline"),
     "never-catches-up": ("--games 3 --faults 5 --kinds lose-events --patience 5", "behind"),
-    "rates-twice": ("--games 5 --kinds lose-events", "rating"),
+    "rates-twice": ("--games 5 --kinds cut-links", "rating"),
     "starts-in-outage": ("--events 1 --kinds outage-at-round", "short round"),
     "drops-first": ("--archive sqlite --linger 0.5 --faults 2 --kinds kill-archiver", "lost"),
 }
