@@ -22,7 +22,11 @@ const span = (dates) => `${formatDay(dates[0])} – ${formatDay(dates[6])}`;
 function dayCell(day, isToday) {
   const classes = ["club-day", isToday && "today", day?.place === 1 && "first"];
   const title =
-    day && t(day.tally.status === "won" ? "clubs.dayWon" : "clubs.dayLost", { ...day.tally });
+    day &&
+    t(day.tally.status === "won" ? "clubs.dayWon" : "clubs.dayLost", {
+      score: day.tally.score,
+      home: day.tally.home,
+    });
   return h(
     "td",
     { class: classes.filter(Boolean).join(" "), title },
