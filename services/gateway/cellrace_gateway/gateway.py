@@ -43,6 +43,7 @@ class Gateway:
         self.event_feeds = EventFeeds(store, self.events)
         self.connected = Connected(store, self.viewers, self.rooms, self.feeds, self.event_feeds)
         self.tracked_paths = 0
+        self.next_long_answer = 0.0
         self.addresses = Addresses(store.allowances, self.id, rate_limits)
         self.recent = Recent()
         self.imports = 0

@@ -1,7 +1,7 @@
 """Rooms: the list to watch, one room with its commands, and the exhibition."""
 
 import asyncio
-from collections.abc import Collection
+import time
 from contextlib import suppress
 from functools import partial
 from typing import cast
@@ -15,6 +15,8 @@ from cellrace_gateway.api.exhibition import exhibition
 from cellrace_gateway.gateway import Gateway, unproved_error
 from cellrace_gateway.readers.rooms import LONG_ROOM_SECONDS
 from cellrace_protocol.bodies.rooms import ListedRoom, Rooms
+from cellrace_protocol.errors import RequestError
+from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.messages import Room
 from cellrace_protocol.shapes import Player
 from cellrace_store.errors import StoreUnavailable
@@ -24,6 +26,7 @@ LISTED_ROOMS = 100
 LIST_SECONDS = 0.25
 STORED_SECONDS = 1.0
 LONG_ROOM_COMMANDS = 3000
+LONG_ANSWER_SECONDS = 0.1
 EXHIBITION_SECONDS = 20.0
 
 api = Api()
@@ -46,6 +49,7 @@ async def get_room(call: Call) -> Room:
     async def encode() -> Room:
         return cast(Room, msgspec.Raw(msgspec.json.encode(room_message(room, sight))))
 
+    await _take_turn(call.gateway)
     return await call.gateway.recent.get((room.room, room.v, sight), LONG_ROOM_SECONDS, encode)
 
 
@@ -62,10 +66,14 @@ async def get_exhibition(call: Call) -> Room:
     return await call.gateway.recent.get("exhibition", EXHIBITION_SECONDS, stage)
 
 
-async def look_at_all(gateway: Gateway, rooms: Collection[str]) -> dict[str, Snapshot]:
-    """Those of the rooms that exist."""
-    found = await asyncio.gather(*map(gateway.rooms.find, rooms))
-    return {room.room: room for room in found if room}
+async def _take_turn(gateway: Gateway) -> None:
+    """Answers of a megabyte go out one at a time, with a pause in which moves have the CPU."""
+    now = time.monotonic()
+    turn = max(now, gateway.next_long_answer)
+    if turn - now > ANSWER_SECONDS:
+        raise RequestError("unavailable", "too many long rooms are being read: try again")
+    gateway.next_long_answer = turn + LONG_ANSWER_SECONDS
+    await asyncio.sleep(turn - now)
 
 
 async def _rooms(gateway: Gateway) -> Rooms:
