@@ -100,11 +100,14 @@ async def school(*, people: int = 300, rounds: int = 3, think: float = 0.5) -> l
 
             try:
                 pupils = await asyncio.gather(*(attend() for _ in range(people)))
+                began, before = perf_counter(), stack.cpu_seconds()
                 reviewing = asyncio.gather(*(pupil.review() for pupil in pupils))
                 latecomer, _ = await arrive(0)
                 await latecomer.track(standings)
                 await latecomer.create(deal="daily")
                 waits = sorted(await reviewing)
+                cpu = stack.cpu_seconds()["gateway"] - before["gateway"]
+                cores = cpu / (perf_counter() - began)
             finally:
                 for refusal, count in refusals.items():
                     print(f"{count} × {refusal}")
@@ -113,4 +116,5 @@ async def school(*, people: int = 300, rounds: int = 3, think: float = 0.5) -> l
         Figure("refusals", refusals.total(), most=0),
         Figure("until a review and its par show: median", waits[len(waits) // 2], "s"),
         Figure("the same: last", waits[-1], "s"),
+        Figure("cores: the gateway, meanwhile", cores),
     ]
