@@ -20,6 +20,7 @@ async def get_calendar(call: Call) -> Response:
     if start is None:
         raise RequestError("not_started", "this event has no set time: its host starts it")
     end = terms.ends_at or start + 1000 * terms.rounds * (terms.pause + terms.time_limit)
+    is_cancelled = state.has_ended and state.began_at is None
     link = f"{call.request.base_url}event/{copy.id}"
     entry = icalendar.Event.new(
         uid=f"{copy.id}@{call.request.url.hostname}",
@@ -30,7 +31,7 @@ async def get_calendar(call: Call) -> Response:
         end=_moment(end),
         stamp=_moment(call.store.clock.now()),
         sequence=state.edits,
-        status="CANCELLED" if state.has_ended and state.began_at is None else "CONFIRMED",
+        status=icalendar.STATUS.CANCELLED if is_cancelled else icalendar.STATUS.CONFIRMED,
     )
     calendar = icalendar.Calendar(prodid="-//cellrace//events//EN", version="2.0")
     calendar.add_component(entry)

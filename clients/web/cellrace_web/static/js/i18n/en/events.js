@@ -163,7 +163,7 @@ export default {
   "field.median": "median",
   "field.club": "club",
   "field.live": "live",
-  "field.first": "Nobody finished this deal before you",
+  "field.first": "No results yet",
   "field.place": "Place {place} of {total} at this point",
   "field.share": "Ahead of about {percent}% of {total} at this point",
   "field.hide": "Hide the others",

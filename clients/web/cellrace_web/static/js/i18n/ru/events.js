@@ -166,7 +166,7 @@ export default {
   "field.median": "медиана",
   "field.club": "клуб",
   "field.live": "играет",
-  "field.first": "До вас этот расклад никто не доиграл",
+  "field.first": "Результатов пока нет",
   "field.place": "На этот момент {place}-е место из {total}",
   "field.share": "На этот момент вы впереди примерно {percent}% из {total}",
   "field.hide": "Скрыть соперников",
