@@ -6,6 +6,8 @@ import io
 import pytest
 
 from cellrace_store.clock import DAY
+from cellrace_store.partition.sender import deliver
+from cellrace_store.schema.event_commands import SetGame
 from tests.support.lines import winning_line
 from tests.support.services import eventually
 
@@ -270,3 +272,31 @@ async def test_a_game_on_todays_deal_is_the_attempt_and_is_claimed_only_for_a_co
     ]
     await venue.until(f"GET /api/daily/{today}/leaderboard", lambda found: found["you"], slow)
     assert (await venue.json("GET /api/me", gone))["today"]["state"] == "unused"
+
+
+async def test_an_events_late_order_does_not_make_an_archived_room_again(venue):
+    ann = await venue.connect()
+    event = await venue.event(ann, [ann], pace="open", deals=[1])
+    room = await ann.ask("next", event=event)
+    await venue.win(ann, room)
+    await eventually(lambda: is_archived(venue, room["room"]))
+    venue.site.set_time(room["starts_at"] + 60_000)
+    terms = (
+        event,
+        1,
+        None,
+        ann.id,
+        False,
+        "freecell",
+        "chosen",
+        600,
+        room["starts_at"],
+        room["ends_at"],
+        1,
+        None,
+    )
+    orders = [SetGame(room["room"], None, stage, *terms) for stage in ("start", "end")]
+    await deliver(venue.site.store.connection, orders)
+    assert (await ann.ask("hint", room=room["room"]))["code"] == "hints_off"
+    shown = await venue.json(f"GET /api/rooms/{room['room']}", ann)
+    assert shown["seats"][0]["tally"]["status"] == "won"

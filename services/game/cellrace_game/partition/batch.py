@@ -100,6 +100,8 @@ class Batch:
         """Deal with a command that finds no log. Return what it is still to be applied to."""
         if command.room in self.cache.unreadable:
             self.fail(command, "no_such_room", "this room's log is damaged and cannot be read")
+        elif isinstance(command, SetGame) and not event_games.may_open(command, now):
+            event_games.report_missing(command, self.out)
         elif isinstance(command, SetGame):
             return self._add(event_games.open_room(command, self.players[command.player], now), now)
         elif self.is_overloaded and isinstance(command, Open | Found):

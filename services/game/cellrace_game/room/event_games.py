@@ -5,9 +5,31 @@ from cellrace_game.room import countdown, endings, play
 from cellrace_game.room.state import Room
 from cellrace_protocol.shapes import Player
 from cellrace_store.clock import day_close
-from cellrace_store.schema.event_commands import SetGame
+from cellrace_store.schema.effects import Send
+from cellrace_store.schema.event_commands import GameResult, SetGame
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord
+
+OVERTAKING_MS = 30_000
+
+
+def may_open(command: SetGame, now: int) -> bool:
+    """Whether this command makes a room that has no log in Redis.
+
+    A gateway has looked in the archive first. The event's own command has not, and may be a late
+    repeat for a room that has gone there. It only needs to make one that it may have overtaken.
+    """
+    is_early = command.stage in ("wait", "start") and now < command.starts_at + OVERTAKING_MS
+    return command.origin is not None or is_early
+
+
+def report_missing(command: SetGame, out: Changes) -> None:
+    """The cards never went out, or else the event has had the true result before this one."""
+    if command.stage in ("end", "cancel"):
+        result = GameResult(
+            command.event, None, command.player, command.room, command.round, None, 0
+        )
+        out.effects.append(Send(command.room, [result]))
 
 
 def open_room(command: SetGame, player: Player, now: int) -> Room:
