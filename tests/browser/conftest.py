@@ -36,7 +36,9 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 @pytest.fixture(scope="package")
 def chromium_address(tmp_path_factory):
     """Started outside any event loop, since each test has a loop of its own."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell has no windows of its own to draw, and takes much less CPU.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    program = next(filter(None, map(shutil.which, names)), None)
     assert program, "the browser tests need `chromium` on PATH"
     profile = tmp_path_factory.mktemp("chromium")
     command = [program, *FLAGS, f"--user-data-dir={profile}", "about:blank"]

@@ -25,6 +25,8 @@ from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable
 from cellrace_store.schema.commands import Person
 from cellrace_store.store import Store
 
+GAMES_GIVEN_AT_ONCE = 256
+
 
 class Gateway:
     def __init__(
@@ -42,6 +44,7 @@ class Gateway:
         self.feeds = Feeds(self.workers, self.rooms, self.deliveries)
         self.event_feeds = EventFeeds(store, self.events)
         self.connected = Connected(store, self.viewers, self.rooms, self.feeds, self.event_feeds)
+        self.next_turns = asyncio.Semaphore(GAMES_GIVEN_AT_ONCE)
         self.tracked_paths = 0
         self.next_long_answer = 0.0
         self.addresses = Addresses(store.allowances, self.id, rate_limits)

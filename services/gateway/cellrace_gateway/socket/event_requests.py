@@ -1,5 +1,7 @@
 """`follow` and `next`: an event on the socket."""
 
+import asyncio
+
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.rooms.client import Client
 from cellrace_gateway.socket.entering import enter, new_room_id, place_for
@@ -9,6 +11,8 @@ from cellrace_store.schema import event_commands
 from cellrace_store.schema.commands import Person
 from cellrace_store.schema.event_state import EventState
 from cellrace_store.schema.updates import Ordered
+
+TURN_SECONDS = 30
 
 
 async def follow(gateway: Gateway, client: Client, request: requests.Follow) -> None:
@@ -21,6 +25,19 @@ async def unfollow(gateway: Gateway, client: Client, request: requests.Unfollow)
 
 
 async def next_game(gateway: Gateway, client: Client, request: requests.Next) -> None:
+    """A crowd asks all at once. It waits here, where no call to a worker is running out of time."""
+    try:
+        async with asyncio.timeout(TURN_SECONDS):
+            await gateway.next_turns.acquire()
+    except TimeoutError:
+        raise RequestError("unavailable", "too many are asking for their game: try again") from None
+    try:
+        await _give_game(gateway, client, request)
+    finally:
+        gateway.next_turns.release()
+
+
+async def _give_game(gateway: Gateway, client: Client, request: requests.Next) -> None:
     person = await gateway.identify(client.token)
     copy = await gateway.viewers.event(person.id, request.event, may_be_stale=True)
     if copy.state.terms.source == "daily":

@@ -85,5 +85,5 @@ export default async function homePage({ main, signal }) {
     ),
   );
   // Fetch the table while the visitor reads, so that the first click deals at once.
-  import("../room/enter.js").catch(() => null);
+  Promise.all([import("../room/enter.js"), import("../room/stage.js")]).catch(() => null);
 }
