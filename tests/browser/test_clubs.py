@@ -50,7 +50,7 @@ async def test_a_club_turns_the_daily_into_a_league_and_a_removal_shuts_it_at_on
         .get_by_role("button", name="Remove")
         .click()
     )
-    await expect(guest.get_by_role("heading")).to_have_text(
+    await expect(guest.get_by_role("heading", level=1)).to_have_text(
         "Такого клуба нет, или вы в нём не состоите"
     )
     await guest.goto(link)

@@ -85,7 +85,7 @@ async def test_a_race_replays_in_step_and_in_its_own_timing(visit, server):
     await page.get_by_label("Speed").select_option("8")
     await button(page, "Play").click()
     await page.clock.run_for((recorded["seats"][1]["times"][-1] - recorded["starts_at"]) // 8 + 10)
-    await expect(frame(page, 0)).to_contain_text("Place 152/52")
+    await expect(frame(page, 0)).to_contain_text("Place 1100% · 52/52")
     await expect(frame(page, 1)).to_contain_text("Place 2")
     await expect(button(page, "Play")).to_be_visible()
 

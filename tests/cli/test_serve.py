@@ -35,7 +35,7 @@ def refusal(*arguments, **variables):
 
 async def test_a_game_outlives_each_child_and_a_result_outlives_the_server(tmp_path):
     folder, port = tmp_path / ("a folder with a long name, " * 4), free_port()
-    with serve(folder, port=port) as server:
+    with serve(folder, port=port, stocked=False) as server:
         async with Client(server.url, patience=60) as client:
             room = await client.create(deal="daily")
             line = winning_line(room.state.deal)

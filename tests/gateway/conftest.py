@@ -9,6 +9,7 @@ import redis
 from cellrace_store import keys
 from cellrace_store.clock import Clock
 from loadtests.processes import RedisServer, free_port, service, wait_for
+from tests.support.deals import stock
 from tests.support.sockets import call, greeted_socket, is_ready
 from tests.support.stack import COUNTDOWN_SECONDS
 
@@ -40,6 +41,7 @@ def site(tmp_path_factory):
             stack.enter_context(service("gateway", store.url, log, port=port, rate_limits="off"))
         urls = [f"http://127.0.0.1:{port}" for port in ports]
         client = stack.enter_context(redis.Redis(port=store.port, protocol=2))
+        stock(client)
         wait_for(lambda: all(map(is_ready, urls)), "the gateways")
         wait_for(lambda: client.hlen(keys.pool("seahaven")), "proved deals")
         yield Site(urls, client)

@@ -29,7 +29,7 @@ async def test_a_store_of_each_format_gives_its_old_answers_and_plays_on(number,
     file = ROOT / "tests" / "fixtures" / f"store-{number}.backup"
     expected = json.loads(file.with_suffix(".json").read_text())
     output_of("restore", file, "--data", tmp_path / "data")
-    with serve(tmp_path, clock_offset=expected["now"] - time.time()) as server:
+    with serve(tmp_path, stocked=False, clock_offset=expected["now"] - time.time()) as server:
         async with Client(server.url, token=expected["token"]) as client:
             for path, recorded in expected["answers"].items():
                 assert without_additions(await client.http("GET", path), recorded) == recorded, path

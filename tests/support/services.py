@@ -5,12 +5,15 @@ import socket
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from redis import Redis
+
 from cellrace_daily.service import DailyService
 from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
 from cellrace_store.clock import Clock
 from cellrace_store.store import Store
 from cellrace_store.upgrade import upgrade
+from tests.support.deals import stock
 from tests.support.sockets import call
 
 
@@ -70,6 +73,9 @@ async def services(
         stack.push_async_callback(store.close)
         assert not await upgrade(store)
         await store.prepare()
+        with Redis.from_url(redis_url, protocol=2) as client:
+            if not store.connection.is_cluster:
+                stock(client)
         listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(gateways)]
         urls = [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners]
         for work in [

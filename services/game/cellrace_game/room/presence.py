@@ -19,8 +19,8 @@ class Presence:
         self.watchers = 0
         self._loaded_at = now
         self._reports: dict[str, tuple[int, list[str], int]] = {}
-        # The gateway and time of those whose request came ahead of that gateway's next report.
-        self._arrived: dict[str, tuple[str, int]] = {}
+        # By player and gateway: when a request came ahead of that gateway's next report.
+        self._arrived: dict[tuple[str, str], int] = {}
         self._seen: dict[str, int] = {}
 
     def take(self, report: Report, now: int) -> bool:
@@ -28,7 +28,9 @@ class Presence:
         last = self._reports.get(report.gateway)
         self._reports[report.gateway] = (now, report.players, report.watchers)
         if self._arrived:
-            self._arrived = {p: at for p, at in self._arrived.items() if at[0] != report.gateway}
+            self._arrived = {
+                key: at for key, at in self._arrived.items() if key[1] != report.gateway
+            }
         for player in report.players:
             self._seen[player] = now
         if last and len(self._reports) == 1 and last[1:] == (report.players, report.watchers):
@@ -47,17 +49,16 @@ class Presence:
         """With an `origin`, the player is connected to that gateway."""
         self._seen[player] = now
         if origin is not None:
-            self._arrived[player] = (origin[0], now)
+            self._arrived[player, origin[0]] = now
 
     def forget(self, player: str) -> None:
         self._seen.pop(player, None)
-        self._arrived.pop(player, None)
+        self._arrived = {key: at for key, at in self._arrived.items() if key[0] != player}
 
     def is_connected(self, player: str, now: int, other_than: str | None = None) -> bool:
         """Whether the player follows the room, on a gateway `other_than` that one."""
         heard = [(name, at) for name, (at, ids, _) in self._reports.items() if player in ids]
-        if player in self._arrived:
-            heard.append(self._arrived[player])
+        heard += [(name, at) for (who, name), at in self._arrived.items() if who == player]
         return any(name != other_than and now - at < REPORT_LAPSES_MS for name, at in heard)
 
     def gone_at(self, player: str, is_host: bool) -> int:
