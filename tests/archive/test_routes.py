@@ -10,6 +10,7 @@ import psycopg
 from cellrace_archive import database
 from cellrace_archive.urls import sqlite_url
 from cellrace_client import Client
+from cellrace_store import keys
 from cellrace_store.clock import day_close, day_start
 from cellrace_store.history import sweep
 from cellrace_store.history.progress import progress
@@ -59,6 +60,10 @@ async def archived(site, but=0):
     await eventually(is_done, 60)
 
 
+async def has_no_par_to_improve(site):
+    return not await site.store.connection.call("ZCARD", keys.search_queue("par"))
+
+
 def is_placed(listed):
     places = [each["place"] for game in listed["games"] for each in (game, *game["rivals"])]
     return len(places) == 4 and all(places)
@@ -87,6 +92,7 @@ async def test_every_route_answers_the_same_once_history_has_moved(quick_redis, 
                 await until(
                     ann, f"/api/rooms/{room.id}/par", lambda par: par["state"] == "done", 120
                 )
+            await eventually(lambda: has_no_par_to_improve(site))
             site.set_time(day_close(FIRST_DAY) + 1)
             paths = [
                 *(f"/api/me{rest}" for rest in ("", "/games", "/record", "/export")),

@@ -10,6 +10,7 @@ from cellrace_store.schema.effects import Listing
 from cellrace_store.schema.envelope import Origin
 from cellrace_store.schema.purposes import QuickMatch
 from cellrace_store.schema.room_log import SeatRecord
+from cellrace_store.schema.snapshots import already_started_error
 
 REMOVED_PLAYERS = 200
 
@@ -27,6 +28,9 @@ def join(room: Room, command: Join, now: int, out: Changes) -> None:
     person = command.player
     index = room.find_seat(person.id)
     if index is None:
+        # A snapshot with boards is too dear to make for a refusal.
+        if room.record.phase != "lobby":
+            raise already_started_error()
         if refusal := room.snapshot(now).seat_refusal(person.id):
             raise refusal
         seat(room, person, now, out, command.origin)

@@ -25,7 +25,7 @@ DIGEST_SECONDS = 0.5
 SECONDS_A_FOLLOWER = 0.000_2
 LONGEST_DIGEST_SECONDS = 1.0
 SHORTEST_TURN_SECONDS = 0.05
-FOLLOWERS_A_SLICE = 25
+FOLLOWERS_A_SLICE = 40
 
 logger = logging.getLogger(__name__)
 
@@ -112,7 +112,7 @@ class EventFeed:
     async def _tell(self, digest: Digest | None) -> None:
         copy, names, followers = self._copy, self._names, list(self.followers.items())
         for start in range(0, len(followers), FOLLOWERS_A_SLICE):
-            course = _course(copy, names)
+            course, began = _course(copy, names), time.perf_counter()
             for client, told in followers[start : start + FOLLOWERS_A_SLICE]:
                 if self.followers.get(client) is not told:
                     continue
@@ -126,7 +126,8 @@ class EventFeed:
                     told.digest = hash(data)
                     client.outbox.append(data)
                 client.flush()
-            await asyncio.sleep(0)
+            # Moves get the CPU for as long as the slice has taken.
+            await asyncio.sleep(time.perf_counter() - began)
 
     def _dismiss(self, error: RequestError) -> None:
         """The event is gone, as a heat is that nobody entered."""

@@ -84,7 +84,7 @@ class Snapshot(Struct, array_like=True, tag=True, gc=False):
         """Why this player, who has no seat, cannot take one."""
         kept = sum(other.id != player for other in self.awaited)
         if self.phase != "lobby":
-            return RequestError("already_started", "this room has started: you can watch it")
+            return already_started_error()
         if player in self.removed:
             return RequestError("removed", "the host has removed you from this room")
         if len(self.seats) >= self.rules.seats:
@@ -94,6 +94,10 @@ class Snapshot(Struct, array_like=True, tag=True, gc=False):
         if len(self.seats) + kept >= self.rules.seats:
             return RequestError("room_full", "the seats are kept for the last round's players")
         return None
+
+
+def already_started_error() -> RequestError:
+    return RequestError("already_started", "this room has started: you can watch it")
 
 
 def snapshot_of(
