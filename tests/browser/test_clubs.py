@@ -35,7 +35,7 @@ async def test_a_club_turns_the_daily_into_a_league_and_a_removal_shuts_it_at_on
     await admin.get_by_role("button", name="Save").click()
     await expect(admin.get_by_text("Every Friday at 18:00 (Europe/Berlin)")).to_be_visible()
     await expect(
-        guest.locator(".club-events").get_by_role("link", name="Third floor")
+        guest.locator(".club-events").get_by_role("link", name="Third floor").first
     ).to_be_visible()
     assert [*await faults_of(admin), *await faults_of(guest)] == []
 

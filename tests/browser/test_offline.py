@@ -70,13 +70,15 @@ async def test_a_new_version_shows_at_once_and_replaces_the_offline_copy(
     monkeypatch.setenv("PYTHONPATH", str(package.parent))
 
     async def is_replaced():
+        # Chromium changes workers only in a lull after a request, or else half a minute later.
+        await page.evaluate("fetch('/healthz').then(() => new Promise((r) => setTimeout(r, 2000)))")
         return old_copy not in await page.evaluate("caches.keys()")
 
     with serve(tmp_path, gateways=1, workers=1) as upgraded:
         network.lead_to(upgraded.url)
         await page.reload()
         await expect(page.get_by_role("link", name="Skip, anew")).to_be_visible()
-        await eventually(is_replaced, PATIENCE_SECONDS)
+        await eventually(is_replaced, 100)
         await left_open.get_by_role("link", name="Skip", exact=True).click()
         await expect(left_open.locator(f'script:not([src^="{old_copy}"])')).to_be_attached()
         network.cut()

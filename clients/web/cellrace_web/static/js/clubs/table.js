@@ -16,7 +16,8 @@ import { copyText } from "../ui/share.js";
 const WEEKS_A_PAGE = 5;
 
 /** @param {string[]} dates */
-const span = (dates) => `${formatDay(dates[0])} – ${formatDay(dates[6])}`;
+const span = (dates) =>
+  [dates[0], dates[6]].map((day) => formatDay(day, { day: "numeric", month: "short" })).join(" – ");
 
 /** @param {ClubEntry["days"][number]} day @param {boolean} isToday */
 function dayCell(day, isToday) {

@@ -52,7 +52,7 @@ export default {
   "clubs.leaveText": "You will need its link to come back.",
   "clubs.leaveLast": "You are its last member, so the club and its past weeks go for good.",
   "clubs.events": "Events",
-  "clubs.noEvents": "The club has held no event yet.",
+  "clubs.noEvents": "No events yet.",
   "clubs.newEvent": "New event",
   "clubs.weekly": "Weekly event",
   "clubs.every": "Every {day} at {time} ({zone})",
