@@ -5,7 +5,7 @@ import pytest
 
 from cellrace.errors import UsageError
 from cellrace.site_settings import SiteSettings
-from cellrace_gateway.api.devices import CODES
+from cellrace_gateway.api.players.devices import CODES
 from tests.support.sockets import call, greeted_socket
 from tests.support.stack import serve
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cellrace_gateway.api.profiles import streaks
+from cellrace_gateway.api.players.profiles import streaks
 from cellrace_store import keys
 from tests.support.services import eventually
 

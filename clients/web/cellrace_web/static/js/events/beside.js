@@ -11,7 +11,7 @@ import { progressOf } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { eventClock, isOver, isRunning } from "./course.js";
 import { hostControls } from "./hosting.js";
-import { inTurn } from "./parts.js";
+import { inTurn } from "./redrawing.js";
 
 /** @typedef {import("./feed.js").EventFeed} EventFeed */
 /** @typedef {import("../room/feed.js").RoomFeed} RoomFeed */

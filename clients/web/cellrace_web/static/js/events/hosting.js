@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 import { nameOf } from "../ui/player.js";
 import { isOver, stageOf } from "./course.js";
 import { eventForm } from "./form.js";
-import { following } from "./parts.js";
+import { following } from "./redrawing.js";
 
 /** @typedef {import("./feed.js").EventFeed} EventFeed */
 

@@ -6,7 +6,7 @@ import { track } from "../net/track.js";
 import { fill, h } from "../ui/dom.js";
 import { stageOf } from "./course.js";
 import { EventFeed } from "./feed.js";
-import { inTurn } from "./parts.js";
+import { inTurn } from "./redrawing.js";
 
 const PODIUM_MILLISECONDS = 10_000;
 

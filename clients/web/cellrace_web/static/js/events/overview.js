@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { playerName } from "../ui/player.js";
 import { eventTitle, isRunning, stageOf, termBadges } from "./course.js";
 import { hostControls } from "./hosting.js";
-import { following } from "./parts.js";
+import { following } from "./redrawing.js";
 import { eventPodium } from "./podium.js";
 import { resultsPanel } from "./results.js";
 import { invitation, standingsButtons } from "./sharing.js";

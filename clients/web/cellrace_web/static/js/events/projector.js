@@ -26,7 +26,7 @@ import {
   stageOf,
 } from "./course.js";
 import { hostControls } from "./hosting.js";
-import { following, inTurn } from "./parts.js";
+import { following, inTurn } from "./redrawing.js";
 import { eventPodium } from "./podium.js";
 import { Ranking } from "./ranking.js";
 import { agreesToWatch, Watching } from "./watching.js";

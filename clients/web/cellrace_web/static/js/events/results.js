@@ -5,7 +5,7 @@ import { dealAddress } from "../room/terms.js";
 import { fill, h } from "../ui/dom.js";
 import { trackPages } from "../ui/pager.js";
 import { hasReplays, isOver, stageOf } from "./course.js";
-import { following, inTurn } from "./parts.js";
+import { following, inTurn } from "./redrawing.js";
 import { entrantList, roundTable, standingsTable } from "./tables.js";
 
 const PAGE_SIZE = 50;

@@ -10,7 +10,7 @@ import { nameOf } from "../ui/player.js";
 import { qrCode } from "../ui/qr.js";
 import { copyText, linkField } from "../ui/share.js";
 import { eventAddress, eventTitle, formatPoints, isOver } from "./course.js";
-import { following } from "./parts.js";
+import { following } from "./redrawing.js";
 
 const COPIED_ENTRIES = 50;
 

@@ -15,7 +15,7 @@ import {
   shortResult,
   stageOf,
 } from "./course.js";
-import { following } from "./parts.js";
+import { following } from "./redrawing.js";
 
 /** @typedef {import("./feed.js").EventFeed} EventFeed */
 /** @typedef {import("./games.js").OwnGames} OwnGames */

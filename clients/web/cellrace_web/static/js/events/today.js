@@ -11,7 +11,7 @@ import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { eventAddress, eventClock, isOver } from "./course.js";
 import { eventRow, linkRow, ownEventRow } from "./lists.js";
-import { inTurn } from "./parts.js";
+import { inTurn } from "./redrawing.js";
 
 const EVENTS_SHOWN = 3;
 

@@ -8,7 +8,7 @@ import { iconButton } from "../ui/buttons.js";
 import { confirmed } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { isRunning, stageOf } from "./course.js";
-import { inTurn } from "./parts.js";
+import { inTurn } from "./redrawing.js";
 
 /** @typedef {import("./feed.js").EventFeed} EventFeed */
 

@@ -3,36 +3,23 @@
 import { setTitle } from "../app/router.js";
 import { eventsPanel } from "../clubs/events.js";
 import { invitePanel, membersPanel } from "../clubs/members.js";
+import { nameForm } from "../clubs/name-form.js";
 import { pastWeeks, weekPanel } from "../clubs/table.js";
-import { explain, t } from "../i18n/language.js";
+import { t } from "../i18n/language.js";
 import { recoveryOffer } from "../me/recovery.js";
 import { api, failedWith, fetchMe } from "../net/api.js";
 import { track } from "../net/track.js";
 import { iconButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
-import { field, onSubmit } from "../ui/fields.js";
 import { namePrompt } from "../ui/name-prompt.js";
 import { notice } from "../ui/notice.js";
 
 /** @param {Club} club @param {import("../clubs/members.js").Change} change */
 function rename({ name }, change) {
-  const input = h("input", { required: true, value: name });
-  const problem = h("p", { class: "problem", role: "alert" });
-  const button = h("button", { class: "button primary" }, t("clubs.save"));
-  const form = h(
-    "form",
-    { class: "stack" },
-    h("div", { class: "joined" }, field(t("clubs.name"), input), button),
-    problem,
-  );
-  onSubmit(form, button, () =>
-    change("", "PATCH", { name: input.value }).then(
-      () => dialog.close(),
-      (error) => (problem.textContent = explain(error)),
-    ),
-  );
-  const dialog = openDialog(t("clubs.rename"), form);
+  /** @param {string} wanted */
+  const save = (wanted) => change("", "PATCH", { name: wanted }).then(() => dialog.close());
+  const dialog = openDialog(t("clubs.rename"), nameForm(name, t("clubs.save"), save));
 }
 
 /** @param {PageContext} context */

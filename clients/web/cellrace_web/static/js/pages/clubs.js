@@ -1,31 +1,18 @@
 /** The player's clubs, and making one. */
 
 import { navigate, setTitle } from "../app/router.js";
+import { nameForm } from "../clubs/name-form.js";
 import { linkRow } from "../events/lists.js";
-import { explain, t } from "../i18n/language.js";
+import { t } from "../i18n/language.js";
 import { api, identity } from "../net/api.js";
 import { track } from "../net/track.js";
 import { asPlayer } from "../room/start.js";
 import { fill, h, stylesheet } from "../ui/dom.js";
-import { field, onSubmit } from "../ui/fields.js";
 
-function newClubForm() {
-  const name = h("input", { required: true, placeholder: t("clubs.example") });
-  const problem = h("p", { class: "problem", role: "alert" });
-  const button = h("button", { class: "button primary" }, t("clubs.make"));
-  const form = h(
-    "form",
-    { class: "panel stack" },
-    h("div", { class: "joined" }, field(t("clubs.name"), name), button),
-    problem,
-  );
-  onSubmit(form, button, () =>
-    asPlayer(() => api("/clubs", { method: "POST", body: { name: name.value } })).then(
-      ({ club }) => navigate(`/club/${club}`),
-      (error) => (problem.textContent = explain(error)),
-    ),
-  );
-  return form;
+/** @param {string} name */
+async function makeClub(name) {
+  const { club } = await asPlayer(() => api("/clubs", { method: "POST", body: { name } }));
+  navigate(`/club/${club}`);
 }
 
 /** @param {PageContext} context */
@@ -59,7 +46,7 @@ export default async function clubsPage({ main, signal }) {
         h("p", { class: "muted" }, t("clubs.lead")),
       ),
       list,
-      newClubForm(),
+      h("section", { class: "panel" }, nameForm("", t("clubs.make"), makeClub)),
     ),
   );
 }

@@ -6,7 +6,7 @@ import { eventTitle, headline, stageOf } from "../events/course.js";
 import { EventFeed } from "../events/feed.js";
 import { OwnGames } from "../events/games.js";
 import { overview } from "../events/overview.js";
-import { inTurn } from "../events/parts.js";
+import { inTurn } from "../events/redrawing.js";
 import { explain, t } from "../i18n/language.js";
 import { failedWith } from "../net/api.js";
 import { roomStyles, showRoom } from "../room/stage.js";

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.api.calls import Api, Call
-from cellrace_gateway.api.events import results_of
+from cellrace_gateway.api.events.routes import results_of
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Doings, Profile

@@ -9,8 +9,8 @@ from itertools import islice
 from starlette.responses import Response
 
 from cellrace_gateway.access import addresses
-from cellrace_gateway.api import event_terms
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
+from cellrace_gateway.api.events.terms import challenge_of, edited, terms_of
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events import answers
 from cellrace_gateway.events.standings import table_of
@@ -45,8 +45,8 @@ async def create_event(call: Call) -> messages.Event:
     gateway, host, wanted = call.gateway, call.person.id, call.body(NewEvent)
     await call.spend(addresses.EVENTS)
     await gateway.addresses.spend(f"player {host}", addresses.PLAYERS_EVENTS)
-    recorded = await event_terms.challenge_of(gateway, wanted, host)
-    terms = await event_terms.terms_of(gateway, wanted, host)
+    recorded = await challenge_of(gateway, wanted, host)
+    terms = await terms_of(gateway, wanted, host)
     event = keys.new_event_id(random.randrange(call.store.partitions))
     await gateway.workers.ask(event_commands.Found(event, None, host, terms, recorded))
     # The event lists itself too, but the host should not have to wait for that.
@@ -90,7 +90,7 @@ async def edit_event(call: Call) -> messages.Event:
     if copy.state.phase != "waiting":
         raise RequestError("already_started", "the event has started")
     await call.spend(addresses.EVENTS)
-    terms = await event_terms.edited(call.gateway, copy.state.terms, call.body(EventEdit), player)
+    terms = await edited(call.gateway, copy.state.terms, call.body(EventEdit), player)
     return await _command(call, event_commands.Edit, terms)
 
 

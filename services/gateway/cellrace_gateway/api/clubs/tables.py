@@ -5,7 +5,7 @@ from functools import partial
 from starlette.responses import Response
 
 from cellrace_gateway.api.calls import PAGE, Api, Call
-from cellrace_gateway.api.club_access import own_club
+from cellrace_gateway.api.clubs.access import own_club
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events.answers import plain
 from cellrace_gateway.events.standings import WINS, ranked

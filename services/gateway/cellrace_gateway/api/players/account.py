@@ -2,12 +2,12 @@
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import Api, Call
-from cellrace_gateway.api.clubs import list_clubs
-from cellrace_gateway.api.devices import list_devices
-from cellrace_gateway.api.events import results_of
-from cellrace_gateway.api.guest_names import made_up_name
-from cellrace_gateway.api.profiles import profile
-from cellrace_gateway.api.user_agents import device_label
+from cellrace_gateway.api.clubs.routes import list_clubs
+from cellrace_gateway.api.events.routes import results_of
+from cellrace_gateway.api.players.devices import list_devices
+from cellrace_gateway.api.players.guest_names import made_up_name
+from cellrace_gateway.api.players.profiles import profile
+from cellrace_gateway.api.players.user_agents import device_label
 from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Export, ExportedGame, Identity, Me, NewName, NewPlayer
 from cellrace_protocol.errors import RequestError

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import HEADERS, Api, Call
-from cellrace_gateway.api.user_agents import device_label
+from cellrace_gateway.api.players.user_agents import device_label
 from cellrace_protocol.bodies.players import (
     CodeOwner,
     Devices,

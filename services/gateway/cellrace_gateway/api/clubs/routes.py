@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import Api, Call
-from cellrace_gateway.api.club_access import members_of, own_club
+from cellrace_gateway.api.clubs.access import members_of, own_club
 from cellrace_gateway.events import answers
 from cellrace_protocol.bodies.clubs import (
     Club,

@@ -1,0 +1,1 @@
+"""The routes about players: their accounts, games, ratings and moderation."""
