@@ -22,7 +22,6 @@ BENCHMARKS = (
     memory.memory,
     growth.growth,
     history.history,
-    history.history_backup,
     history.long_room,
     spread.spread,
 )

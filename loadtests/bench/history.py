@@ -1,14 +1,11 @@
 """Whether a year of ended games costs a server anything."""
 
 import asyncio
-import subprocess
-import time
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 from random import Random
 from statistics import median
 from time import perf_counter
@@ -25,7 +22,6 @@ from loadtests.bench.past import Past, fill
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.sockets import fetch
 from loadtests.lines import endless_line
-from loadtests.processes import CELLRACE, environment
 from loadtests.stack import READY, Stack, cellrace
 
 MIB = 1 << 20
@@ -143,36 +139,6 @@ def _paths(sample: Sample, random: Random) -> dict[str, tuple[str, str]]:
         "a page of a closed day": (f"{board}{random.randrange(results - 50)}", "entries"),
         "the last page of a closed day": (f"{board}{results - 50}", "entries"),
     }
-
-
-async def history_backup(*, games: int = 1_000_000, players: int = 5000) -> list[Figure]:
-    """The time and the peak memory of a backup and a restore with that many ended games."""
-    with cellrace() as stack:
-        await fill(stack, games, players)
-        file = stack.folder / "backup"
-        return [
-            *_run("backup", file, "--data", stack.folder / "data"),
-            Figure("the file", file.stat().st_size / MIB, "MiB"),
-            *_run("restore", file, "--data", stack.folder / "restored"),
-        ]
-
-
-def _run(command: str, *arguments: object) -> list[Figure]:
-    began, peak = perf_counter(), 0
-    words = [*CELLRACE, command, *map(str, arguments)]
-    with subprocess.Popen(words, env=environment(), stdout=subprocess.DEVNULL) as process:
-        # The kernel's count for a child starts at its parent's size, so it is read from /proc.
-        while process.poll() is None:
-            with suppress(OSError, StopIteration):
-                status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-                peak = int(next(line for line in status if line.startswith("VmHWM")).split()[1])
-            time.sleep(0.05)
-    if process.returncode:
-        raise RuntimeError(f"cellrace {command} failed")
-    return [
-        Figure(f"{command}: time", perf_counter() - began, "s"),
-        Figure(f"{command}: peak memory", peak / 1024, "MiB", 300),
-    ]
 
 
 async def long_room(
