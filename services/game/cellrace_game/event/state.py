@@ -66,6 +66,5 @@ class Event:
     def relist(self, out: Changes) -> None:
         state, terms = self.state, self.state.terms
         is_listed = terms.listed and state.closed_at is None
-        is_cancelled = state.has_ended and state.began_at is None
         at = terms.starts_at or state.created_at
-        out.effects.append(ListEvent(self.id, at, is_listed, terms.club, is_cancelled))
+        out.effects.append(ListEvent(self.id, at, is_listed, terms.club, state.is_cancelled))

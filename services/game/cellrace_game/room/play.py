@@ -1,6 +1,6 @@
 """Dealing the cards, and playing moves."""
 
-from cellrace_engine import Game, Refusal
+from cellrace_engine import Refusal, replay
 from cellrace_game.changes import Changes
 from cellrace_game.room import endings
 from cellrace_game.room.seat import Seat
@@ -22,10 +22,7 @@ def start(room: Room, now: int, out: Changes, origin: Origin | None = None) -> N
     record.phase = "playing"
     record.starts_at = record.starts_at or now
     for index, seat in enumerate(room.seats):
-        game = Game(record.deal, record.variant)
-        for command in seat.record.commands:
-            game.play(command)
-        seat.take_up(game)
+        seat.take_up(replay(record.deal, record.variant, seat.record.commands))
         seat.record.ready = True
         if seat.record.barred:
             seat.play("resign", 0)

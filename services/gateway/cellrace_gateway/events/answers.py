@@ -62,7 +62,7 @@ def event_message(copy: EventCopy, player: str | None, names: Names) -> messages
         paused=state.is_pause,
         round_starts_at=state.round_starts_at if has_round else None,
         round_ends_at=state.round_ends_at if has_round else None,
-        cancelled=state.has_ended and state.began_at is None,
+        cancelled=state.is_cancelled,
         removed=player in state.removed,
         first_round=max(1, state.round) + event_rules.has_peeked(state, player, state.round),
         played=sum(game.is_finished and not game.is_void for game in games),

@@ -57,7 +57,7 @@ async def _event(gateway: Gateway, event: str) -> Preview:
     state, terms = copy.state, copy.state.terms
     kind = "challenge" if terms.challenge else "event"
     deals = "the daily deal" if terms.source == "daily" else _counted(terms.rounds, "deal")
-    if state.has_ended and state.began_at is None:
+    if state.is_cancelled:
         course = "It was cancelled."
     elif state.has_ended:
         lines = (await table_of(copy)).lines

@@ -59,6 +59,10 @@ class EventState:
         return "ended" if self.has_ended else "waiting" if self.began_at is None else "running"
 
     @property
+    def is_cancelled(self) -> bool:
+        return self.has_ended and self.began_at is None
+
+    @property
     def is_pause(self) -> bool:
         return self.round > self.started_rounds and self.closed_at is None
 

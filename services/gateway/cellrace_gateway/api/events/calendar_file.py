@@ -20,7 +20,6 @@ async def get_calendar(call: Call) -> Response:
     if start is None:
         raise RequestError("not_started", "this event has no set time: its host starts it")
     end = terms.ends_at or start + 1000 * terms.rounds * (terms.pause + terms.time_limit)
-    is_cancelled = state.has_ended and state.began_at is None
     link = f"{call.request.base_url}event/{copy.id}"
     entry = icalendar.Event.new(
         uid=f"{copy.id}@{call.request.url.hostname}",
@@ -31,7 +30,7 @@ async def get_calendar(call: Call) -> Response:
         end=_moment(end),
         stamp=_moment(call.store.clock.now()),
         sequence=state.edits,
-        status=icalendar.STATUS.CANCELLED if is_cancelled else icalendar.STATUS.CONFIRMED,
+        status=icalendar.STATUS.CANCELLED if state.is_cancelled else icalendar.STATUS.CONFIRMED,
     )
     calendar = icalendar.Calendar(prodid="-//cellrace//events//EN", version="2.0")
     calendar.add_component(entry)

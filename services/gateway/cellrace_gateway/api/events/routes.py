@@ -196,8 +196,7 @@ async def results_of(
             is_inside = viewer is not None and (
                 viewer in (player, state.host) or viewer in state.entrants
             )
-            is_cancelled = state.has_ended and state.began_at is None
-            if (terms.listed or terms.club or is_inside) and not is_cancelled:
+            if (terms.listed or terms.club or is_inside) and not state.is_cancelled:
                 rank, points, _ = (await table_of(copy)).lines.get(player, (0, 0, 0))
                 at = state.began_at or terms.starts_at or state.created_at
                 standing = (len(state.entrants), rank if points else None, points)
