@@ -21,7 +21,8 @@ from cellrace_store.backup.file import Reader
 from cellrace_store.backup.save import Progress, Saved, note_backup, save
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.lifetimes import Lifetimes
-from cellrace_store.redis.connection import Connection, without_secrets
+from cellrace_store.redis.address import without_secrets
+from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.rights import check_denial
 from cellrace_store.store import Store
 
@@ -102,7 +103,7 @@ def restore(
 async def _restore(saved: Reader, location: Location, lifetimes: Lifetimes) -> restoring.Restored:
     async with location.url(may_be_new=True) as url:
         try:
-            connection = await Connection.open(url)
+            connection = await Connection.open(url, location.replicas)
         except StoreUnavailable as error:
             check_denial(error)
             raise UsageError(f"cannot reach Redis at {without_secrets(url)}: {error}") from None

@@ -10,7 +10,8 @@ from cellrace.running import reachable
 from cellrace.settings import FRONT, check_range
 from cellrace_store.data.processes import STALE_SECONDS, Processes, new_process_id
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.redis.connection import Connection, without_secrets
+from cellrace_store.redis.address import without_secrets
+from cellrace_store.redis.connection import Connection
 
 ANSWER_SECONDS = 4.0
 

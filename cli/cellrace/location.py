@@ -16,7 +16,7 @@ from cellrace.running import open_store
 from cellrace.settings import Common
 from cellrace.upgrading import in_the_way
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
-from cellrace_store.redis.connection import without_secrets
+from cellrace_store.redis.address import without_secrets
 from cellrace_store.redis.rights import check_denial
 from cellrace_store.store import Store
 from cellrace_store.upgrade import upgrade
@@ -36,11 +36,14 @@ class Location:
         The folder of a private Redis, running or not. By default, cellrace in your data folder.
     archive
         The URL of the store's PostgreSQL or SQLite. A private Redis has its own.
+    replicas
+        How many replicas each Redis primary has. A change is not done until they all have it.
     """
 
     redis: str | None = None
     data: Path | None = None
     archive: str | None = None
+    replicas: int = 0
     clock_offset: Annotated[float, Parameter(show=False)] = 0
 
     @property
@@ -73,7 +76,9 @@ class Location:
 
     def use(self, work: Callable[[Store], Awaitable[Outcome]], as_it_is: bool = False) -> Outcome:
         """Do some work on the store, which must exist. Unless `as_it_is`, it is upgraded first."""
-        common = Common(archive=self.archive_url, clock_offset=self.clock_offset)
+        common = Common(
+            archive=self.archive_url, replicas=self.replicas, clock_offset=self.clock_offset
+        )
         common.check()
 
         async def run() -> Outcome:

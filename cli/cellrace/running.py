@@ -17,7 +17,7 @@ import uvloop
 from cellrace.errors import StoreAway, UsageError
 from cellrace.settings import COMMON, Common
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
-from cellrace_store.redis.connection import without_secrets
+from cellrace_store.redis.address import without_secrets
 from cellrace_store.redis.rights import check_denial
 from cellrace_store.store import Store
 
@@ -58,7 +58,9 @@ async def open_store(url: str, common: Common = COMMON) -> Store:
     began = time.monotonic()
     while True:
         try:
-            return await Store.open(url, common.clock, common.lifetimes, common.archive or None)
+            return await Store.open(
+                url, common.clock, common.lifetimes, common.archive or None, common.replicas
+            )
         except StoreUnavailable as error:
             check_denial(error)
             patience = LOADING_SECONDS if "loading" in str(error).lower() else CONNECT_SECONDS

@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 
 from cellrace.children import Child
+from cellrace.errors import UsageError
 from cellrace.logs import start_logging
 from cellrace.private_redis import PrivateRedis, default_folder
 from cellrace.running import listen, open_store, run_until_stopped, url_of
@@ -65,6 +66,8 @@ def serve(
     check_range("workers", workers, 1, 256)
     start_logging("serve", common)
     private = PrivateRedis(data or default_folder()) if redis is None else None
+    if private and common.replicas:
+        raise UsageError("the private Redis has no replicas: --replicas needs --redis")
     if private and not common.archive:
         common = replace(common, archive=private.archive_url)
     solving = replace(solving, solvers=solving.solvers or max(1, processes_for_cores() // workers))

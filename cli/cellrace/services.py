@@ -103,7 +103,9 @@ async def prepare(store: Store, common: Common, service: str, meanwhile: Job | N
         await check_rights(store.connection)
         await until_upgraded(store, service, meanwhile)
         await store.prepare(common.partitions)
-        found = Durability() if common.parent else await durability_of(store.connection)
+        found = Durability()
+        if not common.parent:
+            found = await durability_of(store.connection, common.replicas)
     except StoreUnavailable as error:
         check_denial(error)
         raise UsageError(f"Redis refused to set the store up: {error}") from None
@@ -111,6 +113,8 @@ async def prepare(store: Store, common: Common, service: str, meanwhile: Job | N
         logger.warning("Redis is not durable, so a move can be lost: %s", "; ".join(found.risks))
     elif found.unknown:
         logger.warning(found.doubt)
+    for refusal in found.refusals:
+        logger.warning("Redis %s", refusal)
     if common.partitions and common.partitions < store.partitions:
         logger.warning("The store keeps its %d partitions: they only grow", store.partitions)
 

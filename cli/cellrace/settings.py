@@ -44,6 +44,8 @@ class Common:
         The URL of the PostgreSQL or SQLite that history moves to. A private Redis has its own.
     partitions
         Command streams to spread rooms over. A new store has 4, and the count only grows.
+    replicas
+        How many replicas each Redis primary has. Nothing is acknowledged until they all have it.
     game_days
         How long an unranked game is kept after its last command.
     idle_days
@@ -58,6 +60,7 @@ class Common:
 
     archive: str | None = None
     partitions: int | None = None
+    replicas: int = 0
     game_days: float = 90
     idle_days: float = 7
     heats: str = "12:00,19:00"
@@ -75,6 +78,7 @@ class Common:
     def check(self) -> None:
         if self.partitions is not None:
             check_range("partitions", self.partitions, 1, MAX_PARTITIONS)
+        check_range("replicas", self.replicas, 0, 100)
         check_range("game-days", self.game_days, 0.00001, 36_500)
         check_range("idle-days", self.idle_days, 0.00001, 36_500)
         check_range("clock-offset", self.clock_offset, -1e9, 1e9)

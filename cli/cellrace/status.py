@@ -53,6 +53,11 @@ def _lines(found: Overview) -> Iterator[str]:
     backups = [datetime.fromtimestamp(found.backed_up_at / 1000, UTC)] if found.backed_up_at else []
     facts = {
         "Redis": [kind, DURABILITY[found.durable], f"format {found.format}"],
+        **(
+            {"Replicas": [f"{found.replicas} of each primary must have a write"]}
+            if found.replicas
+            else {}
+        ),
         "Gateways": found.gateways,
         "Workers": found.workers,
         "Daily services": found.daily_services,

@@ -25,7 +25,6 @@ MOVES_WITH_NO_ARCHIVE = 100
 # A day is moved only once, so its traps are laid when a run begins.
 DAY_STEPS = [step for step in STEPS if step.startswith("day")]
 GAME_STEPS = [step for step in STEPS if step not in DAY_STEPS]
-REFUSED = b"$-1\r\n"
 # How often each fault comes in a round. Those that have a figure to reach come more often.
 WEIGHTS = {
     "kill-worker": 3,
@@ -271,7 +270,7 @@ class Faults:
         fresh = await self._catch_successor(stale)
         reply = await stale.tunnel.deliver_unanswered()
         stale.tunnel.cut()
-        if reply.startswith(REFUSED):
+        if b"refused %b %d\r\n" % (stale.partition, stale.epoch) in reply:
             self._ledger.counts["stale commits refused"] += 1
             fresh.tunnel.up.flowing.set()
         else:

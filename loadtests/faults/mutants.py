@@ -1,6 +1,5 @@
 """Patches that each take a safeguard out of a service, to show that the checker notices."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from typing import Any
 from unittest.mock import patch
@@ -11,7 +10,7 @@ from cellrace_store.history import logs
 from cellrace_store.partition import lease
 from cellrace_store.partition.commit import Commit
 from cellrace_store.redis import connection
-from cellrace_store.redis.scripts import Script, script
+from cellrace_store.redis.scripts import script, script_of
 from cellrace_store.store import Store
 
 
@@ -21,8 +20,10 @@ def no_epoch() -> None:
 
 
 def no_fence() -> None:
-    """commit.lua checks neither the epoch nor the cursor."""
-    _edit_script("commit", "stored[1] ~= epoch or stored[2] ~= from", "false")
+    """commit.lua checks neither the epoch, the cursor nor the stream."""
+    _edit_script(
+        "commit", "is_stale or (to ~= from and #call('XRANGE', commands, to, to) == 0)", "false"
+    )
 
 
 def publishes_first() -> None:
@@ -30,14 +31,19 @@ def publishes_first() -> None:
     commit = lease.Lease.commit
 
     async def publish_then_commit(self: lease.Lease, batch: Commit) -> None:
-        flat = batch.publications()
-        pairs = zip(flat[::2], flat[1::2], strict=True)
-        for reply in self._link.pipeline([("SPUBLISH", *pair) for pair in pairs]):
-            await reply
+        await self._connection.run("publish", [self.keys.state], *batch.publications())
         with patch.object(batch, "publications", list):
             await commit(self, batch)
 
     patch.object(lease.Lease, "commit", publish_then_commit).start()
+
+
+def no_wait() -> None:
+    """A worker does not wait for the replicas."""
+    start = connection.Connection.__init__
+    patch.object(
+        connection.Connection, "__init__", lambda self, nodes, *_: start(self, nodes)
+    ).start()
 
 
 def forgets_deadlines() -> None:
@@ -95,6 +101,7 @@ MUTANTS: dict[str, tuple[str, Callable[[], None]]] = {
     "no-epoch": ("game", no_epoch),
     "no-fence": ("game", no_fence),
     "publishes-first": ("game", publishes_first),
+    "no-wait": ("game", no_wait),
     "forgets-deadlines": ("game", forgets_deadlines),
     "never-catches-up": ("gateway", never_catches_up),
     "rates-twice": ("daily", rates_twice),
@@ -107,7 +114,5 @@ def _edit_script(name: str, old: str, new: str) -> None:
     source = script(name).source
     if source.count(old) != 1:
         raise SystemExit(f"{name}.lua no longer holds {old!r}: bring the mutant up to date")
-    source = source.replace(old, new)
-    edited = Script(source, hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest())
-    for module in (connection, lease):
-        patch.object(module, "script", lambda n: edited if n == name else script(n)).start()
+    edited = script_of(source.replace(old, new))
+    patch.object(connection, "script", lambda n: edited if n == name else script(n)).start()

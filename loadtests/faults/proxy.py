@@ -1,7 +1,7 @@
 """A TCP proxy between the services and the harness's Redis, which can misbehave on request."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +11,7 @@ import hiredis
 
 HOST = "127.0.0.1"
 CHUNK = 1 << 20
+LAST_REPLY = b"the-held-requests-are-answered"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Direction:
         self.flowing = asyncio.Event()
         self.flowing.set()
         self.is_lost = False
+        self.after_held = b""
         self._reader = reader
         self._writer = writer
 
@@ -39,7 +41,8 @@ class Direction:
                 data = inspect(data)
                 await self.flowing.wait()
                 if data and not self.is_lost and not self._writer.is_closing():
-                    self._writer.write(data)
+                    self._writer.write(data + self.after_held)
+                    self.after_held = b""
         await self.flowing.wait()
 
     def half_close(self) -> None:
@@ -64,6 +67,7 @@ class Tunnel:
         self.down = down
         self._proxy = proxy
         self._reply: asyncio.Future[bytes] | None = None
+        self._replies = b""
         self._events: hiredis.Reader | None = None
 
     async def run(self) -> None:
@@ -89,16 +93,17 @@ class Tunnel:
             direction.flowing.set()
 
     async def deliver_unanswered(self) -> bytes:
-        """Let a held request reach Redis, and return the reply, which the service never gets."""
+        """Let the held requests reach Redis, and return replies that the service never gets."""
         self._reply = asyncio.get_running_loop().create_future()
         self.down.is_lost = True
+        self.up.after_held = b"ECHO " + LAST_REPLY + b"\r\n"
         self.up.flowing.set()
         return await self._reply
 
     def _inspect_request(self, data: bytes) -> bytes:
         if self._events is None and b"SSUBSCRIBE" in data[:32]:
             self._events = hiredis.Reader()
-        if self._proxy.traps and (commit := _commit_in(data, self)):
+        for commit in _commits_in(data, self) if self._proxy.traps else ():
             for wanted, caught in self._proxy.traps:
                 if not caught.done() and wanted(commit):
                     self.up.flowing.clear()
@@ -107,7 +112,9 @@ class Tunnel:
 
     def _inspect_reply(self, data: bytes) -> bytes:
         if self._reply is not None and not self._reply.done():
-            self._reply.set_result(data)
+            self._replies += data
+            if not data or LAST_REPLY in self._replies:
+                self._reply.set_result(self._replies)
         if self._events is None:
             return data
         self._events.feed(data)
@@ -182,16 +189,17 @@ class Proxy:
         task.add_done_callback(lambda _: self._tunnels.pop(tunnel))
 
 
-def _commit_in(data: bytes, tunnel: Tunnel) -> Commit | None:
-    """A worker waits for each batch's read, so a commit is the first call of a chunk."""
-    if b"EVALSHA" not in data[:32] or b"}:effects" not in data:
-        return None
-    reader = hiredis.Reader()
-    reader.feed(data)
-    if not (call := reader.gets()):
-        return None
-    arguments = call[3 + int(call[2]) :]
-    return Commit(call[3], int(arguments[0]), int(arguments[5]), tunnel)
+def _commits_in(data: bytes, tunnel: Tunnel) -> Iterator[Commit]:
+    """Those of a chunk that holds whole calls, as all but the largest do."""
+    reader, calls = hiredis.Reader(), []
+    reader.feed(data if data.startswith(b"*") and b"}:effects" in data else b"")
+    with suppress(hiredis.ProtocolError):
+        while call := reader.gets():
+            calls.append(call)
+    for call in calls if not reader.has_data() else ():
+        if call[0] == b"EVALSHA" and int(call[2]) >= 8 and call[10].endswith(b"}:none"):
+            arguments = call[3 + int(call[2]) :]
+            yield Commit(call[3], int(arguments[0]), int(arguments[5]), tunnel)
 
 
 def _encoded(reply: object) -> bytes:

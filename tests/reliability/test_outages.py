@@ -65,6 +65,7 @@ async def test_a_move_that_the_disk_cannot_take_is_not_acknowledged(fragile, pla
     # The limit falls inside the next write, so that Redis leaves half a record behind.
     limit = journal.stat().st_size + 20
     resource.prlimit(fragile.server.popen.pid, resource.RLIMIT_FSIZE, (limit, limit))
+    await player.send("play", room=player.room, seq=2, move="6b")
     await asyncio.to_thread(wait_for, lambda: fragile.server.popen.poll(), "Redis to give up")
     await expect_unavailable(fragile, player)
     await fragile.restart_redis()
@@ -157,7 +158,7 @@ def test_a_store_that_is_not_durable_gets_a_warning_that_names_each_setting(tmp_
 async def test_a_call_to_the_store_never_swallows_a_cancel(store):
     async def keep_calling():
         while not is_over:
-            await store.connection.call("PING")
+            await store.connection.call("GET", keys.META)
 
     for turns in range(1, 40):
         is_over, task = False, asyncio.create_task(keep_calling())

@@ -31,10 +31,11 @@ class Archiver:
         return [partial(self._watch, job) for job in jobs]
 
     async def _move_logs(self) -> bool:
-        waiting = await sweep.count_waiting(self._store)
+        marked = await logs.count_marked(self._store)
+        waiting = sum(marked) + await lists.count_due(self._store)
         ARCHIVE_WAITING.set(waiting)
         await self._store.archive.bind()
-        moved = [await logs.move_logs(self._store, n) for n in range(self._store.partitions)]
+        moved = [await logs.move_logs(self._store, n) for n, count in enumerate(marked) if count]
         ARCHIVED.labels("logs").inc(sum(moved))
         # A pause gathers logs into fewer commits, unless a backlog has gathered them already.
         return any(moved) and waiting > logs.LOGS_A_MOVE

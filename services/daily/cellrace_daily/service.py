@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 from prometheus_client import generate_latest
@@ -19,6 +20,7 @@ from cellrace_store.store import Store
 from cellrace_store.weekly_events import WeeklyEvents
 
 IDLE_SECONDS = 0.25
+RESULTS_SECONDS = 0.15
 AFTER_FAULT_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
@@ -51,21 +53,22 @@ class DailyService:
                     jobs.create_task(_repeat(analyst.step_review))
                 for job in Archiver(store).jobs():
                     jobs.create_task(_repeat(job))
-                await self._follow_partitions(jobs)
+                jobs.create_task(self._follow_partitions(jobs))
+                while True:
+                    await asyncio.sleep(1)
+                    with suppress(StoreUnavailable):
+                        await store.refresh()
         finally:
             await self._solver.close()
 
     async def _follow_partitions(self, jobs: asyncio.TaskGroup) -> None:
-        consumed = 0
+        store = self._store
+        consuming: dict[int, asyncio.Task[bool]] = {}
         while True:
-            for partition in range(consumed, self._store.partitions):
-                jobs.create_task(_repeat(partial(self._consume, partition)))
-            consumed = self._store.partitions
-            await asyncio.sleep(1)
-            try:
-                await self._store.refresh()
-            except StoreUnavailable as error:
-                logger.debug("Redis is unavailable: %s", error)
+            for each in await results.partitions_with_results(store.connection, store.partitions):
+                if each not in consuming or consuming[each].done():
+                    consuming[each] = jobs.create_task(_attempt(partial(self._consume, each)))
+            await asyncio.sleep(RESULTS_SECONDS)
 
     async def _consume(self, partition: int) -> None:
         handle = partial(ranking.handle, self._store)
@@ -80,12 +83,16 @@ def _log_unusable(error: Exception) -> None:
 async def _repeat(step: Callable[[], Awaitable[bool | None]]) -> None:
     """Call `step` for ever, with a pause after one that found no work or that failed."""
     while True:
-        try:
-            if await step():
-                continue
-        except (StoreUnavailable, PoolBroken) as error:
-            logger.debug("A job waits: %s", error)
-        except Exception:
-            logger.exception("A job failed")
-            await asyncio.sleep(AFTER_FAULT_SECONDS)
-        await asyncio.sleep(IDLE_SECONDS)
+        if not await _attempt(step):
+            await asyncio.sleep(IDLE_SECONDS)
+
+
+async def _attempt(step: Callable[[], Awaitable[bool | None]]) -> bool:
+    try:
+        return bool(await step())
+    except (StoreUnavailable, PoolBroken) as error:
+        logger.debug("A job waits: %s", error)
+    except Exception:
+        logger.exception("A job failed")
+        await asyncio.sleep(AFTER_FAULT_SECONDS)
+    return False

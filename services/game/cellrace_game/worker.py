@@ -15,6 +15,7 @@ from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import LeaseLost, StoreUnavailable
 from cellrace_store.partition.lease import RELEASE_SECONDS, Lease
 from cellrace_store.partition.sender import Sender
+from cellrace_store.redis.subscriptions import Subscriptions
 from cellrace_store.store import Store
 
 POLL_SECONDS = 0.1
@@ -34,19 +35,21 @@ class Worker:
         # Ticks and outcomes are sent again until they are committed, so a failure needs no care.
         self._sender = Sender(store.connection, on_failure=lambda commands, cause: None)
         self._countdown_ms = countdown_ms
-        self._running: set[Partition] = set()
+        self._subscriptions = Subscriptions(store.connection.topology, self._hear)
+        # By the channel on which its stream's entries are announced.
+        self._running: dict[bytes, Partition] = {}
         self._owning: dict[int, asyncio.Task[None]] = {}
-        self._leaving: set[asyncio.Task[None]] = set()
+        self._leaving: dict[int, asyncio.Task[None]] = {}
 
     async def run(self) -> None:
         """Work until cancelled."""
         self._solver.start()
-        reporting = asyncio.create_task(
-            self._store.processes.keep_reporting(
-                "game", self.id, lambda: generate_latest(metrics.REGISTRY)
-            )
+        reporting = self._store.processes.keep_reporting(
+            "game", self.id, lambda: generate_latest(metrics.REGISTRY)
         )
-        listening = asyncio.create_task(self._store.notices.follow(self._refresh))
+        listening = self._store.notices.follow(self._refresh)
+        jobs = [reporting, listening, self._subscriptions.run(), self._keep_time()]
+        tasks = list(map(asyncio.create_task, jobs))
         try:
             await self._follow_roster()
         finally:
@@ -54,11 +57,22 @@ class Worker:
                 async with asyncio.timeout(RELEASE_SECONDS):
                     await self._store.roster.leave(self.id)
             self._own(set())
-            reporting.cancel()
-            listening.cancel()
-            await asyncio.gather(reporting, listening, *self._leaving, return_exceptions=True)
-            await self._sender.close()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, *self._leaving.values(), return_exceptions=True)
+            self._sender.close()
             await self._solver.close()
+
+    async def _keep_time(self) -> None:
+        """One timer serves all the partitions, so their renewals share a write."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            for partition in self._running.values():
+                partition.keep_time()
+
+    def _hear(self, channel: bytes, announcement: bytes) -> None:
+        if partition := self._running.get(channel):
+            partition.lease.stream.hear(announcement)
 
     async def _follow_roster(self) -> None:
         beaten_at, is_away = 0.0, False
@@ -85,16 +99,16 @@ class Worker:
 
     async def _refresh(self, changed: set[str]) -> None:
         players = await self._store.players.named(changed)
-        for partition in self._running:
+        for partition in self._running.values():
             partition.refresh(players)
 
     def _own(self, partitions: set[int]) -> None:
         for partition in self._owning.keys() - partitions:
-            task = self._owning.pop(partition)
-            task.cancel()
-            self._leaving.add(task)
-            task.add_done_callback(self._leaving.discard)
-        for partition in partitions - self._owning.keys():
+            self._leaving[partition] = self._owning.pop(partition)
+            self._leaving[partition].cancel()
+        self._leaving = {number: task for number, task in self._leaving.items() if not task.done()}
+        # One that is still being handed over is taken at a later look.
+        for partition in partitions - self._owning.keys() - self._leaving.keys():
             self._owning[partition] = asyncio.create_task(self._keep(partition))
 
     async def _keep(self, partition: int) -> None:
@@ -114,7 +128,9 @@ class Worker:
         logger.info("Took partition %d at epoch %d", lease.partition, lease.epoch)
         metrics.LEASE_CHANGES.labels("acquired").inc()
         partition = Partition(lease, self._store, self._sender, self._solver, self._countdown_ms)
-        self._running.add(partition)
+        channel = lease.keys.commands
+        self._running[channel.encode()] = partition
+        subscriber = self._subscriptions.add(channel, lambda _: lease.stream.look_again())
         try:
             await partition.run()
         except (LeaseLost, StoreUnavailable) as error:
@@ -126,5 +142,5 @@ class Worker:
             metrics.LEASE_CHANGES.labels("released").inc()
             raise
         finally:
-            self._running.remove(partition)
-            lease.abandon()
+            del self._running[channel.encode()]
+            self._subscriptions.remove(subscriber)

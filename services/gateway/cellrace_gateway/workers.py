@@ -7,12 +7,15 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 
+import msgspec
+
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.partition.sender import Sender
-from cellrace_store.partition.subscriber import Subscriber
+from cellrace_store.redis.address import Node
+from cellrace_store.redis.subscriptions import Subscriber, Subscriptions
 from cellrace_store.schema.commands import MATCH_QUEUE, Command, Look
 from cellrace_store.schema.envelope import Origin
 from cellrace_store.schema.snapshots import Snapshot
@@ -28,6 +31,7 @@ FULL_LOOKS_AT_ONCE = 8
 OnReply = Callable[[Reply], None]
 
 logger = logging.getLogger(__name__)
+_decode = msgspec.msgpack.Decoder(list[Update]).decode
 
 
 class Workers:
@@ -41,12 +45,12 @@ class Workers:
         self._store = store
         self._sender = Sender(store.connection, self._fail, lambda: len(self._awaited) > 1)
         self._subscribers: list[Subscriber] = []
-        self._listening: list[asyncio.Task[None]] = []
+        self._subscriptions = Subscriptions(store.connection.topology, self._receive)
         # Each with its command, unless that has been sent a second time.
         self._awaited: dict[int, tuple[OnReply, Command | None]] = {}
         self._putting_back: set[asyncio.Task[None]] = set()
         self._count = 0
-        self._full_looks: defaultdict[Subscriber, asyncio.Semaphore] = defaultdict(
+        self._full_looks: defaultdict[Node, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(FULL_LOOKS_AT_ONCE)
         )
 
@@ -54,6 +58,7 @@ class Workers:
         # For each recent sweep, its time and the number of the last request before it.
         marks: list[tuple[float, int]] = []
         expired_to = 0
+        listening = asyncio.create_task(self._subscriptions.run())
         try:
             while True:
                 self._listen_to_new_partitions()
@@ -64,11 +69,11 @@ class Workers:
                     self._expire(range(expired_to + 1, last + 1))
                     expired_to = last
         finally:
-            tasks = [*self._listening, *self._putting_back]
+            tasks = [listening, *self._putting_back]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            await self._sender.close()
+            self._sender.close()
 
     async def keep_refreshing(self) -> None:
         """Learn of partitions that a restarted worker has added."""
@@ -90,9 +95,13 @@ class Workers:
         await self._subscribers[partition].connected()
         return self._subscribers[partition]
 
+    async def subscribe(self, subject: str) -> None:
+        """Return once every later update of the room or event will come."""
+        await (await self.subscriber(subject)).subscribe(keys.log(subject))
+
     def unsubscribe(self, subject: str) -> None:
         if (partition := keys.partition_of(subject)) < len(self._subscribers):
-            self._subscribers[partition].unsubscribe(subject)
+            self._subscribers[partition].unsubscribe(keys.log(subject))
 
     def knows(self, room: str) -> bool:
         return keys.is_room_id(room) and keys.partition_of(room) < len(self._subscribers)
@@ -142,7 +151,7 @@ class Workers:
         return awaited[0] if awaited else None
 
     async def _look_in_full(self, room: str) -> Reply:
-        turns = self._full_looks[await self.subscriber(room)]
+        turns = self._full_looks[(await self.subscriber(room)).node]
         try:
             async with asyncio.timeout(ANSWER_SECONDS), turns:
                 return await self.ask(Look(room, None, full=True))
@@ -151,13 +160,18 @@ class Workers:
 
     def _listen_to_new_partitions(self) -> None:
         for partition in range(len(self._subscribers), self._store.partitions):
-            subscriber = Subscriber(
-                self._store.connection, partition, self.gateway, self._receive, self.on_resume
-            )
-            self._subscribers.append(subscriber)
-            self._listening.append(asyncio.create_task(subscriber.run()))
+            own_channel = keys.PartitionKeys(partition).gateway(self.gateway)
+            self._subscribers.append(self._subscriptions.add(own_channel, self._resume))
 
-    def _receive(self, updates: list[Update]) -> None:
+    def _resume(self, channels: set[str]) -> None:
+        self.on_resume([channel.rpartition(":")[2] for channel in channels])
+
+    def _receive(self, channel: bytes, message: bytes) -> None:
+        try:
+            updates = _decode(message)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            logger.error("Dropped an unreadable update: %s", error)
+            return
         for update in updates:
             try:
                 if type(update) is Moved:

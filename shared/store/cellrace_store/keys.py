@@ -29,7 +29,7 @@ _EVENT_ID = re.compile(r"(0|[1-9][0-9]{0,3})-e-[0-9a-z]{12}")
 _PLAYER_ID = re.compile(r"[0-9a-z]{12}")
 # What only running processes need, and one-time codes. A backup leaves them out.
 TRANSIENT = re.compile(
-    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(owner|lease)|(allowance|transfer):.*)",
+    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(owner|lease)|(allowance|mark|transfer):.*)",
     re.DOTALL,
 )
 
@@ -79,6 +79,7 @@ def digest(text: str) -> str:
 class PartitionKeys:
     def __init__(self, partition: int) -> None:
         self._prefix = prefix = f"cr:{{{partition}}}:"
+        # The stream, and also the channel on which its new entries are announced.
         self.commands = prefix + "commands"
         self.lease = prefix + "owner"
         self.state = prefix + "state"
@@ -88,6 +89,7 @@ class PartitionKeys:
         self.unreadable = prefix + "unreadable"
         # For each ended log that the archive does not have yet, its `v`.
         self.unarchived = prefix + "unarchived"
+        self.never_set = prefix + "none"
 
     def log(self, subject: str) -> str:
         """The log of a room or an event, and also the channel of its updates."""
@@ -180,6 +182,10 @@ def search_queue(kind: str) -> str:
 
 def search_result(kind: str, subject: str) -> str:
     return f"cr:search:{kind}:{subject}"
+
+
+def new_mark() -> str:
+    return f"cr:mark:{secrets.token_hex(4)}"
 
 
 def allowance(kind: str, address: str) -> str:

@@ -22,6 +22,10 @@ NO_ARCHIVE = (
     "History stays in Redis, since there is no --archive. Every ended game then takes its memory, "
     "and lengthens a backup and the stall after a crash of Redis"
 )
+SPARE_REPLICAS = (
+    "A primary has more replicas ({}) than --replicas waits for ({}). "
+    "A failover to one that was not waited for can lose the last moves"
+)
 
 ProblemKind = Literal[
     "redis",
@@ -77,19 +81,28 @@ class Overview(Struct):
     backed_up_at: int | None
     history: HistoryProgress
     notes: list[str]
+    replicas: int
 
 
 async def overview(store: Store, counts: bool = True) -> Overview:
     """With `counts` it has the archive's games, which takes a scan of them."""
     connection = store.connection
-    durability, reports = await durability_of(connection), await store.processes.live()
+    reports = await store.processes.live()
     working = [report for report in reports if not report.is_waiting]
+    replicas = max([connection.replicas, *(report.replicas for report in working)])
+    durability = await durability_of(connection, replicas)
+    durability.risks += [
+        f"{each.service} {each.process} has --replicas {each.replicas}, not {replicas}"
+        for each in working
+        if each.replicas < replicas
+    ]
     coming = await store.deals.coming(store.clock.now())
     stamp, backed_up_at = await connection.many(
         [("HGET", keys.META, "format"), ("GET", LAST_BACKUP)]
     )
     found_format = int(stamp or FORMAT)
     is_unknown = bool(durability.unknown and not durability.risks)
+    has_more_replicas = durability.most_replicas > replicas
     return Overview(
         cluster=connection.is_cluster,
         durable=None if is_unknown else not durability.risks,
@@ -108,7 +121,12 @@ async def overview(store: Store, counts: bool = True) -> Overview:
         refusals=durability.refusals,
         backed_up_at=int(backed_up_at) if backed_up_at else None,
         history=await progress(store, counts),
-        notes=[durability.doubt] * is_unknown + [NO_ARCHIVE] * (not store.has_archive),
+        notes=[
+            *[durability.doubt] * is_unknown,
+            *[SPARE_REPLICAS.format(durability.most_replicas, replicas)] * has_more_replicas,
+            *[NO_ARCHIVE] * (not store.has_archive),
+        ],
+        replicas=replicas,
     )
 
 

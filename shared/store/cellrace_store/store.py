@@ -42,12 +42,14 @@ class Store:
         self, connection: Connection, clock: Clock, lifetimes: Lifetimes, archive: str | None = None
     ) -> None:
         self.connection = connection
+        # A service starts with too few replicas too. Each start repeats these writes if need be.
+        self._set_up = connection.unconfirmed
         self.clock = clock
         self.lifetimes = lifetimes
         self.partitions = 0
         # With an archive, a commit marks each ended log for it.
         self.has_archive = archive is not None
-        self.archive = ArchiveLink(connection, archive)
+        self.archive = ArchiveLink(self._set_up, archive)
         self.chores = Chores(connection)
         self.players = Players(connection, clock, lifetimes)
         self.devices = Devices(connection, clock, self.players)
@@ -74,10 +76,11 @@ class Store:
         clock: Clock | None = None,
         lifetimes: Lifetimes | None = None,
         archive: str | None = None,
+        replicas: int = 0,
     ) -> Self:
         """Connect, and check the format and, if it answers, the archive. It writes nothing."""
         async with AsyncExitStack() as on_failure:
-            connection = await Connection.open(url)
+            connection = await Connection.open(url, replicas)
             on_failure.push_async_callback(connection.close)
             store = cls(connection, clock or Clock(), lifetimes or Lifetimes(), archive)
             on_failure.callback(store.archive.close)
@@ -95,7 +98,7 @@ class Store:
         """Stamp a new store, or give an old one more partitions, and bind it to its archive."""
         wanted = partitions or self.partitions or DEFAULT_PARTITIONS
         if wanted > self.partitions:
-            await self.connection.run("meta", [keys.META], FORMAT, wanted)
+            await self._set_up.run("meta", [keys.META], FORMAT, wanted)
             await self.refresh()
         # The daily service binds an archive that answers only later.
         with suppress(ArchiveUnavailable):
@@ -115,9 +118,9 @@ class Store:
         self.archive.note(archive)
         # A Redis that is not durable may have come back empty.
         if archive is None and self.archive.id:
-            await self.connection.call("HSETNX", keys.META, archive_link.FIELD, self.archive.id)
+            await self._set_up.call("HSETNX", keys.META, archive_link.FIELD, self.archive.id)
         if found is None and self.partitions:
-            await self.connection.run("meta", [keys.META], FORMAT, self.partitions)
+            await self._set_up.run("meta", [keys.META], FORMAT, self.partitions)
 
     async def erase(self, player: str) -> None:
         """Delete a player for good. The daily service finishes a deletion that is interrupted."""

@@ -21,7 +21,7 @@ async def upgrade(store: Store) -> list[str]:
     An older process would erase new fields and drop new commands, so nothing begins while one
     lives.
     """
-    connection = store.connection
+    connection = store.connection.unconfirmed
     await store.refresh()
     found, is_unfinished = await connection.call("HMGET", keys.META, "format", UNFINISHED)
     if found is None or (int(found) == FORMAT and not is_unfinished):
@@ -57,7 +57,7 @@ async def _fence(store: Store) -> None:
     """A frozen worker of format 1 may wake: it must neither commit nor take a partition again."""
     for partition in range(store.partitions):
         touched = [lease_of_format_1(partition), keys.PartitionKeys(partition).state]
-        await store.connection.run("fence", touched)
+        await store.connection.unconfirmed.run("fence", touched)
 
 
 async def _rescore_ladder(store: Store) -> None:

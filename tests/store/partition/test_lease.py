@@ -16,28 +16,21 @@ KEYS = PartitionKeys(0)
 
 
 @pytest.fixture
-async def acquire(store):
-    leases = []
-
-    async def acquire(worker):
-        leases.append(await Lease.acquire(store.connection, 0, worker))
-        return leases[-1]
-
-    yield acquire
-    for lease in filter(None, leases):
-        lease.abandon()
+def acquire(store):
+    return lambda worker: Lease.acquire(store.connection, 0, worker)
 
 
 @pytest.fixture
 async def sender(store):
     made = Sender(store.connection, on_failure=lambda commands, cause: pytest.fail(cause))
     yield made
-    await made.close()
+    made.close()
 
 
 async def read(lease):
+    lease.stream.look_again()
     while not (entries := await lease.read()):
-        pass
+        lease.stream.look_again()
     return [command.room for _, commands in entries for command in commands]
 
 

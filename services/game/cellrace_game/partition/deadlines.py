@@ -3,21 +3,22 @@
 import asyncio
 import heapq
 from collections.abc import Callable
-from contextlib import suppress
 
 from cellrace_store.clock import Clock
 
 # A tick can be lost, or come early by Redis's clock; it is sent again until the deadline moves.
 RETRY_MS = (20, 100, 500, 2000)
-LONGEST_SLEEP = 0.25
+# The clock can jump, so a deadline gets a timer only once it is this near.
+NEAR_MS = 250
 
 
 class Deadlines:
-    def __init__(self, stored: dict[str, int]) -> None:
-        self._at = stored
+    def __init__(self, clock: Clock, tick: Callable[[str], None]) -> None:
+        self._clock = clock
+        self._tick = tick
+        self._at: dict[str, int] = {}
         self._heap: list[tuple[int, str, int, int]] = []
-        self._sooner = asyncio.Event()
-        self._rebuild()
+        self._timer: asyncio.TimerHandle | None = None
 
     def get(self, room: str) -> int | None:
         return self._at.get(room)
@@ -27,26 +28,26 @@ class Deadlines:
             self._at.pop(room, None)
             return
         self._at[room] = at
-        if not self._heap or at < self._heap[0][0]:
-            self._sooner.set()
         heapq.heappush(self._heap, (at, room, at, 0))
         if len(self._heap) > 2 * len(self._at) + 1000:
-            self._rebuild()
+            self._heap = sorted((at, room, at, 0) for room, at in self._at.items())
+        if self._heap[0][1] == room:
+            self.look()
 
-    async def run(self, clock: Clock, tick: Callable[[str], None]) -> None:
-        while True:
-            now = clock.now()
-            while self._heap and self._heap[0][0] <= now:
-                _, room, at, tries = heapq.heappop(self._heap)
-                if self._at.get(room) == at:
-                    tick(room)
-                    retry_at = now + RETRY_MS[min(tries, len(RETRY_MS) - 1)]
-                    heapq.heappush(self._heap, (retry_at, room, at, tries + 1))
-            wait = (self._heap[0][0] - now) / 1000 if self._heap else LONGEST_SLEEP
-            self._sooner.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(min(wait, LONGEST_SLEEP)):
-                    await self._sooner.wait()
+    def look(self) -> None:
+        """Send the ticks that are due. Call this more often than every `NEAR_MS`."""
+        now, heap = self._clock.now(), self._heap
+        while heap and heap[0][0] <= now:
+            _, room, at, tries = heapq.heappop(heap)
+            if self._at.get(room) == at:
+                self._tick(room)
+                retry_at = now + RETRY_MS[min(tries, len(RETRY_MS) - 1)]
+                heapq.heappush(heap, (retry_at, room, at, tries + 1))
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        if heap and (wait := heap[0][0] - now) < NEAR_MS:
+            self._timer = asyncio.get_running_loop().call_later(wait / 1000, self.look)
 
-    def _rebuild(self) -> None:
-        self._heap = sorted((at, room, at, 0) for room, at in self._at.items())
+    def stop(self) -> None:
+        self._heap.clear()

@@ -50,36 +50,40 @@ class Partition:
     def __init__(
         self, lease: Lease, store: Store, sender: Sender, solver: SolverPool, countdown_ms: int
     ) -> None:
-        self._lease = lease
+        self.lease = lease
         self._store = store
         self._sender = sender
         self._cache = Cache(lease, store, countdown_ms, on_loaded=self._tick)
         self._effects = Effects(lease, store, sender, solver)
         self._progress = Progress(store, sender)
         self._queue = MatchQueue()
-        self._deadlines = Deadlines({})
+        self._deadlines = Deadlines(store.clock, self._tick)
         self._resumed_at = store.clock.now()
         self._tidied_at = 0
         self._lag = metrics.STREAM_LAG.labels(lease.partition)
 
     async def run(self) -> None:
-        self._deadlines = Deadlines(await self._lease.deadlines())
-        jobs = [
-            asyncio.create_task(self._deadlines.run(self._store.clock, self._tick)),
-            asyncio.create_task(self._progress.run()),
-        ]
+        reporting = asyncio.create_task(self._progress.run())
         try:
-            for effect_id, effect in (await self._lease.effects()).items():
+            for subject, at in (await self.lease.deadlines()).items():
+                self._deadlines.set(subject, at)
+            for effect_id, effect in (await self.lease.effects()).items():
                 self._effects.start(effect_id, effect)
             while True:
-                await self._commit(await self._apply(await self._lease.read()))
+                await self._commit(await self._apply(await self.lease.read()))
         finally:
-            tasks = [*jobs, *(each.task for each in self._cache.loading.values())]
+            self._deadlines.stop()
+            tasks = [reporting, *(each.task for each in self._cache.loading.values())]
             for task in tasks:
                 task.cancel()
             self._lag.set(0)
-            metrics.ROOMS.labels(self._lease.partition).set(0)
+            metrics.ROOMS.labels(self.lease.partition).set(0)
             await asyncio.gather(*tasks, *self._effects.cancel(), return_exceptions=True)
+
+    def keep_time(self) -> None:
+        """Call this about ten times a second."""
+        self.lease.renew_if_due()
+        self._deadlines.look()
 
     def refresh(self, players: Mapping[str, Player]) -> None:
         """Tell the rooms in memory who these players now are. Others learn it when loaded."""
@@ -87,7 +91,7 @@ class Partition:
             if isinstance(room := cached.subject, Room):
                 for player in players.keys() & room.record.players:
                     command = Refresh(room.id, None, players[player])
-                    self._sender.send(self._lease.partition, command)
+                    self._sender.send(self.lease.partition, command)
 
     async def _apply(self, entries: list[Entry]) -> Batch:
         """Apply a batch. Where a command raises, begin again from the logs without it."""
@@ -114,7 +118,7 @@ class Partition:
                 del self._cache.cached[subject]
 
     def _timed(self, entries: list[Entry]) -> Timed:
-        now, offset, timed = self._lease.redis_time(), self._store.clock.offset, []
+        now, offset, timed = self.lease.redis_time(), self._store.clock.offset, []
         for sent_at, commands in entries:
             if now - sent_at > 1000 * ANSWER_SECONDS:
                 commands = [each for each in commands if type(each) not in _PERISHABLE]
@@ -132,17 +136,17 @@ class Partition:
             await self._cache.load(list({each.room for each in absent if needs_log(each)}))
             tickets = {each.ticket for each in absent if isinstance(each, FindMatch | Withdraw)}
             if unknown := [ticket for ticket in tickets if ticket not in self._queue]:
-                pairings = await self._lease.pairings(unknown)
+                pairings = await self.lease.pairings(unknown)
             if entrants := [each.player for each in absent if isinstance(each, SetGame)]:
                 players = await self._store.players.named(entrants)
         is_overloaded = (
-            len(self._effects) > PENDING_EFFECTS or self._lease.results_backlog > UNHANDLED_RESULTS
+            len(self._effects) > PENDING_EFFECTS or self.lease.results_backlog > UNHANDLED_RESULTS
         )
         given = (pairings, players, is_overloaded, self._resumed_at)
         return Batch(self._cache, self._queue, self._effects, *given)
 
     async def _commit(self, batch: Batch) -> None:
-        commit, now = Commit(self._lease.keys), self._store.clock.now()
+        commit, now = Commit(self.lease.keys), self._store.clock.now()
         deadlines = self._store_logs(batch, commit, now)
         effects = {self._effects.new_id(): effect for effect in _merged(batch.out.effects)}
         for subject, at in deadlines.items():
@@ -158,7 +162,7 @@ class Partition:
         for update in batch.out.updates:
             commit.publish(*update)
 
-        await self._lease.commit(commit)
+        await self.lease.commit(commit)
 
         metrics.COMMITS.inc()
         for subject, at in deadlines.items():
@@ -173,7 +177,7 @@ class Partition:
             self._tidied_at = now
             self._cache.evict(now)
             self._queue.drop_silent(now)
-            metrics.ROOMS.labels(self._lease.partition).set(len(self._cache.cached))
+            metrics.ROOMS.labels(self.lease.partition).set(len(self._cache.cached))
 
     def _store_logs(self, batch: Batch, commit: Commit, now: int) -> dict[str, int | None]:
         """Return the deadlines that have changed."""
@@ -195,7 +199,7 @@ class Partition:
         return deadlines
 
     def _tick(self, subject: str) -> None:
-        self._sender.send(self._lease.partition, Tick(subject, None))
+        self._sender.send(self.lease.partition, Tick(subject, None))
 
 
 def _merged(effects: list[Effect]) -> list[Effect]:

@@ -23,17 +23,22 @@ class Progress:
         self._sender = sender
         self._games: dict[Room, EventGame] = {}
         self._listed: set[Room] = set()
+        self._noted = asyncio.Event()
 
     def note(self, room: Room) -> None:
         record = room.record
         if record.rules.listed:
             self._listed.add(room)
+            self._noted.set()
         elif type(record.purpose) is EventGame:
             self._games[room] = record.purpose
+            self._noted.set()
 
     async def run(self) -> None:
         while True:
+            await self._noted.wait()
             await asyncio.sleep(BATCH_SECONDS)
+            self._noted.clear()
             now = self._store.clock.now()
             self._tell_events(now)
             listed, self._listed = self._listed, set()

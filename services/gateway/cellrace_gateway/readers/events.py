@@ -119,7 +119,7 @@ class EventReader:
         if copy.length:
             # It starts one byte early, which tells a log with no news from one that has gone.
             key = keys.log(copy.id)
-            tail = await self._store.connection.call("GETRANGE", key, copy.length - 1, -1)
+            tail = await self._store.connection.confirmed.call("GETRANGE", key, copy.length - 1, -1)
         if tail:
             tail = tail[1:]
         elif (log := await self._store.logs.get(copy.id)) is not None:
@@ -149,7 +149,7 @@ class EventReader:
         """Without its worker an event can still be read, though with no progress."""
         with suppress(RequestError, StoreUnavailable, TimeoutError):
             async with asyncio.timeout(PROGRESS_SECONDS):
-                await (await self._workers.subscriber(copy.id)).subscribe(copy.id)
+                await self._workers.subscribe(copy.id)
                 copy.is_subscribed = copy.is_behind = True
                 if any(copy.state.unfinished.values()):
                     reply = await self._workers.ask(commands.Look(copy.id, None))

@@ -77,11 +77,11 @@ class Feeds:
                 feed.show(room, again=True)
 
     async def _subscribed(self, room: str) -> Feed:
-        subscriber = await self._workers.subscriber(room)
+        await self._workers.subscriber(room)
         feed = self._feeds.get(room) or self._feeds.setdefault(room, Feed(room, self._deliveries))
         feed.used_at = time.monotonic()
         if not feed.followers:
-            await subscriber.subscribe(room)
+            await self._workers.subscribe(room)
             feed.used_at = time.monotonic()
         return feed
 

@@ -66,15 +66,15 @@ async def read_items(link: Link, names: list[bytes]) -> tuple[list[Item], list[R
     Of a hash, a set or a sorted set, the item is the first page, and a `Rest` gives the others.
     """
     asked: list[Call] = [(command, name) for name in names for command in ("TYPE", "PEXPIRETIME")]
-    heads = await asyncio.gather(*link.pipeline(asked))
+    heads = await link.many(asked)
     strings, others = [], []
     for name, kind, expires_at in zip(names, heads[::2], heads[1::2], strict=True):
         if kind == b"string":
             strings.append(Item(name, "string", expires_at, []))
         elif kind != b"none":
             others.append(Item(name, kind.decode(), expires_at, []))
-    replies = link.pipeline([("GET", item.key) for item in strings])
-    for item, value in zip(strings, await asyncio.gather(*replies), strict=True):
+    replies = await link.many([("GET", item.key) for item in strings])
+    for item, value in zip(strings, replies, strict=True):
         item.values = [] if value is None else [value]
     rests = await asyncio.gather(*(_fill(link, item) for item in others))
     return [item for item in strings + others if item.values], [rest for rest in rests if rest]

@@ -174,7 +174,7 @@ class _Node:
             calls += ("WATCH", name), ("UNLINK", duplicate), ("COPY", name, duplicate)
             calls += ("PEXPIRE", duplicate, DUPLICATE_MS), ("PEXPIRETIME", name)
         calls.append(("CLIENT", "PAUSE", PAUSE_MS, "WRITE"))
-        replies = await asyncio.gather(*self.link.pipeline(calls))
+        replies = await self.link.many(calls)
         self._duplicated = {
             name: expires_at if exists else None
             for name, exists, expires_at in zip(names, replies[3::5], replies[5::5], strict=True)
@@ -184,7 +184,7 @@ class _Node:
         """An empty transaction fails if a watched key has changed."""
         if not self.restless:
             return True
-        _, outcome = await asyncio.gather(*self.link.pipeline([("MULTI",), ("EXEC",)]))
+        _, outcome = await self.link.many([("MULTI",), ("EXEC",)])
         return outcome is not None and self.restless == self._duplicated.keys()
 
     async def copy_duplicates(self) -> None:
@@ -226,7 +226,7 @@ class _Node:
             for name in self.restless:
                 await self.link.call("UNLINK", self._duplicate_of(name))
 
-    def _note(self, names: Any) -> None:
+    def _note(self, channel: bytes, names: Any) -> None:
         if names is None:
             raise StoreUnavailable("a database was flushed during the backup")
         self._changed.update(_lasting(names))

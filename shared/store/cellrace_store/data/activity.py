@@ -11,7 +11,7 @@ KEPT_DAYS = 400
 
 class Activity:
     def __init__(self, connection: Connection, clock: Clock) -> None:
-        self._connection = connection
+        self._connection = connection.unconfirmed
         self._clock = clock
 
     async def count(self, what: Literal["new", "returning", "games"]) -> None:

@@ -8,7 +8,7 @@ COUNT_SECONDS = 30
 
 class Allowances:
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self._connection = connection.unconfirmed
 
     async def spend(self, kind: str, address: str, allowance: int, seconds: int) -> bool:
         counter = keys.allowance(kind, address)

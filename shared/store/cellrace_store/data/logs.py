@@ -14,7 +14,8 @@ PUT_BACK_MS = 30_000
 
 class Logs:
     def __init__(self, connection: Connection, archive: ArchiveLink, lifetimes: Lifetimes) -> None:
-        self._connection = connection
+        # What a client is shown of a log, or the archive is given, must outlive a failover.
+        self._connection = connection.confirmed
         self._archive = archive
         self._lifetimes = lifetimes
 

@@ -31,6 +31,6 @@ class Notices:
                     )
                     last = newest[0][0].decode() if newest else "0-0"
                 if entries := await self._connection.call("XRANGE", keys.NOTICES, f"({last}", "+"):
-                    await handle({fields[b"p"].decode() for _, fields in entries})
+                    await handle({player.decode() for _, (_, player) in entries})
                     last = entries[-1][0].decode()
             await asyncio.sleep(POLL_SECONDS)

@@ -1,5 +1,6 @@
 """Players: their accounts, and the tokens that prove them."""
 
+import asyncio
 import secrets
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -133,8 +134,11 @@ class Players:
 
     async def _note_visit(self, person: Person, device: str, now: int) -> None:
         account = keys.player(person.id).account
-        is_first_today = await self._connection.run("visit", [account], device, now, day_of(now))
-        await self.keep(person.id, self._lifetimes.idle)
+        run = self._connection.unconfirmed.run
+        is_first_today, _ = await asyncio.gather(
+            run("visit", [account], device, now, day_of(now)),
+            run("keep_player", astuple(keys.player(person.id)), self._lifetimes.idle),
+        )
         if is_first_today and not person.bot:
             await self.activity.count("returning")
 

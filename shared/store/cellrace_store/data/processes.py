@@ -31,6 +31,7 @@ class ProcessReport(msgspec.Struct, array_like=True):
     metrics: bytes
     format: int = 1
     is_waiting: bool = False
+    replicas: int = 0
 
 
 def new_process_id() -> str:
@@ -40,7 +41,8 @@ def new_process_id() -> str:
 
 class Processes:
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self._connection = connection.unconfirmed
+        self._replicas = connection.replicas
 
     async def keep_reporting(
         self, service: str, process: str, metrics: Callable[[], bytes], is_waiting: bool = False
@@ -50,8 +52,9 @@ class Processes:
             with suppress(StoreUnavailable):
                 await self.live()
             while True:
+                terms = (FORMAT, is_waiting, self._replicas)
                 report = msgspec.msgpack.encode(
-                    ProcessReport(service, process, time.time(), metrics(), FORMAT, is_waiting)
+                    ProcessReport(service, process, time.time(), metrics(), *terms)
                 )
                 with suppress(StoreUnavailable):
                     await self._connection.run("report", [keys.PROCESSES], process, report)

@@ -55,7 +55,7 @@ async def _seal(store: Store, day: str) -> bool:
     for number in range(store.partitions):
         stream = keys.PartitionKeys(number).results
         waiting = await call("XRANGE", stream, "-", "+", "COUNT", RESULTS_LOOKED_AT)
-        if len(waiting) == RESULTS_LOOKED_AT or any(day.encode() in f[b"r"] for _, f in waiting):
+        if len(waiting) == RESULTS_LOOKED_AT or any(day.encode() in f[1] for _, f in waiting):
             return False
     return bool(await store.connection.run("seal_day", script_keys(day), begun))
 

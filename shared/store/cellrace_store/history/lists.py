@@ -33,6 +33,10 @@ class _Lists:
     seats: dict[str, int] = field(default_factory=dict)
 
 
+async def count_due(store: Store) -> int:
+    return await store.chores.count_due(chores.LISTS, store.clock.now())
+
+
 async def move_lists(store: Store) -> int:
     """Move some of the lists that are due, and return how many."""
     now = store.clock.now()

@@ -62,15 +62,18 @@ async def mark_ended(store: Store, subjects: Sequence[str]) -> None:
     await store.connection.many(marks)
 
 
-async def count_marked(store: Store) -> int:
+async def count_marked(store: Store) -> list[int]:
+    """For each partition."""
     marked = (keys.PartitionKeys(number).unarchived for number in range(store.partitions))
-    return sum(await store.connection.many(("HLEN", key) for key in marked))
+    return await store.connection.many(("HLEN", key) for key in marked)
 
 
 async def _read(store: Store, partition: int, marks: Marks) -> tuple[Marks, list[LogRow]]:
     """As many of the marks as one move takes, and their logs where those still exist."""
     own, now = keys.PartitionKeys(partition), store.clock.now()
-    found = await store.connection.run("read_logs", list(map(own.log, marks)), BYTES_A_MOVE)
+    found = await store.connection.confirmed.run(
+        "read_logs", list(map(own.log, marks)), BYTES_A_MOVE
+    )
     marks = dict(islice(marks.items(), len(found) // 2))
     rows = []
     for (subject, v), log, left in zip(marks.items(), found[::2], found[1::2], strict=True):

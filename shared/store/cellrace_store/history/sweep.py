@@ -5,8 +5,7 @@ import re
 from contextlib import closing
 
 from cellrace_store import keys
-from cellrace_store.data import chores
-from cellrace_store.history import logs
+from cellrace_store.history import lists, logs
 from cellrace_store.redis.link import Link
 from cellrace_store.store import Store
 
@@ -44,8 +43,7 @@ async def sweep(store: Store) -> None:
 
 
 async def count_waiting(store: Store) -> int:
-    lists = await store.chores.count_due(chores.LISTS, store.clock.now())
-    return lists + await logs.count_marked(store)
+    return await lists.count_due(store) + sum(await logs.count_marked(store))
 
 
 async def _stamp(store: Store) -> bytes:
@@ -67,6 +65,6 @@ async def _sweep_node(store: Store, link: Link) -> None:
             subjects = [m[2].decode() for name in names if (m := _LOG.fullmatch(name))]
             await logs.mark_ended(store, subjects)
             await store.chores.add_lists(players, store.clock.now() + store.lifetimes.linger)
-            while await logs.count_marked(store) > MOST_WAITING:
+            while sum(await logs.count_marked(store)) > MOST_WAITING:
                 await asyncio.sleep(WAIT_SECONDS)
         await store.connection.call("HINCRBY", PROGRESS, "done", len(names))

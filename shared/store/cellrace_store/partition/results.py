@@ -9,14 +9,12 @@ import msgspec
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.redis.connection import Connection
-from cellrace_store.redis.link import Link
 from cellrace_store.schema.results import Result, UnusableResult
 
 GROUP = "daily"
 # The consumers need no names of their own, and one name keeps the group's list of them bounded.
 CONSUMER = "any"
 BATCH = 64
-BLOCK_MS = 500
 ABANDONED_MS = 1000
 TRIES = 3
 BETWEEN_TRIES_SECONDS = 0.25
@@ -25,31 +23,32 @@ logger = logging.getLogger(__name__)
 _decode = msgspec.msgpack.Decoder(Result).decode
 
 
+async def partitions_with_results(connection: Connection, partitions: int) -> list[int]:
+    """Where a node does not answer, any may have some."""
+    every = range(partitions)
+    try:
+        lengths = await connection.many(("XLEN", PartitionKeys(each).results) for each in every)
+    except StoreUnavailable:
+        return list(every)
+    return [each for each in every if lengths[each]]
+
+
 async def consume(
     connection: Connection,
     partition: int,
     handle: Callable[[Result], Awaitable[None]],
     on_unusable: Callable[[Exception], None],
 ) -> None:
-    """Handle each result at least once, until the store fails."""
+    """Handle each result at least once, until there are no more or the store fails."""
     keys = PartitionKeys(partition)
-    link = await connection.link(await connection.node_of(keys.results))
-    try:
-        try:
-            await link.call("XGROUP", "CREATE", keys.results, GROUP, "0", "MKSTREAM")
-        except StoreUnavailable as error:
-            if not str(error).startswith("BUSYGROUP"):
-                raise
-        while True:
-            for entry, fields in await _next_entries(link, keys.results):
-                try:
-                    await _try_a_few_times(handle, _decode(fields[1]))
-                except (msgspec.DecodeError, UnusableResult) as error:
-                    on_unusable(error)
-                    await connection.run("set_aside", [keys.unreadable], fields[1])
-                await connection.run("settle_result", [keys.results], GROUP, entry)
-    finally:
-        link.close()
+    while entries := await _next_entries(connection, keys.results):
+        for entry, fields in entries:
+            try:
+                await _try_a_few_times(handle, _decode(fields[1]))
+            except (msgspec.DecodeError, UnusableResult) as error:
+                on_unusable(error)
+                await connection.run("set_aside", [keys.unreadable], fields[1])
+            await connection.run("settle_result", [keys.results], GROUP, entry)
 
 
 async def _try_a_few_times(handle: Callable[[Result], Awaitable[None]], result: Result) -> None:
@@ -69,15 +68,20 @@ async def _try_a_few_times(handle: Callable[[Result], Awaitable[None]], result: 
         await asyncio.sleep(BETWEEN_TRIES_SECONDS)
 
 
-async def _next_entries(link: Link, stream: str) -> list[tuple[bytes, list[bytes]]]:
+async def _next_entries(connection: Connection, stream: str) -> list[tuple[bytes, list[bytes]]]:
     """Those that a dead consumer left, or else new ones."""
-    claimed = await link.call(
-        "XAUTOCLAIM", stream, GROUP, CONSUMER, ABANDONED_MS, "0", "COUNT", BATCH
-    )
-    if claimed[1]:
-        return list(claimed[1])
-    read = await link.call(
-        *("XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", BATCH, "BLOCK", BLOCK_MS),
-        *("STREAMS", stream, ">"),
+    try:
+        claimed = await connection.call(
+            "XAUTOCLAIM", stream, GROUP, CONSUMER, ABANDONED_MS, "0", "COUNT", BATCH
+        )
+    except StoreUnavailable as error:
+        if not str(error).startswith("NOGROUP"):
+            raise
+        await connection.call("XGROUP", "CREATE", stream, GROUP, "0", "MKSTREAM", key=stream)
+    else:
+        if claimed[1]:
+            return list(claimed[1])
+    read = await connection.call(
+        "XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", BATCH, "STREAMS", stream, ">", key=stream
     )
     return list(read[0][1]) if read else []

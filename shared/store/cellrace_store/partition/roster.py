@@ -7,7 +7,7 @@ from cellrace_store.redis.connection import Connection
 
 class Roster:
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self._connection = connection.unconfirmed
 
     async def workers(self, heartbeat_of: str | None = None) -> list[str]:
         """Sorted, so that all workers agree: partition p belongs to number p mod their count."""

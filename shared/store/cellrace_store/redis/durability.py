@@ -1,10 +1,11 @@
 """Whether Redis keeps what it has acknowledged, and has room for more."""
 
+import re
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.connection import Connection, info_of
 from cellrace_store.redis.link import Link
 
 DURABLE_SETTINGS = {
@@ -15,6 +16,7 @@ DURABLE_SETTINGS = {
 }
 # What writes free lets a full Redis sway about its limit.
 FULL = 0.95
+SILENT_REPLICA_SECONDS = 1
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Durability:
     risks: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
+    most_replicas: int = 0
 
     @property
     def doubt(self) -> str:
@@ -34,12 +37,12 @@ class Durability:
         return f"Redis refuses CONFIG GET, so its durability is unknown: see that it has {wanted}"
 
 
-async def durability_of(connection: Connection) -> Durability:
-    risks, unknown, refusals = set(), set(), set()
+async def durability_of(connection: Connection, replicas: int = 0) -> Durability:
+    """`replicas` is the number that the services wait for."""
+    risks, unknown, refusals, most_replicas = set(), set(), set(), 0
     for node in await connection.nodes():
         with closing(await connection.link(node)) as link:
-            lines = (await link.call("INFO")).decode(errors="replace").splitlines()
-            info = dict(line.partition(":")[::2] for line in lines)
+            info = await info_of(link)
             settings = await _settings(link, info)
         for name, wanted in DURABLE_SETTINGS.items():
             if settings.get(name) is None:
@@ -53,7 +56,21 @@ async def durability_of(connection: Connection) -> Durability:
             refusals.add("cannot write its append-only file: its disk may be full")
         if info.get("role") == "slave":
             refusals.add("is a replica, which takes no writes")
-    return Durability(sorted(risks), sorted(unknown), sorted(refusals))
+        elif (in_sync := _replicas_in_sync(info)) < replicas:
+            where = f"at {node[0]}:{node[1]} " if node else ""
+            refusals.add(
+                f"{where}has too few replicas, so nothing there is acknowledged: "
+                f"{in_sync} in sync, and --replicas is {replicas}"
+            )
+        most_replicas = max(most_replicas, _replicas_in_sync(info))
+    return Durability(sorted(risks), sorted(unknown), sorted(refusals), most_replicas)
+
+
+def _replicas_in_sync(info: dict[str, str]) -> int:
+    """A replica reports each second. One that hangs stays connected for a minute."""
+    lines = (info.get(f"slave{n}", "") for n in range(int(info.get("connected_slaves", 0))))
+    found = (re.search(r"state=online.*lag=(\d+)", line) for line in lines)
+    return sum(int(each[1]) <= SILENT_REPLICA_SECONDS for each in found if each)
 
 
 async def _settings(link: Link, info: dict[str, str]) -> dict[str, str | None]:
@@ -61,7 +78,7 @@ async def _settings(link: Link, info: dict[str, str]) -> dict[str, str | None]:
     try:
         flat = [part.decode() for part in await link.call("CONFIG", "GET", *DURABLE_SETTINGS)]
     except StoreUnavailable:
-        if link.closed.is_set():
+        if link.is_closed:
             raise
         flat = []
     told = {

@@ -1,11 +1,12 @@
-"""A bare, pipelined connection to one Redis node, for the path of a move and for frequent calls.
+"""A bare, pipelined connection to one Redis node.
 
 It never retries: a caller that loses a link knows that the outcome is unknown.
 """
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any, cast
 
 import hiredis
@@ -14,56 +15,88 @@ from cellrace_store.errors import StoreUnavailable
 
 Argument = str | bytes | int
 Call = tuple[Argument, ...]
+# It gets Redis's reply, or a `StoreUnavailable`.
+OnReply = Callable[[Any], None]
+# It gets a channel, and a message on it.
+OnMessage = Callable[[bytes, Any], None]
 
 # Counting checks, rather than seconds, forgives a silence that was this process's own pause.
 CHECK_INTERVAL = 0.5
 SILENT_CHECKS = 4
-REDIRECTIONS = ("MOVED ", "ASK ")
 _PUSHED = (b"smessage", b"message")
 _pack = cast(Callable[[Call], bytes], hiredis.pack_command)
 
 
 class Link(asyncio.Protocol):
-    _transport: asyncio.Transport
-    _watchdog: asyncio.TimerHandle
-    # After these errors, only a new link (to the right node, with its scripts loaded) can succeed.
-    fatal_errors: tuple[str, ...] = ("NOSCRIPT", "READONLY", *REDIRECTIONS)
+    """It takes calls from the start, and holds them until `open` has connected it."""
 
-    def __init__(self, on_message: Callable[[bytes], None] | None = None) -> None:
+    def __init__(
+        self, on_message: OnMessage | None = None, on_trouble: Callable[[], None] = lambda: None
+    ) -> None:
+        """`on_trouble` hears that the node has broken the link, or is slow to answer."""
+        self.is_closed = False
+        # The digests of the scripts that the node has been sent on this link.
+        self.scripts: set[str] = set()
         self._on_message = on_message
+        self._on_trouble = on_trouble
         self._loop = asyncio.get_running_loop()
         self._reader = hiredis.Reader(protocolError=StoreUnavailable, replyError=StoreUnavailable)
-        self._awaited: deque[asyncio.Future[Any]] = deque()
+        self._transport: asyncio.Transport | None = None
+        self._held: list[tuple[Call, OnReply]] | None = []
+        self._awaited: deque[OnReply] = deque()
         self._silent_checks = 0
-        self.closed = asyncio.Event()
+        self._watchdog = self._loop.call_later(CHECK_INTERVAL, self._check)
+
+    async def open(self, connect: Callable[[], Awaitable[None]], greeting: Sequence[Call]) -> None:
+        try:
+            await connect()
+            for call in greeting:
+                reply = self._loop.create_future()
+                self._write(call, partial(settle, reply))
+                await reply
+        except OSError as error:
+            self._break(f"cannot connect to Redis: {error}")
+        except StoreUnavailable as error:
+            self._break(str(error))
+        held, self._held = self._held or [], None
+        for call, on_reply in held:
+            self.send(call, on_reply)
+
+    def send(self, call: Call, on_reply: OnReply) -> None:
+        if self._held is None:
+            self._write(call, on_reply)
+        else:
+            self._held.append((call, on_reply))
 
     def call(self, *call: Argument) -> asyncio.Future[Any]:
-        return self.pipeline([call])[0]
+        """A reply that nobody awaits is dropped in silence."""
+        reply = self._loop.create_future()
+        self.send(call, partial(settle, reply))
+        return reply
 
-    def pipeline(self, calls: list[Call]) -> list[asyncio.Future[Any]]:
-        """Send the calls in one write. A reply that nobody awaits is dropped in silence."""
-        if self.closed.is_set():
-            raise StoreUnavailable("the link to Redis is closed")
-        replies = [self._loop.create_future() for _ in calls]
-        self._transport.write(b"".join(map(_pack, calls)))
-        self._awaited += replies
-        return replies
+    async def many(self, calls: Sequence[Call]) -> list[Any]:
+        return await gather_replies(self.send, calls)
 
     def close(self, cause: str = "the link to Redis was closed") -> None:
-        if self.closed.is_set():
+        if self.is_closed:
             return
-        self.closed.set()
+        self.is_closed = True
         self._watchdog.cancel()
-        self._transport.abort()
-        while self._awaited:
-            _fail(self._awaited.popleft(), StoreUnavailable(cause))
+        if self._transport is not None:
+            self._transport.abort()
+        unanswered = [*self._awaited, *(on_reply for _, on_reply in self._held or ())]
+        self._awaited.clear()
+        self._held = None
+        for on_reply in unanswered:
+            self._loop.call_soon(on_reply, StoreUnavailable(cause))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._watchdog = self._loop.call_later(CHECK_INTERVAL, self._check)
+        if self.is_closed:
+            self._transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.close(f"the link to Redis broke: {exc or 'closed by the other end'}")
+        self._break(f"the link to Redis broke: {exc or 'closed by the other end'}")
 
     def data_received(self, data: bytes) -> None:
         self._silent_checks = 0
@@ -71,32 +104,60 @@ class Link(asyncio.Protocol):
         try:
             while (reply := self._reader.gets()) is not False:
                 if self._on_message and type(reply) is list and reply[0] in _PUSHED:
-                    self._on_message(reply[2])
+                    self._on_message(reply[1], reply[2])
+                elif self._awaited:
+                    self._awaited.popleft()(reply)
                 else:
-                    self._settle(reply)
+                    # A cluster node ends subscriptions this way when their slot moves.
+                    raise StoreUnavailable("Redis sent a reply that nothing asked for")
         except StoreUnavailable as error:
-            self.close(str(error))
+            self._break(str(error))
 
-    def _settle(self, reply: object) -> None:
-        if not self._awaited:
-            # A cluster node ends subscriptions this way when their slot moves.
-            raise StoreUnavailable("Redis sent a reply that nothing asked for")
-        awaited = self._awaited.popleft()
-        if isinstance(reply, StoreUnavailable):
-            _fail(awaited, reply)
-            if str(reply).startswith(self.fatal_errors):
-                raise StoreUnavailable(str(reply))
-        elif not awaited.done():
-            awaited.set_result(reply)
+    def _write(self, call: Call, on_reply: OnReply) -> None:
+        if self._transport is None or self._transport.is_closing():
+            self._loop.call_soon(on_reply, StoreUnavailable("the link to Redis is closed"))
+        else:
+            # uvloop joins the writes of one turn of the loop.
+            self._transport.write(_pack(call))
+            self._awaited.append(on_reply)
+
+    def _break(self, cause: str) -> None:
+        if not self.is_closed:
+            self.close(cause)
+            self._on_trouble()
 
     def _check(self) -> None:
         self._watchdog = self._loop.call_later(CHECK_INTERVAL, self._check)
-        self._silent_checks = self._silent_checks + 1 if self._awaited else 0
+        self._silent_checks = self._silent_checks + 1 if self._awaited or self._held else 0
         if self._silent_checks > SILENT_CHECKS:
             self.close(f"Redis did not answer in {CHECK_INTERVAL * SILENT_CHECKS:g} s")
+        if self._silent_checks > 1:
+            self._on_trouble()
 
 
-def _fail(awaited: asyncio.Future[Any], error: StoreUnavailable) -> None:
-    if not awaited.done():
-        awaited.set_exception(error)
+def settle(awaited: asyncio.Future[Any], reply: object) -> None:
+    if awaited.done():
+        return
+    if type(reply) is StoreUnavailable:
+        awaited.set_exception(reply)
         awaited.exception()  # Marks it as seen, so that asyncio does not log it.
+    else:
+        awaited.set_result(reply)
+
+
+async def gather_replies(send: Callable[[Call, OnReply], None], calls: Sequence[Call]) -> list[Any]:
+    """Send all the calls, wait for all their replies, and raise the first that is an error."""
+    replies: dict[int, Any] = {}
+    answered = asyncio.get_running_loop().create_future()
+
+    def take(index: int, reply: object) -> None:
+        replies[index] = reply
+        if len(replies) == len(calls):
+            errors = (each for each in replies.values() if type(each) is StoreUnavailable)
+            settle(answered, next(errors, None))
+
+    for index, call in enumerate(calls):
+        send(call, partial(take, index))
+    if calls:
+        await answered
+    return [replies[index] for index in range(len(calls))]

@@ -10,10 +10,10 @@ from cellrace_store.redis.connection import Connection
 _KEY = keys.PartitionKeys(0).state
 # Each right, and calls that need it: some of each kind, and all on the path of a move.
 NEEDED = {
-    "+@read": ["GET _", "HMGET _ f", "ZRANGE _ 0 0", "XREAD STREAMS _ 0", "XLEN _"],
+    "+@read": ["GET _", "HMGET _ f", "ZRANGE _ 0 0", "XRANGE _ - +", "XLEN _"],
     "+@write": ["SET _ v", "APPEND _ v", "HSET _ f v", "ZADD _ 0 m", "XADD _ * f v", "DEL _"],
     "+@pubsub and the channels &cr:*": ["SSUBSCRIBE _", "SPUBLISH _ m"],
-    "+@scripting": ["SCRIPT LOAD s", "EVALSHA s 0"],
+    "+@scripting": ["EVALSHA s 0"],
     "+ping": ["PING"],
     "+time": ["TIME"],
 }
@@ -21,6 +21,8 @@ NEEDED = {
 
 async def check_rights(connection: Connection) -> None:
     asked = [(right, call.replace("_", _KEY).split()) for right in NEEDED for call in NEEDED[right]]
+    if connection.replicas:
+        asked.append(("+wait", ["WAIT", "1", "1"]))
     allowed = await connection.run("may", [_KEY], json.dumps([call for _, call in asked]))
     missing: dict[str, list[str]] = {}
     for (right, call), is_allowed in zip(asked, allowed, strict=True):

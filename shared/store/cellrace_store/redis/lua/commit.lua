@@ -1,6 +1,8 @@
 #!lua
 -- Stores a batch and publishes it, or does nothing. Lua does not roll back: check first.
--- KEYS: the partition's seven, the logs to append to, then the keys to set.
+-- KEYS: the partition's seven, one that never exists, the logs to append to, then the keys to set.
+-- While a slot is being moved, a cluster could refuse a call halfway through a script. It does
+-- not begin a script that has a missing key.
 -- ARGV: the seven below, what to append, operations in threes, then channels and messages.
 local call = redis.call
 local state, lease, commands, deadlines, effects, results, unarchived = unpack(KEYS, 1, 7)
@@ -8,15 +10,17 @@ local epoch, from, to, worker, lease_ms = unpack(ARGV, 1, 5)
 local appends, operations = tonumber(ARGV[6]), tonumber(ARGV[7])
 
 local stored = call('HMGET', state, 'epoch', 'cursor')
-if stored[1] ~= epoch or stored[2] ~= from then
-  return false
+local is_stale = stored[1] ~= epoch or stored[2] ~= from
+-- The batch's last entry is missing where a primary that has been replaced announced it.
+if is_stale or (to ~= from and #call('XRANGE', commands, to, to) == 0) then
+  return 'refused ' .. state .. ' ' .. epoch
 end
 
 for i = 1, appends do
-  call('APPEND', KEYS[7 + i], ARGV[7 + i])
+  call('APPEND', KEYS[8 + i], ARGV[7 + i])
 end
 
-local key = 7 + appends
+local key = 8 + appends
 for i = 8 + appends, 7 + appends + operations, 3 do
   local operation, first, second = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   if operation == 'set' then
@@ -49,8 +53,11 @@ if to ~= from then
   local time, sequence = string.match(to, '(%d+)-(%d+)')
   call('XTRIM', commands, 'MINID', time .. '-' .. (sequence + 1))
 end
+-- A lease need not outlive Redis, so an idle partition leaves the disk alone.
+redis.set_repl(redis.REPL_REPLICA)
 call('SET', lease, worker, 'PX', lease_ms)
 
+redis.set_repl(redis.REPL_NONE)
 for i = 8 + appends + operations, #ARGV, 2 do
   call('SPUBLISH', ARGV[i], ARGV[i + 1])
 end

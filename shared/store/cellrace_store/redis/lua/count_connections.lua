@@ -1,6 +1,7 @@
 #!lua
 -- Records one gateway's count of an address's connections, and returns the count at the others.
 -- A count that is not written again lapses, as that of a dead gateway must.
+redis.set_repl(redis.REPL_REPLICA) -- It is not worth an fsync.
 local counts, gateway, count, lifetime = KEYS[1], ARGV[1], ARGV[2], ARGV[3]
 local now = tonumber(redis.call('TIME')[1])
 redis.call('HDEL', counts, gateway)
