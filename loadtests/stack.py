@@ -76,12 +76,17 @@ def _part_of(process: psutil.Process) -> str:
 
 
 @contextmanager
-def running(*command: str, **settings: object) -> Iterator[Stack]:
-    """Run a server that prints where it is ready, in a folder that is removed afterwards."""
+def running(*command: str, preload: Path | None = None, **settings: object) -> Iterator[Stack]:
+    """Run a server that prints where it is ready, in a folder that is removed afterwards.
+
+    `preload` is a library for all of its processes to load first.
+    """
     with TemporaryDirectory(prefix="cellrace-load-") as folder:
         log = Path(folder) / "server.log"
         variables = environment(data=Path(folder) / "data", **settings)
         variables["PYTHONPATH"] = str(Path(__file__).parents[1])
+        if preload:
+            variables["LD_PRELOAD"] = str(preload)
         with Process(command, log, variables) as root:
             url = root.announced_url(READY)
             try:
@@ -94,8 +99,8 @@ def running(*command: str, **settings: object) -> Iterator[Stack]:
 
 
 @contextmanager
-def cellrace(*command: str, **settings: object) -> Iterator[Stack]:
+def cellrace(*command: str, preload: Path | None = None, **settings: object) -> Iterator[Stack]:
     """`cellrace serve` with its own Redis, no rate limits, and a short search for the par."""
     defaults = {"port": 0, "rate_limits": "off", "par_seconds": 0.2, "heats": "none"}
-    with running(*(command or CELLRACE), "serve", **defaults | settings) as stack:
+    with running(*(command or CELLRACE), "serve", preload=preload, **defaults | settings) as stack:
         yield stack

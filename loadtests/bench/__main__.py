@@ -7,14 +7,30 @@ import uvloop
 from cyclopts import App
 
 from cellrace.running import allow_many_sockets
-from loadtests.bench import audience, crowds, events, growth, history, memory, moves, school, spread
+from loadtests.bench import (
+    audience,
+    crowds,
+    disk,
+    events,
+    growth,
+    history,
+    links,
+    memory,
+    moves,
+    restarts,
+    school,
+    soak,
+    spread,
+)
 
 BENCHMARKS = (
     moves.peers,
     moves.lone,
     moves.wire,
     moves.scatter,
-    crowds.soak,
+    disk.slow_disk,
+    soak.soak,
+    restarts.restart,
     audience.spectators,
     crowds.rush,
     school.school,
@@ -24,6 +40,7 @@ BENCHMARKS = (
     history.history,
     history.long_room,
     spread.spread,
+    links.links,
 )
 
 

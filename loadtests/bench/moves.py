@@ -13,11 +13,12 @@ from loadtests.bench.peers import CELLRACE, COLYSEUS, PLAIN_ASGI, STARLETTE, Pee
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.traffic import Window, measure
 from loadtests.lines import endless_line
-from loadtests.stack import cellrace
+from loadtests.stack import Stack, cellrace
 
 STEADY_RATE = 2000
 WARM_UP_SECONDS = 1.5
 LONE_PAUSE_SECONDS = 0.05
+FEW_PARTITIONS = 4
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,10 @@ async def peers(*, connections: int = 1000, seconds: float = 5, rounds: int = 5)
     return [
         *(figure for figures in found.values() for figure in figures.values()),
         ratio("CPU a move, saturated", STARLETTE, 1.5),
-        ratio("CPU a move, saturated", COLYSEUS, 2),
+        ratio("CPU a move, saturated", COLYSEUS, 1),
         ratio("CPU a move, steady", STARLETTE, 3),
-        ratio("CPU a move, steady", COLYSEUS, None),
+        ratio("CPU a move, steady", COLYSEUS, 1.4),
+        ratio("median, steady", COLYSEUS, 3),
         Figure("p99 of cellrace, steady", found[CELLRACE]["p99, steady"].value, "ms", 15),
     ]
 
@@ -102,28 +104,42 @@ async def wire(*, connections: int = 1000, seconds: float = 5, rounds: int = 3) 
 async def scatter(
     *, partitions: int = 64, connections: int = 1000, seconds: float = 5, rounds: int = 3
 ) -> list[Figure]:
-    """A move with so many partitions that it seldom shares a commit, as in a large deployment."""
-    peer = Peer(f"{partitions} partitions", partial(cellrace, partitions=partitions))
-    return list((await interleaved([peer], connections, seconds, rounds))[peer].values())
+    """A move with many partitions, as in a large deployment, against one with four."""
+    few, many = (
+        Peer(f"{count} partitions", partial(cellrace, partitions=count))
+        for count in (FEW_PARTITIONS, partitions)
+    )
+    found = await interleaved([few, many], connections, seconds, rounds)
+    ratios = [
+        Figure(f"{name}: {many.name} / {few.name}", ours.value / found[few][name].value, "×", most)
+        for name, most in (("CPU a move, saturated", None), ("CPU a move, steady", 1.15))
+        for ours in [found[many][name]]
+    ]
+    return [*(figure for figures in found.values() for figure in figures.values()), *ratios]
 
 
 async def lone(*, moves: int = 200) -> list[Figure]:
     """The wait for `played` of one player on an idle server."""
-    ledger = Ledger()
     with cellrace() as stack:
-        async with traffic.connected([Player(stack.url, ledger)]) as (player,):
-            await player.enter(t="create", mode="solo", deal=1)
-            player.line = endless_line(1)
-            stack.wait_until_quiet()
-            for _ in range(moves):
-                player.move()
-                await asyncio.sleep(LONE_PAUSE_SECONDS)
-            await ledger.settle()
+        waits = await lone_waits(stack, moves)
     return [
-        Figure("a lone player's median", 1000 * traffic.quantile(ledger.latencies, 0.5), "ms", 3),
-        Figure("a lone player's p99", 1000 * traffic.quantile(ledger.latencies, 0.99), "ms"),
+        Figure("a lone player's median", 1000 * traffic.quantile(waits, 0.5), "ms", 3),
+        Figure("a lone player's p99", 1000 * traffic.quantile(waits, 0.99), "ms"),
         Figure("the disk's median fsync", 1000 * traffic.quantile(_fsyncs(moves), 0.5), "ms"),
     ]
+
+
+async def lone_waits(stack: Stack, moves: int) -> list[float]:
+    ledger = Ledger()
+    async with traffic.connected([Player(stack.url, ledger)]) as (player,):
+        await player.enter(t="create", mode="solo", deal=1)
+        player.line = endless_line(1)
+        stack.wait_until_quiet()
+        for _ in range(moves):
+            player.move()
+            await asyncio.sleep(LONE_PAUSE_SECONDS)
+            await ledger.settle()
+    return list(ledger.latencies)
 
 
 def _fsyncs(count: int) -> list[float]:

@@ -15,6 +15,10 @@ from loadtests.bench.sockets import Socket, fetch_json
 PATIENCE_SECONDS = 60
 
 
+class ErrorAnswer(RuntimeError):
+    """A request was answered with `error`."""
+
+
 class SeenSeat(msgspec.Struct, gc=False):
     ranked: bool = False
 
@@ -103,8 +107,13 @@ class Player:
         finally:
             del self._asked[ref]
         if seen.t == "error":
-            raise RuntimeError(f"`{request['t']}` was answered with the error {seen.code}")
+            raise ErrorAnswer(f"`{request['t']}` was answered with the error {seen.code}")
         return seen
+
+    def fail_requests(self, error: Exception) -> None:
+        for answer in self._asked.values():
+            if not answer.done():
+                answer.set_exception(error)
 
     async def reach(self, phase: str) -> None:
         while self.room.phase != phase:

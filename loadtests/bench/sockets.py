@@ -19,6 +19,7 @@ class Socket(asyncio.Protocol):
     """Takes unfragmented binary frames only, which is what all the measured servers send."""
 
     _transport: asyncio.Transport
+    _is_made = False
 
     def __init__(self, on_frame: Callable[[bytes], None], on_loss: Callable[[], None]) -> None:
         self._on_frame = on_frame
@@ -57,10 +58,12 @@ class Socket(asyncio.Protocol):
 
     def close(self) -> None:
         self._on_loss = lambda: None
-        self._transport.abort()
+        if self._is_made:
+            self._transport.abort()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._is_made = True
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self._upgrade and not self._upgrade.done():
@@ -74,7 +77,8 @@ class Socket(asyncio.Protocol):
             if not is_whole:
                 self._unread = data
                 return
-            self._upgrade.set_result(head)
+            if not self._upgrade.cancelled():
+                self._upgrade.set_result(head)
             self._upgrade, data = None, rest
         at = 0
         while len(data) - at >= 2:

@@ -18,6 +18,7 @@ AT_ONCE = 100
 TICK_SECONDS = 0.001
 
 Item = TypeVar("Item")
+AnyPlayer = TypeVar("AnyPlayer", bound=Player)
 
 
 async def for_each(items: Iterable[Item], work: Callable[[Item], Awaitable[object]]) -> None:
@@ -32,7 +33,9 @@ async def for_each(items: Iterable[Item], work: Callable[[Item], Awaitable[objec
 
 
 @asynccontextmanager
-async def connected(players: list[Player], sign_up: bool = True) -> AsyncIterator[list[Player]]:
+async def connected(
+    players: list[AnyPlayer], sign_up: bool = True
+) -> AsyncIterator[list[AnyPlayer]]:
     if sign_up:
         await for_each(players, lambda player: player.sign_up())
     await for_each(players, lambda player: player.connect())
@@ -52,13 +55,13 @@ async def open_race(pair: Sequence[Player], deal: int) -> None:
         await player.ask(t="ready", room=host.room.room)
 
 
-def pairs_of(players: list[Player]) -> list[tuple[tuple[Player, Player], int]]:
+def pairs_of(players: Sequence[Player]) -> list[tuple[tuple[Player, Player], int]]:
     """Each pair with its deal."""
     pairs = zip(players[::2], players[1::2], strict=True)
     return [(pair, DEALS[index % len(DEALS)]) for index, pair in enumerate(pairs)]
 
 
-async def start_endless_races(players: list[Player]) -> None:
+async def start_endless_races(players: Sequence[Player]) -> None:
     races = pairs_of(players)
     await for_each(races, lambda race: open_race(*race))
     for pair, deal in races:
