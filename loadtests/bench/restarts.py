@@ -9,8 +9,9 @@ import psutil
 
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
-from loadtests.bench.player import PATIENCE_SECONDS, Ledger
+from loadtests.bench.player import PATIENCE_SECONDS, Ledger, Player
 from loadtests.bench.returning import Returning, ReturningPage
+from loadtests.bench.soak import SECONDS_A_MOVE
 from loadtests.processes import free_port, service
 from loadtests.stack import Stack, cellrace
 
@@ -74,8 +75,18 @@ async def _outage(
 
     async def play_again(player: Returning) -> None:
         await player.come_back()
-        player.on_played = lambda _: back_at.append(perf_counter())
-        player.move()
+        player.on_played = note_return
+        move_on(player)
+
+    def note_return(player: Player) -> None:
+        back_at.append(perf_counter())
+        player.on_played = None
+
+    def move_on(player: Player) -> None:
+        """Those who are back keep playing until all are."""
+        if len(back_at) < players:
+            player.move()
+            asyncio.get_running_loop().call_later(SECONDS_A_MOVE, move_on, player)
 
     async with traffic.connected(crowd):
         await traffic.start_endless_races(crowd)
