@@ -14,6 +14,9 @@ from cellrace_gateway.transport.wire import Wire
 from cellrace_protocol.limits import FRAME_BYTES
 
 BACKLOG = 4096
+# uvloop accepts one connection from each socket in a turn, so a crowd would starve behind a busy
+# loop. Each copy of a listener takes one more.
+ACCEPTS_A_TURN = 16
 # The kernel would otherwise hold megabytes for a slow reader before our own limit saw any.
 SEND_BUFFER_BYTES = 64 * 1024
 
@@ -51,7 +54,8 @@ async def serve_app(
         timeout_graceful_shutdown=1,
     )
     server = _Server(config)
-    serving = asyncio.create_task(server.serve(listeners))
+    copies = [listener.dup() for listener in listeners for _ in range(ACCEPTS_A_TURN - 1)]
+    serving = asyncio.create_task(server.serve([*listeners, *copies]))
     try:
         await asyncio.shield(serving)
     finally:
