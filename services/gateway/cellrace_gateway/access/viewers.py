@@ -4,7 +4,7 @@ import dataclasses
 from contextlib import suppress
 
 from cellrace_gateway.access import event_rules
-from cellrace_gateway.access.visibility import Viewer
+from cellrace_gateway.access.visibility import Viewer, may_have_a_day
 from cellrace_gateway.readers.events import EventCopy, EventReader, no_such_event_error
 from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.workers import Workers
@@ -40,9 +40,23 @@ class Viewers:
                 viewer.running[day] = attempt.room
         return viewer
 
+    async def of_deal(self, player: str | None, deal: int) -> Viewer:
+        """As `settle`, but only for games on this deal, so attempts are read only if they count."""
+        days = self._store.clock.open_days()
+        for day in days:
+            if await self._store.deals.of_day(day) in (deal, None):
+                return await self.settle(player)
+        return Viewer(player, days[-1], {})
+
+    async def of_game(self, player: str | None, record: RoomRecord) -> Viewer:
+        """As `settle`, but only for this room."""
+        if record.deal is None or may_have_a_day(record):
+            return await self.settle(player)
+        return await self.of_deal(player, record.deal)
+
     async def of_room(self, player: str | None, record: RoomRecord) -> Viewer:
         """The viewer of one room. To be shown a running round's boards is to sit that round out."""
-        viewer, purpose = await self.settle(player), record.purpose
+        viewer, purpose = await self.of_game(player, record), record.purpose
         if not isinstance(purpose, EventGame):
             return viewer
         if not await self.is_admitted(player, record):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from cellrace_protocol.errors import RequestError
 from cellrace_store.schema.purposes import EventGame
+from cellrace_store.schema.room_log import RoomRecord
 from cellrace_store.schema.snapshots import SeatState, Snapshot
 
 
@@ -61,6 +62,12 @@ def is_worth_revealing(room: Snapshot, viewer: Viewer) -> bool:
     if _boards_seen(room, viewer).deal or (room.phase == "ended" and room.deal is None):
         return False
     return not _is_progress_only(room, viewer)
+
+
+def may_have_a_day(record: RoomRecord) -> bool:
+    """Whether the room is, or may become, a day's. Any other spoils one only by its deal."""
+    is_daily = record.source == "daily" or record.day is not None
+    return is_daily or isinstance(record.purpose, EventGame)
 
 
 def daily_refusal(room: Snapshot, viewer: Viewer) -> RequestError | None:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cellrace_gateway.access.visibility import Viewer, daily_refusal
+from cellrace_gateway.access.visibility import Viewer, daily_refusal, may_have_a_day
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.rooms.client import Client
 from cellrace_protocol.errors import RequestError
@@ -67,9 +67,10 @@ async def take_seat(gateway: Gateway, client: Client, person: Person, room: str,
         viewer = await (
             gateway.viewers.of_room(person.id, record)
             if is_seated
-            else gateway.viewers.settle(person.id)
+            else gateway.viewers.of_game(person.id, record)
         )
-        if not is_seated and (viewer.secrets or record.phase == "ended"):
+        may_spoil = may_have_a_day(record) or viewer.secret_day(None, record.deal)
+        if not is_seated and ((viewer.secrets and may_spoil) or record.phase == "ended"):
             found = await gateway.rooms.look(room, record=record)
             if refusal := daily_refusal(found, viewer) or found.seat_refusal(person.id):
                 raise refusal

@@ -30,7 +30,10 @@ SERIES_ROOMS = 1000
 async def create(gateway: Gateway, client: Client, request: requests.Create) -> None:
     person = await gateway.identify(client.token)
     await gateway.addresses.spend(client.address, addresses.ROOMS)
-    viewer = await gateway.viewers.settle(person.id)
+    if isinstance(request.deal, int) and not (request.position or request.ghost):
+        viewer = await gateway.viewers.of_deal(person.id, request.deal)
+    else:
+        viewer = await gateway.viewers.settle(person.id)
     room = fresh = new_room_id(gateway)
     if request.key is not None:
         room = await gateway.store.players.room_for_key(person.id, request.key, fresh)
