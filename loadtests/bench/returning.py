@@ -1,6 +1,7 @@
 """Lean players who come back after a lost connection as the real clients do."""
 
 import asyncio
+import math
 import random
 from collections import Counter
 from itertools import count
@@ -27,7 +28,7 @@ class Returning(Player):
         self.fail_requests(ConnectionResetError())
 
     def pause_to_connect(self, failures: int) -> float:
-        pause = min(channel.FIRST_PAUSE * 2.0**failures, channel.LONGEST_PAUSE)
+        pause = min(channel.FIRST_PAUSE * channel.PAUSE_GROWTH**failures, channel.LONGEST_PAUSE)
         return pause * random.uniform(0.5, 1.5)
 
     def pause_to_ask(self, failures: int) -> float:
@@ -70,7 +71,11 @@ class ReturningPage(Returning):
     connect_seconds = answer_seconds = 8.0
 
     def pause_to_connect(self, failures: int) -> float:
-        return min(4, 0.25 * 2.0**failures) * random.uniform(0.5, 1)
+        return _back_off(failures / 2)
 
     def pause_to_ask(self, failures: int) -> float:
-        return self.pause_to_connect(failures)
+        return _back_off(failures)
+
+
+def _back_off(failures: float) -> float:
+    return min(4, 0.25 * math.pow(2, failures)) * random.uniform(0.5, 1)

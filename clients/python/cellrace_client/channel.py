@@ -18,6 +18,7 @@ from cellrace_protocol.messages import Message
 from cellrace_protocol.requests import Request
 
 FIRST_PAUSE = 0.05
+PAUSE_GROWTH = 1.5
 LONGEST_PAUSE = 2.0
 RETRY_PAUSE = 0.2
 HEARTBEAT_SECONDS = 10.0
@@ -68,7 +69,7 @@ class Channel:
                         pause = FIRST_PAUSE
                         await self._listen(socket)
             await asyncio.sleep(pause * random.uniform(0.5, 1.5))
-            pause = min(2 * pause, LONGEST_PAUSE)
+            pause = min(PAUSE_GROWTH * pause, LONGEST_PAUSE)
 
     async def send(self, request: Request) -> None:
         """Send once, if there is a connection."""

@@ -176,7 +176,7 @@ class Socket extends Emitter {
   #lose(status) {
     this.#hangUp();
     this.#setStatus(status);
-    this.#retryTimer = setTimeout(() => this.#connect(), backOff(this.#failures++));
+    this.#retryTimer = setTimeout(() => this.#connect(), backOff(this.#failures++ / 2));
   }
 
   /** A dead link may take minutes to close, so it is abandoned rather than waited for. */
