@@ -118,7 +118,7 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
     "json": (partial(frame, JSON), list(map(JSON.encode, _REQUESTS))),
     "msgpack": (partial(frame, MSGPACK), list(map(MSGPACK.encode, _REQUESTS))),
     "body": (body, [text.encode() for text in _BODIES]),
-    "log": (log, [room_log.encode_record(_RECORD) + room_log.encode_move(0, "undo", 30)]),
+    "log": (log, [room_log.encode_record(_RECORD) + room_log.encode_move((0, "undo", 30))]),
     "solution": (solution, [b"\0" + text.encode() for text in _TEXTS]),
 }
 

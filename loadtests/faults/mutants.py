@@ -31,8 +31,8 @@ def publishes_first() -> None:
     commit = lease.Lease.commit
 
     async def publish_then_commit(self: lease.Lease, batch: Commit) -> None:
-        await self._connection.run("publish", [self.keys.state], *batch.publications())
-        with patch.object(batch, "publications", list):
+        await self._connection.run("publish", [self.keys.state], *batch.publications)
+        with patch.object(batch, "publications", []):
             await commit(self, batch)
 
     patch.object(lease.Lease, "commit", publish_then_commit).start()

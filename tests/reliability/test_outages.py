@@ -158,7 +158,7 @@ def test_a_store_that_is_not_durable_gets_a_warning_that_names_each_setting(tmp_
 async def test_a_call_to_the_store_never_swallows_a_cancel(store):
     async def keep_calling():
         while not is_over:
-            await store.connection.call("GET", keys.META)
+            await store.connection.call("HGET", keys.META, "format")
 
     for turns in range(1, 40):
         is_over, task = False, asyncio.create_task(keep_calling())

@@ -1,8 +1,12 @@
 """The gateway's metrics, and the page that shows those of every process."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, generate_latest
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.parser import text_string_to_metric_families
 from prometheus_client.registry import Collector
 
@@ -12,13 +16,6 @@ REGISTRY = CollectorRegistry()
 
 CONNECTIONS = Gauge("cellrace_connections", "Open WebSockets", registry=REGISTRY)
 FOLLOWED_ROOMS = Gauge("cellrace_followed_rooms", "Rooms followed here", registry=REGISTRY)
-MOVES = Counter("cellrace_moves", "Commands acknowledged to their senders", registry=REGISTRY)
-ACKNOWLEDGEMENT_SECONDS = Histogram(
-    "cellrace_acknowledgement_seconds",
-    "From a `play` to its `played`",
-    buckets=(0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.5, 1, 5),
-    registry=REGISTRY,
-)
 REFUSALS = Counter("cellrace_refusals", "Refusals and errors", ["code"], registry=REGISTRY)
 DROPPED = Counter(
     "cellrace_dropped_connections", "WebSockets closed by a limit", ["code"], registry=REGISTRY
@@ -29,6 +26,36 @@ PROBLEMS = Gauge(
 LAST_BACKUP = Gauge(
     "cellrace_last_backup_timestamp_seconds", "Its moment, or 0 if there is none", registry=REGISTRY
 )
+
+
+class _Acknowledgements(Collector):
+    """The library's counter and histogram take locks, which is too costly for each move."""
+
+    BOUNDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.5, 1.0, 5.0, math.inf)
+
+    def __init__(self) -> None:
+        self._counts = [0] * len(self.BOUNDS)
+        self._seconds = 0.0
+
+    def observe(self, seconds: float) -> None:
+        self._counts[bisect_left(self.BOUNDS, seconds)] += 1
+        self._seconds += seconds
+
+    def collect(self) -> Iterable[Metric]:
+        names = [*map(str, self.BOUNDS[:-1]), "+Inf"]
+        yield CounterMetricFamily(
+            "cellrace_moves", "Commands acknowledged to their senders", sum(self._counts)
+        )
+        yield HistogramMetricFamily(
+            "cellrace_acknowledgement_seconds",
+            "From a `play` to its `played`",
+            list(zip(names, accumulate(self._counts), strict=True)),
+            self._seconds,
+        )
+
+
+ACKNOWLEDGEMENTS = _Acknowledgements()
+REGISTRY.register(ACKNOWLEDGEMENTS)
 
 
 class _Merged(Collector):

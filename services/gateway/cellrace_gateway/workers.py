@@ -40,10 +40,11 @@ class Workers:
     def __init__(self, store: Store, gateway: str) -> None:
         self.gateway = gateway
         self.on_update: Callable[[Update], None] = lambda update: None
+        self.on_move: Callable[[Moved], None] = lambda move: None
         self.on_event_update: Callable[[Logged | Progressing], None] = lambda update: None
         self.on_resume: Callable[[list[str]], None] = lambda rooms: None
         self._store = store
-        self._sender = Sender(store.connection, self._fail, lambda: len(self._awaited) > 1)
+        self._sender = Sender(store.connection, self._fail)
         self._subscribers: list[Subscriber] = []
         self._subscriptions = Subscriptions(store.connection.topology, self._receive)
         # Each with its command, unless that has been sent a second time.
@@ -175,7 +176,7 @@ class Workers:
         for update in updates:
             try:
                 if type(update) is Moved:
-                    self.on_update(update)
+                    self.on_move(update)
                 elif isinstance(update, Answer):
                     self._answer(update)
                 elif isinstance(update, Logged | Progressing):

@@ -80,16 +80,20 @@ async def test_a_commit_may_be_larger_than_luas_stack(acquire):
 
 def test_updates_share_a_message_unless_that_would_reorder_those_of_a_room():
     batch = Commit(KEYS)
-    batch.publish("g", "a", Answer(1, Noted()))
-    batch.publish(None, "a", Version("a", 1))
-    batch.publish("g", "b", Answer(2, Noted()))
-    batch.publish("g", "a", Answer(3, Noted()))
-    assert len(batch.publications()) == 2 * 3
+    batch.publish(
+        [
+            ("g", "a", Answer(1, Noted())),
+            (None, "a", Version("a", 1)),
+            ("g", "b", Answer(2, Noted())),
+            ("g", "a", Answer(3, Noted())),
+        ]
+    )
+    assert len(batch.publications) == 2 * 3
     assert [
         getattr(event, "request", "event")
         for event in [
             e
-            for data in batch.publications()[1::2]
+            for data in batch.publications[1::2]
             for e in msgspec.msgpack.decode(data, type=list[Update])
         ]
     ] == [1, 2, "event", 3]

@@ -16,21 +16,18 @@ class Deadlines:
     def __init__(self, clock: Clock, tick: Callable[[str], None]) -> None:
         self._clock = clock
         self._tick = tick
-        self._at: dict[str, int] = {}
+        self.at: dict[str, int] = {}
         self._heap: list[tuple[int, str, int, int]] = []
         self._timer: asyncio.TimerHandle | None = None
 
-    def get(self, room: str) -> int | None:
-        return self._at.get(room)
-
     def set(self, room: str, at: int | None) -> None:
         if at is None:
-            self._at.pop(room, None)
+            self.at.pop(room, None)
             return
-        self._at[room] = at
+        self.at[room] = at
         heapq.heappush(self._heap, (at, room, at, 0))
-        if len(self._heap) > 2 * len(self._at) + 1000:
-            self._heap = sorted((at, room, at, 0) for room, at in self._at.items())
+        if len(self._heap) > 2 * len(self.at) + 1000:
+            self._heap = sorted((at, room, at, 0) for room, at in self.at.items())
         if self._heap[0][1] == room:
             self.look()
 
@@ -39,7 +36,7 @@ class Deadlines:
         now, heap = self._clock.now(), self._heap
         while heap and heap[0][0] <= now:
             _, room, at, tries = heapq.heappop(heap)
-            if self._at.get(room) == at:
+            if self.at.get(room) == at:
                 self._tick(room)
                 retry_at = now + RETRY_MS[min(tries, len(RETRY_MS) - 1)]
                 heapq.heappush(heap, (retry_at, room, at, tries + 1))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Mapping
+from itertools import repeat
 
 from cellrace_game import metrics
 from cellrace_game.partition.batch import Batch, needs_log
@@ -60,7 +61,7 @@ class Partition:
         self._deadlines = Deadlines(store.clock, self._tick)
         self._resumed_at = store.clock.now()
         self._tidied_at = 0
-        self._lag = metrics.STREAM_LAG.labels(lease.partition)
+        self._commands = self._commits = self._lag_ms = 0
 
     async def run(self) -> None:
         reporting = asyncio.create_task(self._progress.run())
@@ -76,8 +77,8 @@ class Partition:
             tasks = [reporting, *(each.task for each in self._cache.loading.values())]
             for task in tasks:
                 task.cancel()
-            self._lag.set(0)
-            metrics.ROOMS.labels(self.lease.partition).set(0)
+            self._lag_ms = 0
+            self._count(rooms=0)
             await asyncio.gather(*tasks, *self._effects.cancel(), return_exceptions=True)
 
     def keep_time(self) -> None:
@@ -118,16 +119,16 @@ class Partition:
                 del self._cache.cached[subject]
 
     def _timed(self, entries: list[Entry]) -> Timed:
-        now, offset, timed = self.lease.redis_time(), self._store.clock.offset, []
+        now, offset = self.lease.redis_time(), self._store.clock.offset
+        timed: Timed = []
         for sent_at, commands in entries:
             if now - sent_at > 1000 * ANSWER_SECONDS:
                 commands = [each for each in commands if type(each) not in _PERISHABLE]
-            timed += [(sent_at + offset, command) for command in commands]
-        lag = max(0, now - entries[0][0]) if entries else 0
-        if lag > OUTAGE_MS:
+            timed += zip(repeat(sent_at + offset), commands)
+        self._lag_ms = now - entries[0][0] if entries and now > entries[0][0] else 0
+        if self._lag_ms > OUTAGE_MS:
             self._resumed_at = now + offset
-        self._lag.set(lag / 1000)
-        metrics.COMMANDS.inc(len(timed))
+        self._commands += len(timed)
         return timed
 
     async def _new_batch(self, commands: Timed) -> Batch:
@@ -148,7 +149,9 @@ class Partition:
     async def _commit(self, batch: Batch) -> None:
         commit, now = Commit(self.lease.keys), self._store.clock.now()
         deadlines = self._store_logs(batch, commit, now)
-        effects = {self._effects.new_id(): effect for effect in _merged(batch.out.effects)}
+        effects = {}
+        for effect in batch.out.effects and _merged(batch.out.effects):
+            effects[self._effects.new_id()] = effect
         for subject, at in deadlines.items():
             commit.set_deadline(subject, at)
         for effect_id in batch.ended_effects:
@@ -159,12 +162,11 @@ class Partition:
             commit.write_pairing(ticket, pairing)
         for result in batch.out.results:
             commit.add_result(result)
-        for update in batch.out.updates:
-            commit.publish(*update)
+        commit.publish(batch.out.updates)
 
         await self.lease.commit(commit)
 
-        metrics.COMMITS.inc()
+        self._commits += 1
         for subject, at in deadlines.items():
             self._deadlines.set(subject, at)
         for effect_id in batch.ended_effects:
@@ -177,7 +179,15 @@ class Partition:
             self._tidied_at = now
             self._cache.evict(now)
             self._queue.drop_silent(now)
-            metrics.ROOMS.labels(self.lease.partition).set(len(self._cache.cached))
+            self._count(len(self._cache.cached))
+
+    def _count(self, rooms: int) -> None:
+        """Bring the metrics up to date, which costs too much to do for each batch."""
+        metrics.ROOMS.labels(self.lease.partition).set(rooms)
+        metrics.STREAM_LAG.labels(self.lease.partition).set(self._lag_ms / 1000)
+        metrics.COMMANDS.inc(self._commands)
+        metrics.COMMITS.inc(self._commits)
+        self._commands = self._commits = 0
 
     def _store_logs(self, batch: Batch, commit: Commit, now: int) -> dict[str, int | None]:
         """Return the deadlines that have changed."""
@@ -185,10 +195,11 @@ class Partition:
         deadlines: dict[str, int | None] = dict.fromkeys(batch.void_deadlines)
         for cached in batch.touched.values():
             subject, cached.used_at = cached.subject, now
-            if subject.deadline != self._deadlines.get(subject.id):
+            if subject.deadline != self._deadlines.at.get(subject.id):
                 deadlines[subject.id] = subject.deadline
             if isinstance(subject, Room):
-                store_room(commit, subject, cached, now, store.lifetimes, store.has_archive)
+                if subject.is_changed or subject.new_moves:
+                    store_room(commit, subject, cached, now, store.lifetimes, store.has_archive)
                 self._progress.note(subject)
                 if subject.record.phase == "ended":
                     self._cache.put_away(subject)

@@ -20,15 +20,15 @@ def store_room(
     # that is used up.
     slack = lifetimes.game // 100
     is_due = now - cached.written_at > slack or cached.appended >= APPENDED_MOVES
-    if room.is_changed or (moves and is_due):
+    if room.is_changed or is_due:
         lifetime = lifetimes.idle if record.phase == "lobby" else lifetimes.game + slack
         if has_archive and record.phase == "ended":
             commit.mark_unarchived(room.id, record.v)
             lifetime = FOREVER
         commit.write_log(room.id, encode_record(record), FOREVER if is_kept(record) else lifetime)
         room.is_changed, cached.written_at, cached.appended = False, now, 0
-    elif moves:
-        commit.append_log(room.id, b"".join([encode_move(*move) for move in moves]))
+    else:
+        commit.append_log(room.id, b"".join(map(encode_move, moves)))
         cached.appended += len(moves)
     moves.clear()
 

@@ -42,12 +42,12 @@ def start(room: Room, now: int, out: Changes, origin: Origin | None = None) -> N
 def play(room: Room, command: Play, now: int, out: Changes) -> None:
     index = room.seat_of(command.player)
     seat = room.seats[index]
-    if seat.game is None and not seat.has_ended:
-        raise RequestError("not_started", "the cards are not dealt yet")
-    if command.seq != seat.seq + 1 or command.line not in (None, seat.line):
+    stored = len(seat.record.commands)
+    is_next = command.seq == stored + 1 and command.line in (None, seat.line)
+    if not is_next and (seat.game is not None or seat.has_ended):
         raise _misplaced(seat, command)
     seat.running_game()
-    if seat.seq >= COMMANDS_IN_GAME and command.move != "resign":
+    if stored >= COMMANDS_IN_GAME and command.move != "resign":
         message = f"a game has at most {COMMANDS_IN_GAME} commands, and `resign`"
         raise RequestError("too_long", message)
     if command.move == "undo" and undos_left(room, seat) == 0:

@@ -12,17 +12,14 @@ from cellrace_store.schema.room_log import Position, SeatRecord, line_of
 class Seat:
     """It has a `game` from the deal until that ends; then its record has the final position."""
 
-    __slots__ = ("game", "line", "player", "record")
+    __slots__ = ("game", "is_scripted", "line", "player", "record")
 
     def __init__(self, record: SeatRecord, player: Player) -> None:
         self.record = record
         self.player = player
+        self.is_scripted = record.is_scripted
         self.game: Game | None = None
         self.line = line_of(record.commands)
-
-    @property
-    def is_scripted(self) -> bool:
-        return self.record.is_scripted
 
     @property
     def is_playing(self) -> bool:
@@ -53,7 +50,8 @@ class Seat:
         self.record.commands.append(sys.intern(command))
         self.record.times.append(time)
         self.line = line_of((command,), self.line)
-        self.take_up(game)
+        if game.status != "playing":
+            self.take_up(game)
         return steps
 
     def running_game(self) -> Game:

@@ -1,6 +1,7 @@
 """One connected client: who it is, what it follows, and the messages waiting to go to it."""
 
 import asyncio
+from collections.abc import Sequence
 
 from msgspec import UNSET
 
@@ -55,7 +56,7 @@ class Client:
 
     def send(self, message: Message) -> None:
         self.outbox.append(self.codec.encode(message))
-        self._deliveries.soon(self)
+        self._deliveries.soon((self,))
 
     @property
     def player(self) -> str | None:
@@ -90,10 +91,10 @@ class Deliveries:
         self._round: list[Client] = []
         self._is_delivering = False
 
-    def soon(self, client: Client) -> None:
+    def soon(self, clients: Sequence[Client]) -> None:
         if not self._soon:
             self._loop.call_soon(self._flush_soon)
-        self._soon.append(client)
+        self._soon += clients
 
     def later(self, clients: list[Client]) -> None:
         self._later.update(clients)

@@ -135,8 +135,7 @@ class Feed:
         if sight.you is None:
             self._deliveries.later(clients)
         else:
-            for client in clients:
-                self._deliveries.soon(client)
+            self._deliveries.soon(clients)
 
     def _pass_extra(self, message: Presence | Reaction, but_seat: int) -> None:
         for sight, codec, clients in self._grouped():

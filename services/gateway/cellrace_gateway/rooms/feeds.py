@@ -31,7 +31,8 @@ class Feeds:
         self._feeds: dict[str, Feed] = {}
         self._changed: set[Feed] = set()
         self._catching_up: set[Feed] = set()
-        workers.on_update, workers.on_resume = self._receive, self._resume
+        workers.on_move, workers.on_update = self._receive_move, self._receive
+        workers.on_resume = self._resume
 
     def __getitem__(self, room: str) -> Feed:
         """The feed of a room that some client follows."""
@@ -112,9 +113,7 @@ class Feeds:
             )
 
     def _receive(self, update: Update) -> None:
-        if isinstance(update, Moved):
-            self._receive_move(update)
-        elif isinstance(update, Snapshot | Present | Reacted | Version):
+        if isinstance(update, Snapshot | Present | Reacted | Version):
             if (feed := self._feeds.get(update.room)) is None:
                 return
             if isinstance(update, Snapshot):

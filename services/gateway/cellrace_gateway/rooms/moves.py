@@ -2,7 +2,7 @@
 
 import time
 
-from cellrace_gateway.metrics import ACKNOWLEDGEMENT_SECONDS, MOVES
+from cellrace_gateway.metrics import ACKNOWLEDGEMENTS
 from cellrace_gateway.rooms.client import Client
 from cellrace_gateway.rooms.feed import played_message
 from cellrace_gateway.workers import Workers
@@ -37,8 +37,7 @@ class Move:
         played = played_message(move)
         played.ref = self.request.ref
         self.client.send(played)
-        MOVES.inc()
-        ACKNOWLEDGEMENT_SECONDS.observe(time.monotonic() - self._sent_at)
+        ACKNOWLEDGEMENTS.observe(time.monotonic() - self._sent_at)
 
 
 def play(workers: Workers, client: Client, player: str, request: requests.Play) -> None:

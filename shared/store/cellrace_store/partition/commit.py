@@ -24,9 +24,8 @@ class Commit:
         self.written_keys: list[str] = []
         # Triples of an operation and its two arguments; each SET or DEL takes the next written key.
         self.operations: list[Argument] = []
-        self._messages: list[tuple[str, list[Update]]] = []
-        self._last_of_channel: dict[str, int] = {}
-        self._last_of_room: dict[str, int] = {}
+        # Channels and their messages, in turn.
+        self.publications: list[Argument] = []
 
     def append_log(self, room: str, moves: bytes) -> None:
         self.appended_keys.append(self._keys.log(room))
@@ -59,20 +58,20 @@ class Commit:
     def add_result(self, result: Result) -> None:
         self.operations += ("result", _encode(result), "")
 
-    def publish(self, gateway: str | None, subject: str, update: Update) -> None:
-        """Send an update to one gateway, or to all that follow the room or event."""
-        channel = self._keys.log(subject) if gateway is None else self._keys.gateway(gateway)
-        # Joins the channel's last message, unless it would overtake an update of the same room.
-        index = self._last_of_channel.get(channel, -1)
-        if index < self._last_of_room.get(subject, 0):
-            index = self._last_of_channel[channel] = len(self._messages)
-            self._messages.append((channel, []))
-        self._last_of_room[subject] = index
-        self._messages[index][1].append(update)
-
-    def publications(self) -> list[Argument]:
-        """Channels and their messages, in turn."""
-        flat: list[Argument] = []
-        for channel, updates in self._messages:
-            flat += (channel, _encode(updates))
-        return flat
+    def publish(self, updates: list[tuple[str | None, str, Update]]) -> None:
+        """Send each update to its gateway, or with none to all that follow its room or event."""
+        messages: list[tuple[str, list[Update]]] = []
+        last_of_channel: dict[str, int] = {}
+        last_of_room: dict[str, int] = {}
+        for gateway, subject, update in updates:
+            # It joins the channel's last message, unless it would overtake one of the same room.
+            index = last_of_channel.get(gateway or subject, -1)
+            if index < last_of_room.get(subject, 0):
+                index = last_of_channel[gateway or subject] = len(messages)
+                channel = self._keys.gateway(gateway) if gateway else self._keys.log(subject)
+                messages.append((channel, [update]))
+            else:
+                messages[index][1].append(update)
+            last_of_room[subject] = index
+        for channel, own in messages:
+            self.publications += (channel, _encode(own))

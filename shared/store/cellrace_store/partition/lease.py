@@ -107,7 +107,7 @@ class Lease:
 
         A script publishes at once, so with replicas the batch is published after they have it.
         """
-        connection, began, publications = self._connection, time.monotonic(), commit.publications()
+        connection, began, publications = self._connection, time.monotonic(), commit.publications
         backlog = await connection.run(
             "commit",
             (*self._own_keys, *commit.appended_keys, *commit.written_keys),

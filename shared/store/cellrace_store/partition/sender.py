@@ -15,8 +15,10 @@ from cellrace_store.schema.commands import Command
 STREAM_ENTRIES = 4096
 COMMANDS_AN_ENTRY = 256
 UNSENT_COMMANDS = 20_000
-# A busy sender waits this long between writes: each write costs as much as many commands.
-BUSY_GAP = 0.004
+# A write, and the commit that follows it, cost as much as many commands. So a process waits between
+# writes for this long times the share of a core that it has lately used: an idle one not at all.
+LONGEST_GAP = 0.012
+LOAD_SECONDS = 0.25
 _BEHIND = "the game workers are too far behind"
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -33,16 +35,15 @@ class Sender:
         self,
         connection: Connection,
         on_failure: Callable[[list[Command], str], None],
-        is_busy: Callable[[], bool] = lambda: False,
     ) -> None:
         self._connection = connection.unconfirmed
         self._on_failure = on_failure
-        self._is_busy = is_busy
         self._loop = asyncio.get_running_loop()
         self._unsent: dict[int, list[Command]] = {}
         self._writing: set[int] = set()
         self._flush: asyncio.Handle | None = None
-        self._flushed_at = 0.0
+        self._flushed_at = self._gap = 0.0
+        self._load_since = (time.monotonic(), time.thread_time())
 
     def send(self, partition: int, command: Command) -> None:
         unsent = self._unsent.get(partition)
@@ -59,8 +60,8 @@ class Sender:
         self._unsent.clear()
 
     def _plan_flush(self) -> None:
-        wait = self._flushed_at + BUSY_GAP - time.monotonic()
-        if wait > 0 and self._is_busy():
+        wait = self._flushed_at + self._gap - time.monotonic()
+        if wait > 0:
             self._flush = self._loop.call_later(wait, self._write_all)
         else:
             self._flush = self._loop.call_soon(self._write_all)
@@ -69,6 +70,10 @@ class Sender:
         self._flush, self._flushed_at = None, time.monotonic()
         for partition in self._unsent.keys() - self._writing:
             self._write(partition)
+        if (seconds := self._flushed_at - self._load_since[0]) > LOAD_SECONDS:
+            used = time.thread_time()
+            self._gap = LONGEST_GAP * (used - self._load_since[1]) / seconds
+            self._load_since = (self._flushed_at, used)
 
     def _write(self, partition: int) -> None:
         entry = self._unsent.pop(partition)

@@ -42,7 +42,8 @@ class Link(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._reader = hiredis.Reader(protocolError=StoreUnavailable, replyError=StoreUnavailable)
         self._transport: asyncio.Transport | None = None
-        self._held: list[tuple[Call, OnReply]] | None = []
+        self._is_open = False
+        self._unsent: list[bytes] = []
         self._awaited: deque[OnReply] = deque()
         self._silent_checks = 0
         self._watchdog = self._loop.call_later(CHECK_INTERVAL, self._check)
@@ -51,22 +52,28 @@ class Link(asyncio.Protocol):
         try:
             await connect()
             for call in greeting:
-                reply = self._loop.create_future()
-                self._write(call, partial(settle, reply))
-                await reply
+                if self._transport is not None and not self.is_closed:
+                    reply = self._loop.create_future()
+                    self._awaited.appendleft(partial(settle, reply))
+                    self._transport.write(_pack(call))
+                    await reply
         except OSError as error:
             self._break(f"cannot connect to Redis: {error}")
         except StoreUnavailable as error:
             self._break(str(error))
-        held, self._held = self._held or [], None
-        for call, on_reply in held:
-            self.send(call, on_reply)
+        self._is_open = True
+        self._flush()
 
     def send(self, call: Call, on_reply: OnReply) -> None:
-        if self._held is None:
-            self._write(call, on_reply)
-        else:
-            self._held.append((call, on_reply))
+        """The calls of one turn of the loop go in one write, and so share an fsync."""
+        if self.is_closed:
+            self._loop.call_soon(on_reply, StoreUnavailable("the link to Redis is closed"))
+            return
+        data = _pack(call)
+        if self._is_open and not self._unsent:
+            self._loop.call_soon(self._flush)
+        self._unsent.append(data)
+        self._awaited.append(on_reply)
 
     def call(self, *call: Argument) -> asyncio.Future[Any]:
         """A reply that nobody awaits is dropped in silence."""
@@ -84,11 +91,8 @@ class Link(asyncio.Protocol):
         self._watchdog.cancel()
         if self._transport is not None:
             self._transport.abort()
-        unanswered = [*self._awaited, *(on_reply for _, on_reply in self._held or ())]
-        self._awaited.clear()
-        self._held = None
-        for on_reply in unanswered:
-            self._loop.call_soon(on_reply, StoreUnavailable(cause))
+        while self._awaited:
+            self._loop.call_soon(self._awaited.popleft(), StoreUnavailable(cause))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -113,13 +117,10 @@ class Link(asyncio.Protocol):
         except StoreUnavailable as error:
             self._break(str(error))
 
-    def _write(self, call: Call, on_reply: OnReply) -> None:
-        if self._transport is None or self._transport.is_closing():
-            self._loop.call_soon(on_reply, StoreUnavailable("the link to Redis is closed"))
-        else:
-            # uvloop joins the writes of one turn of the loop.
-            self._transport.write(_pack(call))
-            self._awaited.append(on_reply)
+    def _flush(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        if self._transport is not None and not self._transport.is_closing():
+            self._transport.write(b"".join(unsent))
 
     def _break(self, cause: str) -> None:
         if not self.is_closed:
@@ -128,7 +129,7 @@ class Link(asyncio.Protocol):
 
     def _check(self) -> None:
         self._watchdog = self._loop.call_later(CHECK_INTERVAL, self._check)
-        self._silent_checks = self._silent_checks + 1 if self._awaited or self._held else 0
+        self._silent_checks = self._silent_checks + 1 if self._awaited else 0
         if self._silent_checks > SILENT_CHECKS:
             self.close(f"Redis did not answer in {CHECK_INTERVAL * SILENT_CHECKS:g} s")
         if self._silent_checks > 1:

@@ -5,7 +5,7 @@ stored by position, so a new one goes last and has a default.
 """
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Literal
 
 import msgpack
@@ -197,6 +197,8 @@ class _RecordOfFormat1(Struct, array_like=True):
 
 DAMAGE = (msgpack.UnpackException, msgspec.MsgspecError, ValueError, TypeError, LookupError)
 _encode = msgspec.msgpack.Encoder().encode
+# It takes the seat, the command and its time.
+encode_move: Callable[[tuple[int, str, int]], bytes] = _encode
 
 
 def is_kept(record: RoomRecord) -> bool:
@@ -212,10 +214,6 @@ def line_of(commands: Iterable[str], before: int = 0) -> int:
 
 def encode_record(record: RoomRecord) -> bytes:
     return _encode(record)
-
-
-def encode_move(seat: int, command: str, time: int) -> bytes:
-    return _encode((seat, command, time))
 
 
 def decode_log(log: bytes, with_moves: bool = True) -> RoomRecord:
