@@ -1,6 +1,6 @@
 """The commands that each run one service: gateway, game and daily."""
 
-import gc
+import asyncio
 import logging
 import socket
 from collections.abc import Awaitable, Callable
@@ -9,6 +9,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from cellrace.errors import UsageError
+from cellrace.garbage import collect_garbage
 from cellrace.logs import start_logging
 from cellrace.running import allow_many_sockets, listen, open_store, run_until_stopped, url_of
 from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving, minutes_of
@@ -18,9 +19,6 @@ from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.durability import Durability, durability_of
 from cellrace_store.redis.rights import check_denial, check_rights
 from cellrace_store.store import Store
-
-# Services make few cycles, and a full collection over thousands of connections stalls moves.
-GC_THRESHOLDS = (20_000, 20, 100)
 
 logger = logging.getLogger(__name__)
 
@@ -128,15 +126,15 @@ def _run(
 ) -> int:
     common.check()
     start_logging(name, common)
-    gc.freeze()
-    gc.set_threshold(*GC_THRESHOLDS)
 
     async def run() -> None:
         store = await open_store(url, common)
+        collecting = asyncio.create_task(collect_garbage())
         try:
             await prepare(store, common, name, while_waiting)
             await service(store)
         finally:
+            collecting.cancel()
             await store.close()
 
     return run_until_stopped(run(), common.parent)

@@ -45,6 +45,8 @@ class Game:
     """
 
     __slots__ = (
+        "_counted",
+        "_covering",
         "_covering_at_deal",
         "_history",
         "_table",
@@ -66,7 +68,10 @@ class Game:
         self.variant = variant
         self.status: Status = "playing"
         self.home = len(self._table.settle())
-        self._covering_at_deal = sum(map(covering, self._table.piles)) or 1
+        # The piles as they were when `progress` was last asked for, and each one's count.
+        self._counted = self._table.piles.copy()
+        self._covering = list(map(covering, self._counted))
+        self._covering_at_deal = sum(self._covering) or 1
         self.moves = 0
         self.undos = 0
         self.score = CARD_POINTS * self.home
@@ -83,7 +88,11 @@ class Game:
         """From 0 to 100, and 100 only for a win."""
         if self.status == "won":
             return 100
-        return progress_of(sum(map(covering, self._table.piles)), self._covering_at_deal)
+        counted = self._counted
+        for index, pile in enumerate(self._table.piles):
+            if pile is not counted[index]:
+                counted[index], self._covering[index] = pile, covering(pile)
+        return progress_of(sum(self._covering), self._covering_at_deal)
 
     @property
     def board(self) -> Board:
@@ -111,6 +120,7 @@ class Game:
             setattr(twin, name, getattr(self, name))
         twin._table = self._table.copy()
         twin._history = self._history.copy()
+        twin._counted, twin._covering = self._counted.copy(), self._covering.copy()
         return twin
 
     def play(self, command: str) -> list[Step]:

@@ -1,0 +1,32 @@
+"""Collects a service's garbage in pauses that are too short to hold up a move."""
+
+import asyncio
+import gc
+import sys
+
+YOUNG_SECONDS = 0.2
+YOUNG_TO_A_LOOK = 50
+GROWTH = 1.5
+
+
+async def collect_garbage() -> None:
+    """Python counts objects made less objects freed, and steady play keeps that near zero.
+
+    So it lets the young pile up, and then takes 100 ms over them. A full collection takes a second
+    with 10,000 connections, and is worth that only when memory has grown.
+    """
+    gc.freeze()
+    gc.disable()
+    kept = sys.getallocatedblocks()
+    try:
+        while True:
+            for _ in range(YOUNG_TO_A_LOOK):
+                await asyncio.sleep(YOUNG_SECONDS)
+                gc.collect(0)
+            if (blocks := sys.getallocatedblocks()) > GROWTH * kept:
+                gc.collect()
+                kept = sys.getallocatedblocks()
+            else:
+                kept = min(kept, blocks)
+    finally:
+        gc.enable()
