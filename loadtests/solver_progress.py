@@ -15,7 +15,6 @@ from pathlib import Path
 from statistics import mean
 
 from cellrace_engine import MAX_DEAL, VARIANTS, Game, TranslationError, heading_of, translate
-from cellrace_engine.progress import covering
 from cellrace_solver import pacing, solve
 
 DEALS = 200
@@ -54,10 +53,9 @@ def published_wins(text: str) -> Iterator[Win]:
 
 
 def microseconds_a_move(wins: list[Win]) -> float:
-    """What reading `progress` after each command adds, starting with nothing cached."""
+    """What reading `progress` after each command adds."""
 
     def play(read: bool) -> None:
-        covering.cache_clear()
         for deal, variant, commands in wins:
             game = Game(deal, variant)
             for command in commands:

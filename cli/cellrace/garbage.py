@@ -3,10 +3,13 @@
 import asyncio
 import gc
 import sys
+import time
 
 YOUNG_SECONDS = 0.2
 YOUNG_TO_A_LOOK = 50
 GROWTH = 1.5
+# Growth is counted in small blocks, and a few circles could hold large buffers.
+LONGEST_SECONDS = 3600
 
 
 async def collect_garbage() -> None:
@@ -17,16 +20,16 @@ async def collect_garbage() -> None:
     """
     gc.freeze()
     gc.disable()
-    kept = sys.getallocatedblocks()
+    kept, due = sys.getallocatedblocks(), time.monotonic() + LONGEST_SECONDS
     try:
         while True:
             for _ in range(YOUNG_TO_A_LOOK):
                 await asyncio.sleep(YOUNG_SECONDS)
                 gc.collect(0)
-            if (blocks := sys.getallocatedblocks()) > GROWTH * kept:
+            blocks = sys.getallocatedblocks()
+            kept = min(kept, blocks)
+            if blocks > GROWTH * kept or time.monotonic() > due:
                 gc.collect()
-                kept = sys.getallocatedblocks()
-            else:
-                kept = min(kept, blocks)
+                kept, due = sys.getallocatedblocks(), time.monotonic() + LONGEST_SECONDS
     finally:
         gc.enable()

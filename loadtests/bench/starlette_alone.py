@@ -17,7 +17,6 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from cellrace.running import allow_many_sockets, listen, url_of
-from cellrace.services import GC_THRESHOLDS
 
 TALLY = {"status": "playing", "home": 0, "moves": 0, "undos": 0, "hints": 0, "score": 0}
 STEPS = [["QD", "a"]]
@@ -82,7 +81,7 @@ def main() -> None:
         log_level="warning",
     )
     gc.freeze()
-    gc.set_threshold(*GC_THRESHOLDS)
+    gc.set_threshold(20_000, 20, 100)
     listeners = listen("127.0.0.1", 0)
     print(f"starlette is ready at {url_of(listeners[0])}", flush=True)
     uvicorn.Server(config).run(listeners)

@@ -134,7 +134,7 @@ class Proxy:
         self.traps: list[tuple[Callable[[Commit], bool], asyncio.Future[Commit]]] = []
         # A service named here loses each published message, which goes to its function instead.
         self.swallowers: dict[str, Callable[[bytes], None]] = {}
-        self._redis_port = redis_port
+        self.redis_port = redis_port
         self._servers: dict[str, asyncio.Server] = {}
         self._tunnels: dict[Tunnel, asyncio.Task[Any]] = {}
         self._stalled: set[str] = set()
@@ -178,7 +178,7 @@ class Proxy:
         self, service: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         try:
-            replies, requests = await asyncio.open_connection(HOST, self._redis_port, limit=CHUNK)
+            replies, requests = await asyncio.open_connection(HOST, self.redis_port, limit=CHUNK)
         except OSError:
             writer.transport.abort()
             return

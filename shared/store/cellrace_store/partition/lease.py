@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import deque
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from cellrace_store.keys import PartitionKeys
 from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.stream import Stream, StreamEntry, place_of
 from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.link import Argument
 from cellrace_store.schema.commands import Command, Open
 from cellrace_store.schema.effects import Effect
 
@@ -51,6 +53,7 @@ class Lease:
         )
         self._committed = self._read_to = held[1]
         self._unread: deque[StreamEntry] = deque()
+        self._publishing: asyncio.Task[Any] | None = None
         self._renewed_at = time.monotonic()
         self._clock_skew = 1000 * int(held[2]) + int(held[3]) // 1000 - time.time_ns() // 1_000_000
 
@@ -82,6 +85,8 @@ class Lease:
         """Let another worker take over at once. If this fails, the lease runs out."""
         with suppress(StoreUnavailable, TimeoutError):
             async with asyncio.timeout(RELEASE_SECONDS):
+                if self._publishing is not None:
+                    await asyncio.wait([self._publishing])
                 await self._connection.unconfirmed.run(
                     "release", [self.keys.lease, self.keys.state], self.epoch
                 )
@@ -108,7 +113,7 @@ class Lease:
         A script publishes at once, so with replicas the batch is published after they have it.
         """
         connection, began, publications = self._connection, time.monotonic(), commit.publications
-        backlog = await connection.run(
+        stored = connection.run(
             "commit",
             (*self._own_keys, *commit.appended_keys, *commit.written_keys),
             *(self.epoch, self._committed, self._read_to, self._worker, LEASE_MS),
@@ -118,12 +123,18 @@ class Lease:
             *commit.operations,
             *(() if connection.replicas else publications),
         )
-        if type(backlog) is not int:
+        if connection.replicas and publications:
+            self._publishing = asyncio.create_task(self._publish(stored, publications))
+            stored = asyncio.shield(self._publishing)
+        if type(backlog := await stored) is not int:
             raise LeaseLost(f"partition {self.partition} has passed epoch {self.epoch}")
         self._committed, self._renewed_at = self._read_to, began
         self.results_backlog = backlog
-        if connection.replicas and publications:
-            await connection.unconfirmed.run("publish", [self.keys.state], *publications)
+
+    async def _publish(self, stored: Awaitable[Any], publications: list[Argument]) -> Any:
+        if type(backlog := await stored) is int:
+            await self._connection.unconfirmed.run("publish", [self.keys.state], *publications)
+        return backlog
 
     async def logs(self, rooms: list[str]) -> list[bytes | None]:
         return await self._connection.many(("GET", self.keys.log(room)) for room in rooms)

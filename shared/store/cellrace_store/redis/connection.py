@@ -111,7 +111,10 @@ class Connection:
     async def many(self, calls: Iterable[Call]) -> list[Any]:
         """Make the calls in one round trip, though not as one transaction."""
         calls = list(calls)
-        return list(map(_shaped, calls, await gather_replies(self.send, calls)))
+        # They keep their order only on one link.
+        is_mixed = self.replicas > 0 and any(call[0] not in _READS for call in calls)
+        send = self.confirmed.send if is_mixed else self.send
+        return list(map(_shaped, calls, await gather_replies(send, calls)))
 
     async def page(self, key: str, offset: int, limit: int) -> tuple[int, list[bytes]]:
         """A sorted set's size, and a page of its members, highest first."""

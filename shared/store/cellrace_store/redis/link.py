@@ -34,7 +34,7 @@ class Link(asyncio.Protocol):
         self, on_message: OnMessage | None = None, on_trouble: Callable[[], None] = lambda: None
     ) -> None:
         """`on_trouble` hears that the node has broken the link, or is slow to answer."""
-        self.is_closed = False
+        self.is_closed, self.cause = False, ""
         # The digests of the scripts that the node has been sent on this link.
         self.scripts: set[str] = set()
         self._on_message = on_message
@@ -67,7 +67,7 @@ class Link(asyncio.Protocol):
     def send(self, call: Call, on_reply: OnReply) -> None:
         """The calls of one turn of the loop go in one write, and so share an fsync."""
         if self.is_closed:
-            self._loop.call_soon(on_reply, StoreUnavailable("the link to Redis is closed"))
+            self._loop.call_soon(on_reply, StoreUnavailable(self.cause))
             return
         data = _pack(call)
         if self._is_open and not self._unsent:
@@ -87,7 +87,7 @@ class Link(asyncio.Protocol):
     def close(self, cause: str = "the link to Redis was closed") -> None:
         if self.is_closed:
             return
-        self.is_closed = True
+        self.is_closed, self.cause = True, cause
         self._watchdog.cancel()
         if self._transport is not None:
             self._transport.abort()

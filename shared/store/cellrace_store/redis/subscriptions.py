@@ -106,11 +106,11 @@ class Subscriptions:
         try:
             for look in count():
                 await asyncio.sleep(LOOK_SECONDS)
-                if look % LOOKS_A_PING == 0:
-                    self._check_links()
                 for subscriber in self._subscribers:
                     if subscriber.link is None or subscriber.link.is_closed:
                         self._attach(subscriber)
+                if look % LOOKS_A_PING == 0:
+                    self._check_links()
         finally:
             for link in self._links.values():
                 link.close()
@@ -126,12 +126,13 @@ class Subscriptions:
     def _note_pong(self, node: Node, reply: object) -> None:
         if not isinstance(reply, StoreUnavailable):
             self._lost.discard(node)
-        elif node not in self._lost:
-            self._lost.add(node)
-            logger.warning("Lost the subscriptions at %s: %s", node or "Redis", reply)
 
     def _attach(self, subscriber: Subscriber) -> None:
         node = self._nodes.owner(subscriber.first)
-        if node not in self._links or self._links[node].is_closed:
+        link = self._links.get(node)
+        if link and link.is_closed and node not in self._lost:
+            self._lost.add(node)
+            logger.warning("Lost the subscriptions at %s: %s", node or "Redis", link.cause)
+        if link is None or link.is_closed:
             self._links[node] = self._nodes.link(node, self._on_message)
         subscriber.attach(node, self._links[node])

@@ -1,0 +1,94 @@
+"""A worker's reading of a stream, whose announcements may be lost, late or false."""
+
+import pytest
+
+from cellrace_store.errors import LeaseLost
+from cellrace_store.keys import PartitionKeys
+from cellrace_store.partition.commit import Commit
+from cellrace_store.partition.lease import Lease
+from cellrace_store.partition.sender import Sender, deliver
+from cellrace_store.schema.commands import Tick
+from cellrace_store.store import Store
+from tests.support.services import eventually
+
+KEYS = PartitionKeys(0)
+
+
+@pytest.fixture
+async def announce(store):
+    """Adds an entry, and returns its announcement."""
+    heard = []
+    link = await store.connection.link(None, lambda channel, message: heard.append(message))
+    await link.call("SSUBSCRIBE", KEYS.commands)
+
+    async def announce(name):
+        await deliver(store.connection, [Tick(f"0-{name}", None)])
+        await link.call("PING")
+        return heard.pop()
+
+    return announce
+
+
+@pytest.fixture
+async def lease(store):
+    held = await Lease.acquire(store.connection, 0, "worker")
+    assert await held.read() == []
+    return held
+
+
+async def names_after(lease, *announcements):
+    for announcement in announcements:
+        lease.stream.hear(announcement)
+    return [each.room[2:] for _, commands in await lease.read() for each in commands]
+
+
+async def test_each_entry_is_read_once_and_in_order_whatever_is_announced(lease, announce):
+    a, _, c, d = [await announce(name) for name in "abcd"]
+    assert await names_after(lease, a, a, c) == ["a", "b", "c", "d"]
+    assert await names_after(lease, d, await announce("e")) == ["e"]
+    await announce("f")
+    lease.stream.look_again()
+    assert await names_after(lease) == ["f"]
+
+
+async def test_an_entry_that_the_stream_does_not_have_is_not_committed(lease, announce, store):
+    announcement = await announce("a")
+    await store.connection.call("DEL", KEYS.commands)
+    assert await names_after(lease, announcement) == ["a"]
+    with pytest.raises(LeaseLost):
+        await lease.commit(Commit(KEYS))
+
+
+@pytest.mark.parametrize("is_sent_first", [True, False])
+async def test_no_entry_is_skipped_when_the_cursor_is_ahead_of_redis_s_clock(
+    store, announce, is_sent_first
+):
+    await store.connection.call("HSET", KEYS.state, "cursor", "4000000000000-0")
+    early = is_sent_first and await announce("a")
+    lease = await Lease.acquire(store.connection, 0, "worker")
+    assert await names_after(lease, early or await announce("a")) == ["a"]
+
+
+async def test_only_a_command_that_a_worker_is_there_for_skips_the_disk(new_redis):
+    server = new_redis()
+    store = await Store.open(server.url)
+    sender = Sender(store.connection, on_failure=lambda commands, cause: pytest.fail(cause))
+
+    async def send(name, length):
+        async def has_come():
+            return await store.connection.call("XLEN", KEYS.commands) == length
+
+        sender.send(0, Tick(f"0-{name}", None))
+        await eventually(has_come)
+
+    await send("no worker", 1)
+    await store.connection.call("SET", KEYS.lease, "worker")
+    await send("skips", 2)
+    await deliver(store.connection, [Tick("0-a result", None)])
+    await store.close()
+    server.kill()
+    server.start()
+    store = await Store.open(server.url)
+    lease = await Lease.acquire(store.connection, 0, "worker")
+    assert await names_after(lease) == ["no worker", "a result"]
+    await store.close()
