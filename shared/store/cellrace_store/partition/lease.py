@@ -125,6 +125,8 @@ class Lease:
         )
         if connection.replicas and publications:
             self._publishing = asyncio.create_task(self._publish(stored, publications))
+            # A worker that is stopping lets it end, and has no use for its failure.
+            self._publishing.add_done_callback(lambda task: task.cancelled() or task.exception())
             stored = asyncio.shield(self._publishing)
         if type(backlog := await stored) is not int:
             raise LeaseLost(f"partition {self.partition} has passed epoch {self.epoch}")
