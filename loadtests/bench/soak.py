@@ -54,6 +54,8 @@ async def soak(*, players: int = 20_000, seconds: float = 600) -> list[Figure]:
         context.Manager() as manager,
         ProcessPoolExecutor(count, context) as pool,
     ):
+        # Later it would never be quiet: so many players cost something even while they think.
+        stack.wait_until_quiet()
         stage = manager.Barrier(count + 1)
         task = (stack.url, players // 2 // count, seconds, stage)
         runs = [loop.run_in_executor(pool, _generate, index, *task) for index in range(count)]
@@ -61,9 +63,7 @@ async def soak(*, players: int = 20_000, seconds: float = 600) -> list[Figure]:
             # A generator that fails breaks the barrier, and its own error is the one to see.
             with suppress(BrokenBarrierError):
                 stage.wait()
-                stack.wait_until_quiet()
                 before, began = stack.cpu_seconds(), perf_counter()
-                stage.wait()
                 samples = await _sample_memory(stack, seconds, stage)
                 stage.wait()
                 elapsed = perf_counter() - began
@@ -125,7 +125,6 @@ async def _play(random: Random, url: str, players: int, seconds: float, stage: B
             await pair[1].reach("playing")
         turns = random.sample(crowd, players)
         await asyncio.to_thread(stage.wait)  # All races are on.
-        await asyncio.to_thread(stage.wait)  # The server is quiet.
         await traffic.in_turn(turns, players / SECONDS_A_MOVE, seconds)
         await ledger.settle()
         await asyncio.to_thread(stage.wait)  # All moves are answered.
