@@ -32,4 +32,6 @@ async def collect_garbage() -> None:
                 gc.collect()
                 kept, due = sys.getallocatedblocks(), time.monotonic() + LONGEST_SECONDS
     finally:
+        # Python would otherwise go through all that is left as it exits.
+        gc.freeze()
         gc.enable()
