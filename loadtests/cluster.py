@@ -11,15 +11,27 @@ from loadtests.processes import RedisServer, free_port, wait_for
 SLOTS = 16_384
 
 
+class ClusterNode(RedisServer):
+    def __init__(self, folder: Path, program: str = "redis-server", **settings: object) -> None:
+        # The default port of the cluster's bus, 10,000 higher, may be past the last one.
+        self.bus_port = free_port()
+        super().__init__(
+            folder, program, cluster_enabled="yes", cluster_port=self.bus_port, **settings
+        )
+
+
 class RedisCluster:
     """Durable primaries that share the slots evenly. As a context, it runs until the exit."""
 
-    def __init__(self, folder: Path, size: int = 3, program: str = "redis-server") -> None:
+    def __init__(
+        self, folder: Path, size: int = 3, program: str = "redis-server", **settings: object
+    ) -> None:
         self._folder = folder
         self._size = size
         self._program = program
+        self._settings = settings
         self._running = ExitStack()
-        self.nodes: list[RedisServer] = []
+        self.nodes: list[ClusterNode] = []
 
     @property
     def url(self) -> str:
@@ -29,20 +41,13 @@ class RedisCluster:
     def __enter__(self) -> Self:
         with ExitStack() as running:
             for index in range(self._size):
-                # The default port of the cluster's bus, 10,000 higher, may be past the last one.
-                bus_port = free_port()
-                node = RedisServer(
-                    self._folder / f"node-{index}",
-                    self._program,
-                    cluster_enabled="yes",
-                    cluster_port=bus_port,
-                )
+                node = ClusterNode(self._folder / f"node-{index}", self._program, **self._settings)
                 first, end = (SLOTS * share // self._size for share in (index, index + 1))
                 running.enter_context(node)
                 ask(node, "CLUSTER", "SET-CONFIG-EPOCH", index + 1)
                 ask(node, "CLUSTER", "ADDSLOTSRANGE", first, end - 1)
                 for earlier in self.nodes:
-                    ask(earlier, "CLUSTER", "MEET", "127.0.0.1", node.port, bus_port)
+                    ask(earlier, "CLUSTER", "MEET", "127.0.0.1", node.port, node.bus_port)
                 self.nodes.append(node)
             wait_for(self.is_whole, "the cluster's nodes to agree")
             self._running = running.pop_all()
@@ -55,7 +60,7 @@ class RedisCluster:
         return all(b"cluster_state:ok" in ask(node, "CLUSTER", "INFO") for node in self.nodes)
 
 
-def ask(node: RedisServer, *call: str | int) -> Any:
+def ask(node: RedisServer, *call: str | bytes | int) -> Any:
     """One node's own reply, unparsed and with no redirection followed."""
     with Redis.from_url(node.url, protocol=2) as client:
         return client.execute_command(*call)

@@ -5,7 +5,6 @@ import asyncio
 import gc
 import shutil
 import signal
-import statistics
 import sys
 import tempfile
 import time
@@ -15,10 +14,11 @@ import msgspec
 import uvloop
 
 from cellrace.running import allow_many_sockets
-from loadtests.faults.faults import NEED_ARCHIVE, NEED_EVENTS, WEIGHTS
+from loadtests.faults.faults import NEED_ARCHIVE, NEED_CLUSTER, NEED_EVENTS, NEED_ONE_REDIS, WEIGHTS
 from loadtests.faults.mutants import MUTANTS
 from loadtests.faults.plan import Plan
-from loadtests.faults.run import Report, Run, Trial
+from loadtests.faults.report import Report, Trial, print_reports
+from loadtests.faults.run import Run
 
 
 def main() -> int:
@@ -36,6 +36,8 @@ def main() -> int:
         help=f"only these of: {', '.join(WEIGHTS)}")  # fmt: skip
     add("--archive", choices=("sqlite", "postgresql", "none"), default="sqlite",
         help="where history moves to (sqlite)")  # fmt: skip
+    add("--cluster", action="store_true",
+        help="three primaries with a replica each, in place of one proxied Redis")  # fmt: skip
     add("--linger", type=float, default=20,
         help="seconds for which what has ended stays in Redis: above any stall (20)")  # fmt: skip
     add("--countdown", type=float, default=3, help="seconds before a race (3)")
@@ -44,10 +46,11 @@ def main() -> int:
     add("--folder", type=Path, help="a new folder for the logs, the store and report.json")
     options = vars(parser.parse_args())
     unfit = NEED_EVENTS * (options["events"] < 1) + NEED_ARCHIVE * (options["archive"] == "none")
+    unfit += NEED_ONE_REDIS if options["cluster"] else NEED_CLUSTER
     options["kinds"] = options["kinds"] or [kind for kind in WEIGHTS if kind not in unfit]
     kept, plan = options.pop("folder"), Plan(**options)
     if wrong := set(unfit).intersection(plan.kinds):
-        parser.error(f"{min(wrong)} cannot be done with these --events and --archive")
+        parser.error(f"{min(wrong)} cannot be done with these --events, --archive and --cluster")
     if plan.faults < 0 or plan.games < 1 or plan.pause <= 0 or not 0 <= plan.days <= 2:
         parser.error("it takes --faults from 0, --games from 1, --pause above 0, --days 0 to 2")
     if kept and kept.exists() and any(kept.iterdir()):
@@ -59,7 +62,7 @@ def main() -> int:
     gc.set_threshold(50_000, 20, 1_000_000)
     report = uvloop.run(_perform(plan, folder))
     (folder / "report.json").write_bytes(msgspec.json.format(msgspec.json.encode(report)))
-    _print_report(report)
+    print_reports([report], report.seconds)
     if kept or report.violations:
         print(f"The logs, the store and report.json are in {folder}")
     else:
@@ -74,26 +77,13 @@ async def _perform(plan: Plan, folder: Path) -> Report:
 
 
 def _print_trial(trial: Trial) -> None:
+    resume = "" if trial.resume is None else f"resume {trial.resume:.2f} s, "
     print(
         f"{time.strftime('%H:%M:%S', time.gmtime(trial.at))} {trial.kind:<17} "
-        f"stall {trial.stall:5.2f} s, {trial.games} games, "
+        f"stall {trial.stall:5.2f} s, {resume}{trial.games} games, "
         f"own lag {trial.own_lag:.2f} s, load {trial.load:.1f}",
         flush=True,
     )
-
-
-def _print_report(report: Report) -> None:
-    print("\n| fault | times | median stall, s | longest stall, s |\n| --- | --- | --- | --- |")
-    for kind in WEIGHTS:
-        if stalls := [trial.stall for trial in report.trials if trial.kind == kind]:
-            print(
-                f"| {kind} | {len(stalls)} | {statistics.median(stalls):.2f} | {max(stalls):.2f} |"
-            )
-    if games := [trial.games for trial in report.trials]:
-        print(f"\ngames in play at a fault: {statistics.mean(games):.0f}, at least {min(games)}")
-    for name, count in {"seconds": round(report.seconds), **report.counts}.items():
-        print(f"{name}: {count}")
-    print(f"violations: {report.violations or 'none'}", *report.examples, sep="\n")
 
 
 if __name__ == "__main__":

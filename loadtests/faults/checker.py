@@ -8,12 +8,14 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import closing
 
 import httpx
 import msgspec
 
 from cellrace_archive.transaction import Transaction
 from cellrace_protocol.bodies.events import StandingsPage
+from cellrace_protocol.errors import RequestError
 from cellrace_store import keys
 from cellrace_store.data import chores
 from cellrace_store.errors import StoreUnavailable
@@ -52,9 +54,10 @@ class Checker:
 
     async def keep_auditing(self) -> None:
         """What a client has been told must be in the log now, not just in the end."""
-        ledger = self._ledger
+        ledger, cluster = self._ledger, self._deployment.cluster
         while True:
             await asyncio.sleep(AUDIT_SECONDS)
+            began = time.monotonic()
             told, ledger.unaudited = ledger.unaudited, {}
             try:
                 records = await self._records(room for room, _ in told)
@@ -63,7 +66,12 @@ class Checker:
                 continue
             for (room, seat), seq in told.items():
                 seats = records[room].seats if room in records else []
-                if seat >= len(seats) or len(seats[seat].commands) < seq:
+                if seat < len(seats) and len(seats[seat].commands) >= seq:
+                    continue
+                if cluster and began < cluster.settled_since:
+                    # A primary that wakes answers from its old data, until it hears of the new one.
+                    ledger.unaudited.setdefault((room, seat), seq)
+                else:
                     ledger.accuse("unstored", f"{room}: command {seq} of seat {seat} was told")
 
     async def until_ready(self) -> None:
@@ -94,6 +102,27 @@ class Checker:
         await self._until(behind, self._deployment.plan.patience)
         for room in ledger.following:
             ledger.note_view(room.state)
+
+    async def until_readable(self) -> None:
+        """After a run that broke off in a failover, the last checks must wait for its end."""
+
+        async def unreadable() -> None:
+            await self._records(await self._in_redis("room"))
+            await self._store.players.accounts(self._ledger.tokens)
+
+        await self._until(unreadable, self._deployment.plan.patience)
+
+    async def check_players(self) -> dict[str, str]:
+        """Every token that a client was given must still work. Return those that do."""
+        ledger, working = self._ledger, {}
+        for player, token in ledger.tokens.items():
+            try:
+                await self._store.players.authenticate(token)
+                working[player] = token
+            except RequestError as error:
+                ledger.accuse("player", f"{player}: {error.message}")
+        ledger.counts["players"] = len(working)
+        return working
 
     async def check_rooms(self) -> dict[str, RoomRecord]:
         """Check every log in the store, also those of which no client has heard."""
@@ -163,7 +192,8 @@ class Checker:
             story = EventStory(entries, rooms[event])
             answer = (await self._http.get(f"/api/events/{event}/standings")).raise_for_status()
             shown = msgspec.json.decode(answer.content, type=StandingsPage).entries
-            for kind, text in (*story.check(told, ledger.outages), *story.check_standings(shown)):
+            outages = ledger.outages + ledger.partition_outages[keys.partition_of(event)]
+            for kind, text in (*story.check(told, outages), *story.check_standings(shown)):
                 ledger.accuse(kind, f"{event}: {text}")
             ledger.counts[f"{story.terms.pace} events"] += 1
             ledger.counts["entries acknowledged"] += len(told.entered)
@@ -171,9 +201,9 @@ class Checker:
             ledger.counts["wins in events"] += sum(entry.wins for entry in shown)
             ledger.counts["starts moved by an outage"] += story.moved_starts
 
-    async def check_results(self, records: dict[str, RoomRecord]) -> None:
+    async def check_results(self, records: dict[str, RoomRecord], tokens: dict[str, str]) -> None:
         ledger, results = self._ledger, Results(records)
-        async for kind, text in results.check(self._http, ledger.tokens):
+        async for kind, text in results.check(self._http, tokens):
             ledger.accuse(kind, text)
         for day, attempts in results.attempts.items():
             (begun,) = await self._store.days.begun([day])
@@ -243,7 +273,10 @@ class Checker:
         return None
 
     async def _in_redis(self, kind: str) -> set[str]:
-        stored = await self._store.connection.call("KEYS", f"{keys.PATTERN}}}:{kind}:*")
+        connection, stored = self._store.connection, []
+        for node in await connection.nodes():
+            with closing(await connection.link(node)) as link:
+                stored += await link.pipeline([("KEYS", f"{keys.PATTERN}}}:{kind}:*")])[0]
         return {key.decode().rpartition(":")[2] for key in stored}
 
     async def _in_archive(self) -> list[str]:

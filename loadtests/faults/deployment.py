@@ -1,4 +1,4 @@
-"""An archive, a Redis, and services that reach Redis through the proxy: all real, on loopback."""
+"""An archive, services, and a cluster or one Redis behind the proxy: all real, on loopback."""
 
 import asyncio
 import itertools
@@ -17,6 +17,7 @@ from loadtests.faults.mutants import MUTANTS
 from loadtests.faults.patched import TRAPPED, TRAPS
 from loadtests.faults.plan import Plan
 from loadtests.faults.proxy import Proxy
+from loadtests.faults.replicated import ReplicatedCluster
 from loadtests.processes import (
     CELLRACE,
     PostgresServer,
@@ -49,6 +50,7 @@ class Deployment:
         self.clock = Clock()
         self.redis = RedisServer(folder / "redis")
         self.proxy = Proxy(self.redis.port)
+        self.cluster = ReplicatedCluster(folder / "cluster") if plan.cluster else None
         self.postgres: PostgresServer | None = None
         self.sqlite = folder / "archive.sqlite"
         self.archive_url = f"sqlite:///{self.sqlite}" if plan.archive == "sqlite" else None
@@ -64,8 +66,17 @@ class Deployment:
     def urls(self) -> list[str]:
         return [f"http://127.0.0.1:{gateway.port}" for gateway in self.of_kind("gateway")]
 
-    def start_stores(self) -> None:
-        self._stores.enter_context(self.redis)
+    @property
+    def redis_url(self) -> str:
+        """With no proxy in between."""
+        return (self.cluster or self.redis).url
+
+    async def start_stores(self) -> None:
+        if self.cluster:
+            self._stores.callback(self.cluster.close)
+            await self.cluster.start()
+        else:
+            self._stores.enter_context(self.redis)
         if self.plan.archive == "postgresql":
             self.postgres = self._stores.enter_context(PostgresServer(self.folder / "postgres"))
             self.archive_url = self.postgres.new_database()
@@ -95,7 +106,8 @@ class Deployment:
         if mutant or service.kind == "daily":
             command = [sys.executable, "-m", "loadtests.faults.patched", service.kind, *mutant]
         variables = environment(
-            redis=await self.proxy.url_for(service.name),
+            redis=self.cluster.url if self.cluster else await self.proxy.url_for(service.name),
+            replicas=1 if self.cluster else 0,
             port=service.port,
             rate_limits="off",
             par_seconds=0.05,

@@ -47,9 +47,18 @@ WEIGHTS = {
     "outage-at-round": 1,
     "kill-archiver": 2,
     "lose-archive": 1,
+    "lose-primary": 3,
+    "cut-off-primary": 3,
+    "freeze-primary": 2,
+    "replace-primary": 2,
+    "fail-over": 3,
+    "move-slots": 3,
 }
 NEED_EVENTS = ["outage-at-round"]
 NEED_ARCHIVE = ["kill-archiver", "lose-archive"]
+NEED_CLUSTER = [kind for kind in WEIGHTS if kind.endswith("primary")] + ["fail-over", "move-slots"]
+NEED_PROXY = [kind for kind in WEIGHTS if kind.endswith(("links", "events", "reply", "commit"))]
+NEED_ONE_REDIS = [*NEED_PROXY, "kill-redis", "restart-in-turn", "two-at-once"]
 
 
 def schedule(chance: random.Random, count: int, kinds: list[str]) -> list[str]:

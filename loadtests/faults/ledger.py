@@ -12,6 +12,7 @@ from msgspec import UNSET
 from cellrace_client import Event, Room
 from cellrace_protocol import messages
 from cellrace_protocol.shapes import Tally
+from cellrace_store import keys
 
 EXAMPLES_A_KIND = 20
 
@@ -54,6 +55,8 @@ class Ledger:
         self.attending: set[Event] = set()
         # From when to when, by the services' clock, no worker could commit.
         self.outages: list[tuple[int, int]] = []
+        # The same for one partition, whose primary was away.
+        self.partition_outages: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         self.tokens: dict[str, str] = {}
         self.following: set[Room] = set()
         # Rooms left with a deadline and no follower, so that nothing else wakes them.
@@ -63,6 +66,9 @@ class Ledger:
         # When each `play` that has no answer yet was first sent.
         self.unanswered: dict[Room, float] = {}
         self.longest_wait = 0.0
+        # How long play took to resume, once the cluster could take writes again.
+        self.resume: float | None = None
+        self.last_partition = 0
         self.clients = 0
         self.counts: Counter[str] = Counter()
         self.violations: Counter[str] = Counter()
@@ -138,6 +144,7 @@ class Ledger:
             self.longest_wait = max(self.longest_wait, time.monotonic() - sent_at)
         self.rooms[room.id].acknowledged.add((seat, seq, command))
         self.counts["commands acknowledged"] += 1
+        self.last_partition = keys.partition_of(room.id)
         self._to_audit(room.id, seat, seq)
 
     def _note_move(self, move: messages.Played | messages.Progress) -> None:

@@ -17,4 +17,5 @@ class Plan:
     linger: float
     countdown: float
     patience: float
+    cluster: bool = False
     mutant: str | None = None

@@ -4,59 +4,38 @@ import asyncio
 import os
 import random
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 import httpx
 
 from cellrace_engine import MAX_DEAL
+from cellrace_protocol.errors import RequestError
 from cellrace_store.clock import CLOSING_DELAY, DAY, Clock, day_end
 from cellrace_store.data.deals import POOL_SIZES, Pool
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.store import Store
 from loadtests.faults.checker import DRAIN_SECONDS, START_SECONDS, Checker, Stuck
+from loadtests.faults.cluster_faults import ClusterFaults
 from loadtests.faults.deployment import Deployment
-from loadtests.faults.faults import DAY_STEPS, Faults, schedule
+from loadtests.faults.faults import DAY_STEPS, NEED_CLUSTER, Faults, schedule
 from loadtests.faults.ledger import Ledger
 from loadtests.faults.parties import Party
 from loadtests.faults.plan import Plan
 from loadtests.faults.players import line_for
+from loadtests.faults.report import Report, Trial
 from loadtests.faults.tables import Table
 
 LEFT_ATTEMPTS = 2
 STOCKED_DEALS = 150
+VISIT_SECONDS = 0.3
 # An act that leads up to a moment leaves this long for each of its faults before it.
 LEAD_MS_A_FAULT = 1500
 
 Group = TypeVar("Group", Table, Party)
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One fault. `stall` is the longest that a command waited for its answer, until recovery.
-
-    `own_lag` is the longest that the harness's own loop, which carries the proxy, was held up.
-    """
-
-    kind: str
-    at: float
-    stall: float
-    games: int
-    own_lag: float
-    load: float
-
-
-@dataclass
-class Report:
-    plan: Plan
-    seconds: float = 0
-    trials: list[Trial] = field(default_factory=list)
-    counts: dict[str, int] = field(default_factory=dict)
-    violations: dict[str, int] = field(default_factory=dict)
-    examples: list[str] = field(default_factory=list)
 
 
 def acts(days: int) -> list[tuple[int, str | None]]:
@@ -87,10 +66,10 @@ class Run:
         began, deployment, ledger = time.monotonic(), self._deployment, self._ledger
         async with AsyncExitStack() as stack:
             stack.push_async_callback(deployment.close)
-            deployment.start_stores()
+            await deployment.start_stores()
             lifetimes = Lifetimes(linger=0)
             store = await Store.open(
-                deployment.redis.url, deployment.clock, lifetimes, deployment.archive_url
+                deployment.redis_url, deployment.clock, lifetimes, deployment.archive_url
             )
             stack.push_async_callback(store.close)
             await self._stock(store)
@@ -108,10 +87,13 @@ class Run:
                     ledger.accuse("stuck", f"no games began in {START_SECONDS:g} s")
                 for task in self._tables + watching:
                     task.cancel()
-            records = await checker.check_rooms()
-            if is_complete:
-                await checker.check_events(records)
-                await checker.check_results(records)
+            with suppress(Stuck):
+                await checker.until_readable()
+                records = await checker.check_rooms()
+                tokens = await checker.check_players()
+                if is_complete:
+                    await checker.check_events(records)
+                    await checker.check_results(records, tokens)
             checker.check_logs()
         for name, count in deployment.trapped().items():
             ledger.counts[f"archivers killed after: {name}"] = count
@@ -139,6 +121,19 @@ class Run:
         chance = random.Random(plan.seed)
         kinds = schedule(chance, plan.faults, plan.kinds)
         faults = Faults(deployment, self._ledger, chance, checker.until_ready)
+
+        async def inject(kind: str) -> None:
+            if kind not in NEED_CLUSTER:
+                return await faults.inject(kind)
+            visitors = tasks.create_task(self._send_visitors(tasks))
+            try:
+                of_cluster = ClusterFaults(
+                    deployment, self._ledger, chance, checker.until_recovered
+                )
+                await of_cluster.inject(kind)
+            finally:
+                visitors.cancel()
+
         count, start_ms = 2 * plan.days + 1, 0
         for act, (moment, name) in enumerate(acts(plan.days)):
             own = kinds[act * len(kinds) // count : (act + 1) * len(kinds) // count]
@@ -154,7 +149,7 @@ class Run:
             if name and deployment.clock.now() < moment:
                 self._ledger.counts[f"{name} passed in play"] += 1
             for kind in own:
-                await self._try(kind, faults, checker)
+                await self._try(kind, inject(kind), checker)
                 if self._ledger.violations:
                     return False
             await asyncio.sleep(max(0, moment - deployment.clock.now()) / 1000)
@@ -172,23 +167,41 @@ class Run:
     async def _seat_players(self, tasks: asyncio.TaskGroup) -> None:
         for number in range(self._plan.events):
             party = self._players(Party, f"party-{number}")
-            self._tables.append(tasks.create_task(party.run(number, self._deployment.clock)))
+            self._seat(tasks, party.run(number, self._deployment.clock))
         for number in range(self._plan.games):
-            self._tables.append(tasks.create_task(self._players(Table, str(number)).run(number)))
+            self._seat(tasks, self._players(Table, str(number)).run(number))
             await asyncio.sleep(0.03)
         while self._games() < self._plan.games // 3:
             await asyncio.sleep(0.1)
 
-    async def _try(self, kind: str, faults: Faults, checker: Checker) -> None:
-        at, games = time.time(), self._games()
-        self._ledger.longest_wait = self._own_lag = 0
+    async def _send_visitors(self, tasks: asyncio.TaskGroup) -> None:
+        """The tables make too few new players and claims for a failover to meet one."""
+        while True:
+            self._seat(tasks, self._players(Table, f"visitor-{len(self._tables)}").visit())
+            await asyncio.sleep(VISIT_SECONDS)
+
+    def _seat(self, tasks: asyncio.TaskGroup, playing: Awaitable[None]) -> None:
+        async def play() -> None:
+            try:
+                await playing
+            except* RequestError as errors:
+                self._ledger.accuse("refusal", repr(errors.exceptions[0]))
+
+        self._tables.append(tasks.create_task(play()))
+
+    async def _try(self, kind: str, fault: Awaitable[None], checker: Checker) -> None:
+        ledger, at, games = self._ledger, time.time(), self._games()
+        ledger.longest_wait = self._own_lag = 0
+        ledger.resume = None
         try:
-            await faults.inject(kind)
-        except TimeoutError:
-            self._ledger.accuse("stuck", f"what {kind} waits for did not come")
-        if not self._ledger.violations:
+            await fault
+        except TimeoutError as error:
+            steps = [frame.name for frame in traceback.extract_tb(error.__traceback__)]
+            ledger.accuse("stuck", f"what {kind} waits for did not come: {' > '.join(steps)}")
+        if not ledger.violations:
             await checker.until_recovered()
-        trial = Trial(kind, at, self._ledger.longest_wait, games, self._own_lag, os.getloadavg()[0])
+        load = os.getloadavg()[0]
+        trial = Trial(kind, at, ledger.longest_wait, games, self._own_lag, load, ledger.resume)
         self._report.trials.append(trial)
         self._on_trial(trial)
 

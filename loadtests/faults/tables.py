@@ -41,6 +41,11 @@ class Table(Players):
                 await self._ledger.play(room, line_for(room.state.deal or 1)[0])
             self._ledger.deserted.add(room.id)
 
+    async def visit(self) -> None:
+        """A new player claims today's attempt, and gives it up."""
+        async with self._client(0) as client:
+            await self._command(await client.create(deal="daily"), "resign")
+
     async def _solo(self, player: Client, spectator: Client) -> None:
         own = await player.create()
         watched = await spectator.watch(own.id)
