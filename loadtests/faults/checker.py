@@ -276,7 +276,7 @@ class Checker:
         connection, stored = self._store.connection, []
         for node in await connection.nodes():
             with closing(await connection.link(node)) as link:
-                stored += await link.pipeline([("KEYS", f"{keys.PATTERN}}}:{kind}:*")])[0]
+                stored += await link.call("KEYS", f"{keys.PATTERN}}}:{kind}:*")
         return {key.decode().rpartition(":")[2] for key in stored}
 
     async def _in_archive(self) -> list[str]:

@@ -14,7 +14,10 @@ from cellrace_protocol.shapes import Player
 from cellrace_store.clock import day_close, day_start
 from cellrace_store.schema.purposes import QuickMatch
 from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord
+from loadtests.faults import long
 from loadtests.faults.ledger import Ledger, Told
+from loadtests.faults.plan import Plan
+from loadtests.faults.report import Report, Trial
 from loadtests.faults.result_checks import Results
 from loadtests.faults.room_checks import check_room, overdue, tally_of
 
@@ -105,3 +108,28 @@ async def test_a_result_must_count_once(changed, violation):
     async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as http:
         found = [kind async for kind, _ in Results(records).check(http, {PLAYER.id: "token"})]
     assert found == ([violation] if violation else [])
+
+
+def test_a_long_run_shares_out_every_fault():
+    assert sum(long.share_out(2000, list(long.DEPLOYMENTS)).values()) == 2000
+
+
+@pytest.mark.parametrize(
+    ("violations", "status", "lines"),
+    [
+        ({}, 0, ["| fail-over | 2 |", "commands acknowledged: 14", "longest resume: 3.50 s; 2"]),
+        ({"lost": 1}, 1, ["violations: {'lost': 1}", "second: 1 of 1 faults", "FAILED"]),
+        (None, 1, ["commands acknowledged: 7", "second: BROKE OFF"]),
+    ],
+)
+def test_a_long_run_fails_with_any_of_its_deployments(tmp_path, capsys, violations, status, lines):
+    plan = Plan(1, 1, 0, 0, 1, 0.1, ["fail-over"], "none", 20, 3, 30, cluster=True)
+    trial = Trial("fail-over", 0, 4, 1, 0, 0, 3.5)
+    for name, found in ("first", {}), ("second", violations):
+        if found is not None:
+            report = Report(plan, 9, [trial], {"commands acknowledged": 7}, found)
+            (tmp_path / name).mkdir()
+            (tmp_path / name / "report.json").write_bytes(msgspec.json.encode(report))
+    assert long.conclude(tmp_path, {"first": 0, "second": status}, 9) == status
+    printed = capsys.readouterr().out
+    assert [line for line in lines if line not in printed] == []

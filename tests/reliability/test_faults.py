@@ -9,7 +9,14 @@ import pytest
 
 from cellrace_store.history.steps import STEPS
 from loadtests.faults import mutants
-from loadtests.faults.faults import DAY_STEPS, GAME_STEPS, NEED_ARCHIVE, WEIGHTS
+from loadtests.faults.faults import (
+    DAY_STEPS,
+    GAME_STEPS,
+    NEED_ARCHIVE,
+    NEED_CLUSTER,
+    NEED_PROXY,
+    WEIGHTS,
+)
 from loadtests.processes import Process, environment
 
 # A run mostly waits, so several go side by side; only a very busy machine needs this long.
@@ -17,14 +24,16 @@ AT_ONCE = 4
 SECONDS = 600
 pytestmark = pytest.mark.timeout(2 * SECONDS)
 
-LINKS = [kind for kind in WEIGHTS if kind.endswith(("links", "events", "reply", "commit"))]
-PROCESSES = [kind for kind in WEIGHTS if kind not in LINKS + NEED_ARCHIVE]
+LINKS = NEED_PROXY
+PROCESSES = [kind for kind in WEIGHTS if kind not in LINKS + NEED_ARCHIVE + NEED_CLUSTER]
 SMALLEST = "--days 0 --games 1 --events 0 --faults 1 --archive none"
 RUNS = {
     "links": f"--days 1 --games 9 --events 2 --linger 10 --faults {len(LINKS)} "
     f"--kinds {' '.join(LINKS)}",
     "processes": f"--days 0 --games 9 --events 4 --archive none --faults {len(PROCESSES)} "
     f"--kinds {' '.join(PROCESSES)}",
+    "cluster": "--cluster --days 0 --games 5 --events 1 --archive none "
+    f"--faults {len(NEED_CLUSTER)} --kinds {' '.join(NEED_CLUSTER)}",
     # The first round of faults has each kind once, and the later ones go by their weights.
     "archive": "--days 0 --games 5 --events 0 --archive postgresql --linger 3 --faults 11 "
     f"--kinds {' '.join(NEED_ARCHIVE)}",
@@ -34,6 +43,7 @@ MUTANTS = {
     "no-epoch": ("--kinds late-commit", "fence"),
     "no-fence": ("--kinds overtaken-commit", "doubled"),
     "publishes-first": ("--kinds late-commit", "unstored"),
+    "no-wait": ("--cluster --games 3 --faults 5 --kinds cut-off-primary --patience 10", "lost"),
     "forgets-deadlines": ("--days 1 --faults 0 --patience 5", "deadline"),
     "never-catches-up": ("--games 3 --faults 5 --kinds lose-events --patience 5", "behind"),
     "rates-twice": ("--games 5 --kinds cut-links", "rating"),
@@ -79,7 +89,13 @@ def test_the_checker_catches_a_broken_service(outcome, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "kinds"), [("processes", PROCESSES), ("links", LINKS), ("archive", NEED_ARCHIVE)]
+    ("name", "kinds"),
+    [
+        ("processes", PROCESSES),
+        ("links", LINKS),
+        ("archive", NEED_ARCHIVE),
+        ("cluster", NEED_CLUSTER),
+    ],
 )
 def test_nothing_is_lost_or_doubled_under_faults(outcome, name, kinds):
     status, report = outcome(name)
@@ -102,6 +118,13 @@ def test_deadlines_fire_with_nobody_there_and_stale_commits_are_refused(outcome,
 def test_events_go_on_and_a_round_waits_for_the_end_of_an_outage(outcome, name):
     counts = outcome(name)[1]["counts"]
     for what in "live events", "open events", "wins in events", "starts moved by an outage":
+        assert counts[what] > 0, what
+
+
+@pytest.mark.parametrize("name", ["cluster"])
+def test_a_cut_off_replica_misses_writes_and_keys_move_in_play(outcome, name):
+    counts = outcome(name)[1]["counts"]
+    for what in "bytes that a replica never got", "keys migrated", "entries acknowledged":
         assert counts[what] > 0, what
 
 
