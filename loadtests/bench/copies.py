@@ -1,6 +1,5 @@
 """Fills a store with copies of its ranked games, far faster than they could be played."""
 
-from dataclasses import astuple
 from itertools import cycle, islice
 from typing import Any
 
@@ -41,7 +40,7 @@ def _writes_of(redis: Any, day: str, player: str, entry: bytes) -> tuple[str, st
         ("HSET", lists.entries, player, entry),
         ("ZADD", lists.board, redis.zscore(lists.board, player), player),
     ]
-    for key in astuple(keys.player(player)):
+    for key in keys.player(player):
         if redis.type(key) == b"hash":
             writes.append(("HSET", key, *(x for pair in redis.hgetall(key).items() for x in pair)))
         elif redis.type(key) == b"zset":

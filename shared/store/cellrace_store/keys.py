@@ -107,8 +107,7 @@ def log(subject: str) -> str:
     return PartitionKeys(partition_of(subject)).log(subject)
 
 
-@dataclass(frozen=True)
-class PlayerKeys:
+class PlayerKeys(NamedTuple):
     account: str
     games: str
     running: str
@@ -122,10 +121,12 @@ def player(player_id: str) -> PlayerKeys:
     account = f"cr:{{u:{player_id}}}"
     return PlayerKeys(
         account,
-        *(
-            f"{account}:{part}"
-            for part in ("games", "running", "days", "events", "totals", "clubs")
-        ),
+        f"{account}:games",
+        f"{account}:running",
+        f"{account}:days",
+        f"{account}:events",
+        f"{account}:totals",
+        f"{account}:clubs",
     )
 
 

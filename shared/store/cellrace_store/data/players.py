@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 from cellrace_protocol.bodies.players import Identity
@@ -119,10 +119,10 @@ class Players:
 
     async def keep(self, player: str, lifetime: int = FOREVER) -> None:
         """Keep the player for at least this long. Nothing shortens it again."""
-        await self._connection.run("keep_player", astuple(keys.player(player)), lifetime)
+        await self._connection.run("keep_player", keys.player(player), lifetime)
 
     async def delete(self, player: str) -> None:
-        await self._connection.call("DEL", *astuple(keys.player(player)))
+        await self._connection.call("DEL", *keys.player(player))
 
     async def room_for_key(self, player: str, key: str, room: str) -> str:
         """The room that this key first named, which is `room` if it is new."""
@@ -137,7 +137,7 @@ class Players:
         run = self._connection.unconfirmed.run
         is_first_today, _ = await asyncio.gather(
             run("visit", [account], device, now, day_of(now)),
-            run("keep_player", astuple(keys.player(person.id)), self._lifetimes.idle),
+            run("keep_player", keys.player(person.id), self._lifetimes.idle),
         )
         if is_first_today and not person.bot:
             await self.activity.count("returning")
