@@ -74,7 +74,13 @@ async def quick_match(winner, loser):
     await asyncio.gather(*(room.ready() for room in rooms))
     await win(rooms[0])
     await rooms[1].play("resign")
-    await until(winner, f"/api/rooms/{rooms[0].id}/ratings", lambda rated: rated["changes"])
+
+    async def is_rated():
+        # Until it is, only the archive can say that it is not, and that may be down.
+        answer = await call(winner.url, "GET", f"/api/rooms/{rooms[0].id}/ratings")
+        return answer.json().get("changes")
+
+    await eventually(is_rated)
     return rooms[0]
 
 

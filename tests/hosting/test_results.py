@@ -5,7 +5,6 @@ from cellrace_store.errors import StoreUnavailable
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.partition import results
 from cellrace_store.schema.results import Raced
-from tests.support.services import eventually, running
 
 KEYS = PartitionKeys(0)
 
@@ -27,12 +26,9 @@ async def test_a_result_that_keeps_failing_is_set_aside_and_later_ones_go_on(sto
         if result.room == "wrong key":
             await store.connection.call("GET", KEYS.results)
 
-    async def is_drained():
-        return not await store.connection.call("XLEN", KEYS.results)
-
     await add(store, "broken", "wrong key", "fails once", "good")
-    async with running(results.consume(store.connection, 0, handle, unusable.append)):
-        await eventually(is_drained)
+    await results.consume(store.connection, 0, handle, unusable.append)
+    assert await store.connection.call("XLEN", KEYS.results) == 0
     assert tried == ["broken"] * 3 + ["wrong key"] * 3 + ["fails once"] * 2 + ["good"]
     assert "ZeroDivisionError" in str(unusable[0])
     assert len(unusable) == await store.connection.call("LLEN", KEYS.unreadable) == 2

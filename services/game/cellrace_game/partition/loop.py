@@ -61,7 +61,7 @@ class Partition:
         self._deadlines = Deadlines(store.clock, self._tick)
         self._resumed_at = store.clock.now()
         self._tidied_at = 0
-        self._commands = self._commits = self._lag_ms = 0
+        self._lag_ms = 0
 
     async def run(self) -> None:
         reporting = asyncio.create_task(self._progress.run())
@@ -128,7 +128,7 @@ class Partition:
         self._lag_ms = now - entries[0][0] if entries and now > entries[0][0] else 0
         if self._lag_ms > OUTAGE_MS:
             self._resumed_at = now + offset
-        self._commands += len(timed)
+        metrics.COMMANDS.inc(len(timed))
         return timed
 
     async def _new_batch(self, commands: Timed) -> Batch:
@@ -166,7 +166,7 @@ class Partition:
 
         await self.lease.commit(commit)
 
-        self._commits += 1
+        metrics.COMMITS.inc()
         for subject, at in deadlines.items():
             self._deadlines.set(subject, at)
         for effect_id in batch.ended_effects:
@@ -182,12 +182,9 @@ class Partition:
             self._count(len(self._cache.cached))
 
     def _count(self, rooms: int) -> None:
-        """Bring the metrics up to date, which costs too much to do for each batch."""
+        """Bring the gauges up to date, which costs too much to do for each batch."""
         metrics.ROOMS.labels(self.lease.partition).set(rooms)
         metrics.STREAM_LAG.labels(self.lease.partition).set(self._lag_ms / 1000)
-        metrics.COMMANDS.inc(self._commands)
-        metrics.COMMITS.inc(self._commits)
-        self._commands = self._commits = 0
 
     def _store_logs(self, batch: Batch, commit: Commit, now: int) -> dict[str, int | None]:
         """Return the deadlines that have changed."""
