@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import defaultdict
 from contextlib import suppress
 
 from prometheus_client import generate_latest
@@ -14,7 +15,9 @@ from cellrace_solver.pool import SolverPool
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import LeaseLost, StoreUnavailable
 from cellrace_store.partition.lease import RELEASE_SECONDS, Lease
+from cellrace_store.partition.rounds import Rounds
 from cellrace_store.partition.sender import Sender
+from cellrace_store.redis.address import Node
 from cellrace_store.redis.subscriptions import Subscriptions
 from cellrace_store.store import Store
 
@@ -38,6 +41,7 @@ class Worker:
         self._subscriptions = Subscriptions(store.connection.topology, self._hear)
         # By the channel on which its stream's entries are announced.
         self._running: dict[bytes, Partition] = {}
+        self._rounds: defaultdict[Node, Rounds] = defaultdict(Rounds)
         self._owning: dict[int, asyncio.Task[None]] = {}
         self._leaving: dict[int, asyncio.Task[None]] = {}
 
@@ -127,6 +131,7 @@ class Worker:
     async def _hold(self, lease: Lease) -> None:
         logger.info("Took partition %d at epoch %d", lease.partition, lease.epoch)
         metrics.LEASE_CHANGES.labels("acquired").inc()
+        lease.rounds = self._rounds[self._store.connection.topology.owner(lease.keys.commands)]
         partition = Partition(lease, self._store, self._sender, self._solver, self._countdown_ms)
         channel = lease.keys.commands
         self._running[channel.encode()] = partition

@@ -14,6 +14,7 @@ from cellrace_protocol.codecs import UNREADABLE
 from cellrace_store.errors import LeaseLost, StoreUnavailable
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.partition.commit import Commit
+from cellrace_store.partition.rounds import Rounds
 from cellrace_store.partition.stream import Stream, StreamEntry, place_of
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Argument
@@ -46,6 +47,7 @@ class Lease:
         self.results_backlog = 0
         self.stream = Stream(connection, keys.commands, held[1])
         self._connection = connection
+        self.rounds = Rounds()
         self._worker = worker
         self._own_keys = (
             *(keys.state, keys.lease, keys.commands, keys.deadlines, keys.effects),
@@ -95,6 +97,8 @@ class Lease:
         """The entries after those read so far."""
         unread, entries, count = self._unread, [], 0
         if not unread:
+            await self.stream.wait()
+            await self.rounds.wait()
             unread += await self.stream.next()
         while unread and count < COMMANDS_A_BATCH:
             self._read_to, data = unread.popleft()
@@ -128,7 +132,7 @@ class Lease:
             # A worker that is stopping lets it end, and has no use for its failure.
             self._publishing.add_done_callback(lambda task: task.cancelled() or task.exception())
             stored = asyncio.shield(self._publishing)
-        if type(backlog := await stored) is not int:
+        if type(backlog := await self.rounds.join(stored)) is not int:
             raise LeaseLost(f"partition {self.partition} has passed epoch {self.epoch}")
         self._committed, self._renewed_at = self._read_to, began
         self.results_backlog = backlog

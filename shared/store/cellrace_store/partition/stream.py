@@ -43,11 +43,15 @@ class Stream:
         self._is_behind = True
         self._wake()
 
-    async def next(self) -> list[StreamEntry]:
-        """The entries after those returned so far."""
+    async def wait(self) -> None:
+        """Return once `next` has something to do."""
         if not (self._announced or self._is_behind):
             self._woken = self._loop.create_future()
             await self._woken
+
+    async def next(self) -> list[StreamEntry]:
+        """The entries after those returned so far."""
+        await self.wait()
         announced, self._announced = self._announced, []
         entries = []
         for announcement in () if self._is_behind else announced:
