@@ -1,4 +1,4 @@
-"""Collects a service's garbage in pauses that are too short to hold up a move."""
+"""Collects a service's garbage: the young in short pauses, and the old seldom."""
 
 import asyncio
 import gc
@@ -7,7 +7,8 @@ import time
 
 YOUNG_SECONDS = 0.2
 YOUNG_TO_A_LOOK = 50
-GROWTH = 1.5
+# About 250 MB, which 18,000 closed sockets leave behind. Less is not worth holding up every player.
+LEAST_GROWTH = 3_000_000
 # Growth is counted in small blocks, and a few circles could hold large buffers.
 LONGEST_SECONDS = 3600
 
@@ -16,7 +17,7 @@ async def collect_garbage() -> None:
     """Python counts objects made less objects freed, and steady play keeps that near zero.
 
     So it lets the young pile up, and then takes 100 ms over them. A full collection takes a second
-    with 10,000 connections, and is worth that only when memory has grown.
+    with 10,000 connections, and is worth that only when memory has doubled.
     """
     gc.freeze()
     gc.disable()
@@ -28,7 +29,7 @@ async def collect_garbage() -> None:
                 gc.collect(0)
             blocks = sys.getallocatedblocks()
             kept = min(kept, blocks)
-            if blocks > GROWTH * kept or time.monotonic() > due:
+            if blocks - kept > max(kept, LEAST_GROWTH) or time.monotonic() > due:
                 gc.collect()
                 kept, due = sys.getallocatedblocks(), time.monotonic() + LONGEST_SECONDS
     finally:

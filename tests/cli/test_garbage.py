@@ -16,7 +16,7 @@ class Circle:
 
 async def test_young_circles_are_freed_and_old_ones_once_memory_has_grown(monkeypatch):
     monkeypatch.setattr(garbage, "YOUNG_SECONDS", 0.001)
-    monkeypatch.setattr(garbage, "GROWTH", 1.2)
+    monkeypatch.setattr(garbage, "LEAST_GROWTH", 0)
 
     async def is_freed(circle):
         return circle() is None
@@ -27,7 +27,7 @@ async def test_young_circles_are_freed_and_old_ones_once_memory_has_grown(monkey
             kept = Circle()
             young, old = weakref.ref(Circle()), weakref.ref(kept)
             await eventually(lambda: is_freed(young))
-            kept.load = [object() for _ in range(sys.getallocatedblocks() // 2)]
+            kept.load = [object() for _ in range(sys.getallocatedblocks() * 3 // 2)]
             del kept
             assert not gc.isenabled()
             await eventually(lambda: is_freed(old))
