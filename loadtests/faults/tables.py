@@ -44,7 +44,11 @@ class Table(Players):
     async def visit(self) -> None:
         """A new player claims today's attempt, and gives it up."""
         async with self._client(0) as client:
-            await self._command(await client.create(deal="daily"), "resign")
+            room = await client.create(deal="daily")
+            if room.state.deal is None:
+                self._ledger.accuse("refusal", f"`create` gave {room.id} with no cards")
+            else:
+                await self._command(room, "resign")
 
     async def _solo(self, player: Client, spectator: Client) -> None:
         own = await player.create()

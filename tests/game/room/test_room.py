@@ -11,7 +11,7 @@ from cellrace_store.schema.purposes import QuickMatch, Solo
 from cellrace_store.schema.room_log import Advice, Rules, is_kept
 from cellrace_store.schema.snapshots import Snapshot
 from cellrace_store.schema.updates import Moved
-from tests.game.table import GATEWAY, NOON, Table, person
+from tests.game.table import GATEWAY, NOON, ORIGIN, ROOM, Table, person
 from tests.support.lines import winning_line
 
 
@@ -151,3 +151,13 @@ def test_the_log_gives_the_same_room_and_each_change_has_the_next_version(is_sta
         assert table.reloaded().snapshot(table.now, full=True) == table.state()
     changes = [each.v for _, _, each in table.changes.updates if isinstance(each, Moved | Snapshot)]
     assert changes == list(range(1, table.state().v + 1))
+
+
+def test_a_player_who_returns_to_a_daily_that_is_being_claimed_is_answered_with_its_cards():
+    """A `create` that is sent again finds the attempt, maybe before its room has heard of it."""
+    table = Table(Solo(), "daily", day="2030-03-17")
+    assert table.send(commands.Join, person("a")) is None
+    assert [claim.origin for claim in table.effects(Claim)] == [ORIGIN, ORIGIN]
+    for effect in "first", "second":
+        assert table.send(commands.Claimed, effect, 1, {"a": ("ranked", ROOM)}).phase == "playing"
+    assert table.send(commands.Join, person("a")).phase == "playing"

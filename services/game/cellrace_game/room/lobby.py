@@ -9,6 +9,7 @@ from cellrace_store.schema.commands import Join, Leave, Person, Ready, Remove, S
 from cellrace_store.schema.effects import Listing
 from cellrace_store.schema.envelope import Origin
 from cellrace_store.schema.purposes import QuickMatch
+from cellrace_store.schema.purposes import Solo
 from cellrace_store.schema.room_log import SeatRecord
 from cellrace_store.schema.snapshots import already_started_error
 
@@ -38,6 +39,10 @@ def join(room: Room, command: Join, now: int, out: Changes) -> None:
         room.presence.see(person.id, now, command.origin)
         is_renamed = room.seats[index].player != Player(person.id, person.name)
         room.seats[index].player = Player(person.id, person.name)
+        if room.record.claiming and isinstance(room.record.purpose, Solo):
+            # A solo game has no lobby to wait in, so the answer comes with the cards.
+            countdown.claim(room, out, command.origin)
+            return
         if not countdown.begin_if_ready(room, now, out) and not is_renamed:
             out.answer(command.origin, room.id, room.snapshot(now))
             return
