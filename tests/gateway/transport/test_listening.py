@@ -4,6 +4,7 @@ import asyncio
 import socket
 from contextlib import ExitStack
 
+import httpx
 import pytest
 import uvloop
 from starlette.responses import Response
@@ -38,3 +39,19 @@ def test_a_crowd_does_not_wait_a_turn_of_the_loop_each():
     assert uvloop.run(turns_to_answer_a_crowd(listener)) < CROWD / 4
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(address)
+
+
+async def test_a_request_that_outlasts_the_server_is_answered_unavailable(caplog):
+    listener, begun = socket.create_server(("127.0.0.1", 0)), asyncio.Event()
+
+    async def app(scope, receive, send):
+        begun.set()
+        await asyncio.Future()
+
+    async with httpx.AsyncClient(trust_env=False) as http:
+        asking = asyncio.create_task(http.get(f"http://127.0.0.1:{listener.getsockname()[1]}"))
+        async with running(serve_app(app, [listener])):
+            await begun.wait()
+        answer = await asking
+    assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
+    assert not any(record.exc_info for record in caplog.records)

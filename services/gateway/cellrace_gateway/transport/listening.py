@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ipaddress import ip_network
 
+import msgspec
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cellrace_gateway.transport.http_bounds import BoundedHttp
 from cellrace_gateway.transport.wire import Wire
+from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.limits import FRAME_BYTES
 
 BACKLOG = 4096
@@ -19,6 +22,7 @@ BACKLOG = 4096
 ACCEPTS_A_TURN = 16
 # The kernel would otherwise hold megabytes for a slow reader before our own limit saw any.
 SEND_BUFFER_BYTES = 64 * 1024
+_STOPPING = msgspec.json.encode(Problem("unavailable", "the server is stopping: try again"))
 
 
 class _Server(uvicorn.Server):
@@ -26,6 +30,27 @@ class _Server(uvicorn.Server):
     def capture_signals(self) -> Iterator[None]:
         """The caller stops the server by cancelling it."""
         yield
+
+
+class _Stoppable:
+    """uvicorn cancels what outlasts its stop, and would log that as a fault and answer 500."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        has_answered = False
+
+        async def answer(message: Message) -> None:
+            nonlocal has_answered
+            has_answered = True
+            await send(message)
+
+        try:
+            await self._app(scope, receive, answer)
+        except asyncio.CancelledError:
+            if scope["type"] == "http" and not has_answered:
+                await Response(_STOPPING, 503, media_type="application/json")(scope, receive, send)
 
 
 async def serve_app(
@@ -38,7 +63,7 @@ async def serve_app(
     for listener in listeners:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     config = uvicorn.Config(
-        app,
+        _Stoppable(app),
         http=BoundedHttp,
         ws=Wire if websockets else "none",
         ws_max_size=FRAME_BYTES,
