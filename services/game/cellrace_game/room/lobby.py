@@ -8,8 +8,7 @@ from cellrace_protocol.shapes import Player
 from cellrace_store.schema.commands import Join, Leave, Person, Ready, Remove, StartRace
 from cellrace_store.schema.effects import Listing
 from cellrace_store.schema.envelope import Origin
-from cellrace_store.schema.purposes import QuickMatch
-from cellrace_store.schema.purposes import Solo
+from cellrace_store.schema.purposes import QuickMatch, Solo
 from cellrace_store.schema.room_log import SeatRecord
 from cellrace_store.schema.snapshots import already_started_error
 
