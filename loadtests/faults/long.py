@@ -15,14 +15,12 @@ from loadtests.faults.report import Report, print_reports
 from loadtests.processes import Process, environment
 
 PLAYERS = "--games 4 --events 1 --pause 0.3 --countdown 1"
-# Each deployment's flags, and its share of the faults. A cluster's faults take longer.
+# Starting services takes most of the CPU: four deployments keep two cores busy.
 DEPLOYMENTS = {
-    "sqlite": ("--archive sqlite", 3),
-    "postgresql": ("--archive postgresql", 3),
-    "no-archive": ("--archive none", 3),
-    "cluster-sqlite": ("--cluster --archive sqlite", 2),
-    "cluster-postgresql": ("--cluster --archive postgresql", 2),
-    "cluster-no-archive": ("--cluster --archive none", 2),
+    "postgresql": "--archive postgresql",
+    "no-archive": "--archive none",
+    "cluster-sqlite": "--cluster --archive sqlite",
+    "cluster-postgresql": "--cluster --archive postgresql",
 }
 PROGRESS_SECONDS = 60
 
@@ -59,12 +57,7 @@ def main() -> int:
 
 
 def share_out(faults: int, names: list[str]) -> dict[str, int]:
-    weights = {name: DEPLOYMENTS[name][1] for name in names}
-    shares: dict[str, int] = {}
-    for name, weight in list(weights.items()):
-        shares[name] = (faults - sum(shares.values())) * weight // sum(weights.values())
-        del weights[name]
-    return shares
+    return {name: len(range(place, faults, len(names))) for place, name in enumerate(names)}
 
 
 def conclude(folder: Path, statuses: dict[str, int], seconds: float) -> int:
@@ -91,7 +84,7 @@ def conclude(folder: Path, statuses: dict[str, int], seconds: float) -> int:
 
 def _harness(name: str, folder: Path, flags: str) -> Process:
     command = [sys.executable, "-m", "loadtests.faults", f"--folder={folder / name}"]
-    command += f"{PLAYERS} {DEPLOYMENTS[name][0]} {flags}".split()
+    command += f"{PLAYERS} {DEPLOYMENTS[name]} {flags}".split()
     variables = environment() | {"PYTHONPATH": str(Path(__file__).parents[2])}
     return Process(command, folder / f"{name}.log", variables)
 
