@@ -19,11 +19,24 @@ import psycopg
 from cellrace_store.redis.durability import DURABLE_SETTINGS
 
 CELLRACE = (sys.executable, "-m", "cellrace")
+MOST_PORTS_HELD = 400
+
+_holders: list[int] = []
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    """A port that no other process is given, also while its server is down.
+
+    A socket that is bound and never listens holds it, and a server with SO_REUSEADDR can bind too.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = int(holder.getsockname()[1])
+    _holders.append(holder.detach())
+    if len(_holders) > MOST_PORTS_HELD:
+        os.close(_holders.pop(0))
+    return port
 
 
 def environment(**settings: object) -> dict[str, str]:
