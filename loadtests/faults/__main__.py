@@ -38,6 +38,8 @@ def main() -> int:
         help="where history moves to (sqlite)")  # fmt: skip
     add("--cluster", action="store_true",
         help="three primaries with a replica each, in place of one proxied Redis")  # fmt: skip
+    add("--forked", action="store_true",
+        help="start services quickly: by a fork, and workers with no solver")  # fmt: skip
     add("--linger", type=float, default=20,
         help="seconds for which what has ended stays in Redis: above any stall (20)")  # fmt: skip
     add("--countdown", type=float, default=3, help="seconds before a race (3)")

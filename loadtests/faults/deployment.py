@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cellrace_store.clock import Clock
+from loadtests.faults.forked import Forked
 from loadtests.faults.ledger import Ledger
 from loadtests.faults.mutants import MUTANTS
 from loadtests.faults.patched import TRAPPED, TRAPS
@@ -36,12 +38,18 @@ class Service:
     kind: str
     name: str
     port: int
-    process: Process | None = None
+    process: subprocess.Popen[bytes] | Forked | None = None
 
     @property
-    def popen(self) -> "subprocess.Popen[bytes]":
+    def popen(self) -> subprocess.Popen[bytes] | Forked:
         assert self.process is not None
-        return self.process.popen
+        return self.process
+
+    async def end(self, how: signal.Signals) -> None:
+        self.popen.send_signal(how)
+        async with asyncio.timeout(STOP_SECONDS):
+            while self.popen.poll() is None:
+                await asyncio.sleep(0.01)
 
 
 class Deployment:
@@ -119,23 +127,22 @@ class Deployment:
         )
         variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         log = self.folder / f"{service.name}.log"
-        process = Process(command, log, variables)
-        process.start()
-        service.process = process
+        if plan.forked:
+            service.process = Forked([service.kind, *mutant], log, variables)
+        else:
+            process = Process(command, log, variables)
+            process.start()
+            service.process = process.popen
 
     async def stop(self, service: Service) -> None:
-        """SIGTERM."""
-        service.popen.terminate()
         try:
-            await asyncio.to_thread(service.popen.wait, STOP_SECONDS)
-        except subprocess.TimeoutExpired:
+            await service.end(signal.SIGTERM)
+        except TimeoutError:
             self._ledger.accuse("crash", f"{service.name} outlived SIGTERM by {STOP_SECONDS} s")
         await self.kill(service)
 
     async def kill(self, service: Service) -> None:
-        """SIGKILL."""
-        service.popen.kill()
-        await asyncio.to_thread(service.popen.wait)
+        await service.end(signal.SIGKILL)
 
     async def start_all_at(self, moment: int) -> None:
         """Stop the services that run, and start all with their clocks at `moment`."""

@@ -14,8 +14,8 @@ import msgspec
 from loadtests.faults.report import Report, print_reports
 from loadtests.processes import Process, environment
 
-PLAYERS = "--games 4 --events 1 --pause 0.3 --countdown 1"
-# Starting services takes most of the CPU: four deployments keep two cores busy.
+COMMON = "--forked --games 4 --events 1 --pause 0.3 --countdown 1"
+# Four keep two cores busy.
 DEPLOYMENTS = {
     "postgresql": "--archive postgresql",
     "no-archive": "--archive none",
@@ -84,7 +84,7 @@ def conclude(folder: Path, statuses: dict[str, int], seconds: float) -> int:
 
 def _harness(name: str, folder: Path, flags: str) -> Process:
     command = [sys.executable, "-m", "loadtests.faults", f"--folder={folder / name}"]
-    command += f"{PLAYERS} {DEPLOYMENTS[name]} {flags}".split()
+    command += f"{COMMON} {DEPLOYMENTS[name]} {flags}".split()
     variables = environment() | {"PYTHONPATH": str(Path(__file__).parents[2])}
     return Process(command, folder / f"{name}.log", variables)
 

@@ -24,8 +24,12 @@ def die_if_trapped(step: steps.Step) -> None:
         os._exit(TRAPPED)
 
 
-if __name__ == "__main__":
+def run() -> None:
     patch.object(steps, "done", die_if_trapped).start()
     if len(sys.argv) > 2:
         MUTANTS[sys.argv.pop()][1]()
     main()
+
+
+if __name__ == "__main__":
+    run()

@@ -18,4 +18,5 @@ class Plan:
     countdown: float
     patience: float
     cluster: bool = False
+    forked: bool = False
     mutant: str | None = None

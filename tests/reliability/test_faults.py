@@ -36,7 +36,7 @@ RUNS = {
     f"--faults {len(NEED_CLUSTER)} --kinds {' '.join(NEED_CLUSTER)}",
     # The first round of faults has each kind once, and the later ones go by their weights.
     "archive": "--days 0 --games 5 --events 0 --archive postgresql --linger 3 --faults 11 "
-    f"--kinds {' '.join(NEED_ARCHIVE)}",
+    f"--forked --kinds {' '.join(NEED_ARCHIVE)}",
 }
 # For each mutant, what brings it out, and the violation that the checker must report.
 MUTANTS = {
