@@ -52,6 +52,13 @@ class Feed:
         self._presence: Presence | None = None
         self._audiences: list[tuple[Sight, Codec, list[Client]]] | None = None
 
+    def has_overtaken(self, room: Snapshot, asked_at: int = -1) -> bool:
+        """Whether the snapshot may just be late, as from a primary that hung and has woken.
+
+        One that is below the `v` at which it was asked for shows that the store has gone back.
+        """
+        return asked_at <= room.v < self.v
+
     def show(self, room: Snapshot, but: Client | None = None, again: bool = False) -> None:
         """Bring the followers to this snapshot, unless they are there already and not `again`."""
         self.is_stale = False

@@ -41,13 +41,18 @@ class Feeds:
     async def enter(self, client: Client, viewer: Viewer, command: Command, ref: Ref) -> Reply:
         """Send a command. If the reply is a snapshot, the client gets it and follows from there."""
         feed = await self._subscribed(command.room)
+        asked_at, is_late = feed.v, False
 
         def on_reply(reply: Reply) -> None:
+            nonlocal is_late
             if isinstance(reply, Snapshot) and client.is_open:
-                feed.enter(reply, client, viewer, ref)
-                self._changed.add(feed)
+                is_late = feed.has_overtaken(reply, asked_at)
+                if not is_late:
+                    feed.enter(reply, client, viewer, ref)
+                    self._changed.add(feed)
 
-        return await self._workers.ask(command, on_reply)
+        reply = await self._workers.ask(command, on_reply)
+        return await self.enter(client, viewer, Look(feed.room, None), ref) if is_late else reply
 
     async def enter_ended(self, client: Client, viewer: Viewer, room: str, ref: Ref) -> None:
         """Follow an ended room, which needs no worker."""
@@ -117,13 +122,19 @@ class Feeds:
             if (feed := self._feeds.get(update.room)) is None:
                 return
             if isinstance(update, Snapshot):
-                feed.show(update)
+                self._show(feed, update)
             elif isinstance(update, Present):
                 feed.pass_presence(update)
             elif isinstance(update, Reacted):
                 feed.pass_reaction(update)
             elif update.v > feed.v:
                 self._catch_up(feed)
+
+    def _show(self, feed: Feed, room: Snapshot, asked_at: int = -1) -> None:
+        if feed.has_overtaken(room, asked_at):
+            self._catch_up(feed)
+        else:
+            feed.show(room)
 
     def _receive_move(self, move: Moved) -> None:
         feed, asker = self._feeds.get(move.room), self._workers.claim(move.origin)
@@ -148,12 +159,12 @@ class Feeds:
         feed.is_stale = True
         if feed.followers and feed not in self._catching_up:
             self._catching_up.add(feed)
-            self._workers.request(Look(feed.room, None), partial(self._caught_up, feed))
+            self._workers.request(Look(feed.room, None), partial(self._caught_up, feed, feed.v))
 
-    def _caught_up(self, feed: Feed, reply: Reply) -> None:
+    def _caught_up(self, feed: Feed, asked_at: int, reply: Reply) -> None:
         self._catching_up.discard(feed)
         if isinstance(reply, Snapshot):
-            feed.show(reply)
+            self._show(feed, reply, asked_at)
         elif isinstance(reply, Failed) and reply.code == "unavailable":
             self._changed.add(feed)
         else:
