@@ -1,12 +1,14 @@
 """A worker's reading of a stream, whose announcements may be lost, late or false."""
 
+import asyncio
+
 import pytest
 
 from cellrace_store.errors import LeaseLost
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.lease import Lease
-from cellrace_store.partition.sender import Sender, deliver
+from cellrace_store.partition.sender import LONGEST_GAP, WRITES_UNDER_WAY, Sender, deliver
 from cellrace_store.schema.commands import Tick
 from cellrace_store.store import Store
 from tests.support.services import eventually
@@ -92,3 +94,23 @@ async def test_only_a_command_that_a_worker_is_there_for_skips_the_disk(new_redi
     lease = await Lease.acquire(store.connection, 0, "worker")
     assert await names_after(lease) == ["no worker", "a result"]
     await store.close()
+
+
+async def test_a_few_writes_go_ahead_of_their_answers_and_all_keep_their_order(new_redis):
+    server = new_redis()
+    store, other = await Store.open(server.url), await Store.open(server.url)
+    sender = Sender(store.connection, on_failure=lambda commands, cause: pytest.fail(cause))
+    names = [str(number) for number in range(WRITES_UNDER_WAY + 3)]
+
+    async def have_come():
+        return await other.connection.call("XLEN", KEYS.commands) == WRITES_UNDER_WAY + 1
+
+    await other.connection.call("CLIENT", "PAUSE", 10_000, "WRITE")
+    for name in names:
+        sender.send(0, Tick(f"0-{name}", None))
+        await asyncio.sleep(2 * LONGEST_GAP)
+    await other.connection.call("CLIENT", "UNPAUSE")
+    await eventually(have_come)
+    assert await names_after(await Lease.acquire(other.connection, 0, "worker")) == names
+    await store.close()
+    await other.close()

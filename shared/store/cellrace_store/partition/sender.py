@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -19,6 +20,8 @@ UNSENT_COMMANDS = 20_000
 # writes for this long times the share of a core that it has lately used: an idle one not at all.
 LONGEST_GAP = 0.012
 LOAD_SECONDS = 0.25
+# Redis answers nothing during an fsync. A command that waited for that answer would miss a commit.
+WRITES_UNDER_WAY = 8
 _BEHIND = "the game workers are too far behind"
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -27,8 +30,8 @@ _encode = msgspec.msgpack.Encoder().encode
 class Sender:
     """Commands that may be lost go to `on_failure`.
 
-    A partition has one write under way at a time, so its commands keep their order even where a
-    cluster redirects one.
+    On a cluster a partition has one write under way at a time, so its commands keep their order
+    where one is redirected.
     """
 
     def __init__(
@@ -40,7 +43,8 @@ class Sender:
         self._on_failure = on_failure
         self._loop = asyncio.get_running_loop()
         self._unsent: dict[int, list[Command]] = {}
-        self._writing: set[int] = set()
+        self._writing: Counter[int] = Counter()
+        self._most_writing = 1 if connection.is_cluster else WRITES_UNDER_WAY
         self._flush: asyncio.Handle | None = None
         self._flushed_at = self._gap = 0.0
         self._load_since = (time.monotonic(), time.thread_time())
@@ -68,8 +72,9 @@ class Sender:
 
     def _write_all(self) -> None:
         self._flush, self._flushed_at = None, time.monotonic()
-        for partition in self._unsent.keys() - self._writing:
-            self._write(partition)
+        for partition in list(self._unsent):
+            if self._writing[partition] < self._most_writing:
+                self._write(partition)
         if (seconds := self._flushed_at - self._load_since[0]) > LOAD_SECONDS:
             used = time.thread_time()
             self._gap = LONGEST_GAP * (used - self._load_since[1]) / seconds
@@ -79,14 +84,14 @@ class Sender:
         entry = self._unsent.pop(partition)
         if is_cut := len(entry) > COMMANDS_AN_ENTRY:
             entry, self._unsent[partition] = entry[:COMMANDS_AN_ENTRY], entry[COMMANDS_AN_ENTRY:]
-        self._writing.add(partition)
+        self._writing[partition] += 1
         on_reply = partial(self._written, partition, entry, is_cut)
         self._connection.send_script(
             "send", _keys(partition), (STREAM_ENTRIES, _encode(entry)), on_reply
         )
 
     def _written(self, partition: int, entry: list[Command], is_cut: bool, reply: object) -> None:
-        self._writing.remove(partition)
+        self._writing[partition] -= 1
         if reply != 1:
             # Those behind it would only be refused as out of order.
             lost = entry + self._unsent.pop(partition, [])
