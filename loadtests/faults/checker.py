@@ -164,12 +164,16 @@ class Checker:
 
         async def left() -> Violation | None:
             await asyncio.sleep(5 * POLL_SECONDS)
-            if lists := await store.connection.call("ZCARD", chores.LISTS):
-                return "unarchived", f"{lists} lists of games are in Redis"
-            if closed := await days.closed_days(store):
-                return "unarchived", f"the closed days {closed} are in Redis"
             rooms = await self._records(await self._in_redis("room"))
             ended = {room for room, record in rooms.items() if record.phase == "ended"}
+            # An ended game stays for as long as its room runs, as it may with a rival who has left.
+            running = rooms.keys() - ended
+            for mark in await store.connection.call("ZRANGE", chores.LISTS, 0, -1):
+                player, _, awaited_room = mark.decode().partition(" ")
+                if awaited_room not in running:
+                    return "unarchived", f"a list of {player}'s games is in Redis"
+            if closed := await days.closed_days(store):
+                return "unarchived", f"the closed days {closed} are in Redis"
             if ended := ended | (await self._in_redis("event") & self._ledger.events.keys()):
                 return "unarchived", f"the ended {min(ended)} is in Redis"
             return None

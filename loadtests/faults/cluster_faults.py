@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from redis.crc import key_slot
 
@@ -98,14 +99,19 @@ class ClusterFaults:
         await destroy(frozen)
 
     async def fail_over(self, shard: Shard) -> None:
-        """CLUSTER FAILOVER. The voters may refuse one that comes soon after the last."""
+        """CLUSTER FAILOVER, until the old primary follows the new one.
+
+        One that comes soon after the last may be refused by the voters. Or the replica counts its
+        votes of last time, is a primary for a moment, and steps down again.
+        """
+        is_handed_over = partial(is_in_sync, shard.replica, shard.primary)
         async with asyncio.timeout(STEP_SECONDS):
-            while not await is_primary(shard.replica):
-                await ask(shard.replica, "CLUSTER", "FAILOVER")
+            while not await is_handed_over():
+                if not await is_primary(shard.replica):
+                    await ask(shard.replica, "CLUSTER", "FAILOVER")
                 with suppress(TimeoutError):
-                    await until(lambda: is_primary(shard.replica), HANDOVER_SECONDS)
+                    await until(is_handed_over, HANDOVER_SECONDS)
         shard.swap()
-        await until(lambda: is_in_sync(shard.primary, shard.replica))
         await self._until_resumed()
 
     async def move_slots(self, _: Shard) -> None:
