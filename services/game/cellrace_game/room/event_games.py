@@ -19,8 +19,7 @@ def may_open(command: SetGame, now: int) -> bool:
     A gateway has looked in the archive first. The event's own command has not, and may be a late
     repeat for a room that has gone there. It only needs to make one that it may have overtaken.
     """
-    is_early = command.stage in ("wait", "start") and now < command.starts_at + OVERTAKING_MS
-    return command.origin is not None or is_early
+    return command.origin is not None or now < command.starts_at + OVERTAKING_MS
 
 
 def report_missing(command: SetGame, out: Changes) -> None:
@@ -46,6 +45,9 @@ def open_room(command: SetGame, player: Player, now: int) -> Room:
 def set_game(room: Room, command: SetGame, now: int, out: Changes) -> None:
     """Bring the room to the command's stage, unless it is there or past it."""
     record, purpose, stage = room.record, _purpose(room), command.stage
+    if stage in ("start", "end") and record.created_at >= command.ends_at:
+        # The event may have been told by now that there was no such room.
+        stage = "cancel"
     if command.origin is not None:
         room.presence.see(command.player, now, command.origin)
     if record.phase == "countdown" and purpose.ends_at is None:
