@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 from importlib.resources import files
 
@@ -69,16 +70,24 @@ async def test_a_new_version_shows_at_once_and_replaces_the_offline_copy(
     words.write_text(words.read_text().replace('"Skip"', '"Skip, anew"'))
     monkeypatch.setenv("PYTHONPATH", str(package.parent))
 
+    devtools = await page.context.new_cdp_session(page)
+    versions = asyncio.Queue()
+    devtools.once("ServiceWorker.workerVersionUpdated", versions.put_nowait)
+    await devtools.send("ServiceWorker.enable")
+    [old_worker] = (await asyncio.wait_for(versions.get(), PATIENCE_SECONDS))["versions"]
+
     async def is_replaced():
-        # Chromium changes workers only in a lull after a request, or else half a minute later.
-        await page.evaluate("fetch('/healthz').then(() => new Promise((r) => setTimeout(r, 2000)))")
+        # A request can wake the old worker just as it gives way. The new one then waits until it
+        # is stopped for idling, which Chromium does not do under a debugger.
+        if await page.evaluate("navigator.serviceWorker.ready.then((found) => !!found.waiting)"):
+            await devtools.send("ServiceWorker.stopWorker", {"versionId": old_worker["versionId"]})
         return old_copy not in await page.evaluate("caches.keys()")
 
     with serve(tmp_path, gateways=1, workers=1) as upgraded:
         network.lead_to(upgraded.url)
         await page.reload()
         await expect(page.get_by_role("link", name="Skip, anew")).to_be_visible()
-        await eventually(is_replaced, 100)
+        await eventually(is_replaced, PATIENCE_SECONDS)
         await left_open.get_by_role("link", name="Skip", exact=True).click()
         await expect(left_open.locator(f'script:not([src^="{old_copy}"])')).to_be_attached()
         network.cut()

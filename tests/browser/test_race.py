@@ -187,7 +187,9 @@ async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost
             await lobby.until(lambda state: any(seat.ready for seat in state.seats))
         await lobby.leave()
         await expect(page.locator(".toasts")).to_contain_text("The match did not start")
-    await expect(page.get_by_role("heading")).to_have_text("Looking for a rival on today’s deal…")
+    await expect(
+        page.get_by_role("heading", name="Looking for a rival on today’s deal…")
+    ).to_be_visible()
     seconds = int((await page.get_by_role("timer").text_content()).split(":")[1])
     assert seconds >= 5, "the search counts from the first press"
     await page.clock.fast_forward(3000)
@@ -221,7 +223,7 @@ async def test_a_search_in_a_hidden_tab_calls_its_player_and_stops_if_they_stay_
     await visitor.clock.fast_forward(8000)
     await button(visitor, "Steady bot").click()
     await dealt(visitor)
-    await expect(absent.get_by_role("heading")).to_have_text("The search has stopped")
+    await expect(absent.get_by_role("heading", name="The search has stopped")).to_be_visible()
 
 
 async def test_a_race_shows_renames_and_deletions_and_names_bots_in_russian(visit, server):
