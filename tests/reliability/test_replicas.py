@@ -116,6 +116,21 @@ async def test_all_goes_on_after_a_switchover_that_leaves_the_old_links_open(pai
     assert (await pair.store.logs.record(pair.room)).seats[0].commands == ["6a", "6b"]
 
 
+@pytest.mark.parametrize("pair", [0, 1], indirect=True)
+async def test_subscriptions_that_reach_a_replica_while_the_address_changes_are_made_again(pair):
+    def are_at(server):
+        channels = str(ask(server, "PUBSUB", "SHARDCHANNELS"))
+        return ":commands" in channels and pair.room in channels
+
+    pair.proxy.redis_port = pair.replica.port
+    await asyncio.to_thread(ask, pair.primary, "CLIENT", "KILL", "TYPE", "pubsub")
+    await asyncio.to_thread(wait_for, lambda: are_at(pair.replica), "the stray subscriptions")
+    pair.proxy.redis_port = pair.primary.port
+
+    await until_stored(pair, 2, "6b")
+    await asyncio.to_thread(wait_for, lambda: are_at(pair.primary), "the subscriptions")
+
+
 @pytest.mark.parametrize("pair", [0], indirect=True)
 async def test_without_the_flag_nothing_waits_and_status_says_what_is_at_stake(pair):
     assert "can lose the last moves" in " ".join((await status_of(pair.primary))["notes"])

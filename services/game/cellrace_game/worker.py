@@ -38,7 +38,7 @@ class Worker:
         # Ticks and outcomes are sent again until they are committed, so a failure needs no care.
         self._sender = Sender(store.connection, on_failure=lambda commands, cause: None)
         self._countdown_ms = countdown_ms
-        self._subscriptions = Subscriptions(store.connection.topology, self._hear)
+        self._subscriptions = Subscriptions(store.connection, self._hear)
         # By the channel on which its stream's entries are announced.
         self._running: dict[bytes, Partition] = {}
         self._rounds: defaultdict[Node, Rounds] = defaultdict(Rounds)

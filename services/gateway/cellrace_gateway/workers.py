@@ -46,7 +46,7 @@ class Workers:
         self._store = store
         self._sender = Sender(store.connection, self._fail)
         self._subscribers: list[Subscriber] = []
-        self._subscriptions = Subscriptions(store.connection.topology, self._receive)
+        self._subscriptions = Subscriptions(store.connection, self._receive)
         # Each with its command, unless that has been sent a second time.
         self._awaited: dict[int, tuple[OnReply, Command | None]] = {}
         self._putting_back: set[asyncio.Task[None]] = set()

@@ -8,6 +8,7 @@ from itertools import count
 
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.address import Node
+from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Link, OnMessage, OnReply, settle
 from cellrace_store.redis.nodes import Nodes
 
@@ -85,8 +86,9 @@ class Subscriber:
 
 
 class Subscriptions:
-    def __init__(self, nodes: Nodes, on_message: OnMessage) -> None:
-        self._nodes = nodes
+    def __init__(self, connection: Connection, on_message: OnMessage) -> None:
+        self._connection = connection.unconfirmed
+        self._nodes = connection.topology
         self._on_message = on_message
         self._subscribers: set[Subscriber] = set()
         self._links: dict[Node, Link] = {}
@@ -122,6 +124,15 @@ class Subscriptions:
         self._links = {node: link for node, link in self._links.items() if not link.is_closed}
         for node, link in self._links.items():
             link.send(("PING",), partial(self._note_pong, node))
+        for one in {each.link: each for each in self._subscribers}.values():
+            if one.link and one.is_connected:
+                call = ("PUBSUB", "SHARDNUMSUB", one.first)
+                self._connection.send(call, partial(self._note_count, one, one.link), one.first)
+
+    def _note_count(self, subscriber: Subscriber, link: Link, reply: object) -> None:
+        """While an address changes servers, a link can reach a replica, and hear nothing there."""
+        if reply == [subscriber.first.encode(), 0] and subscriber in self._subscribers:
+            link.close("they were not at the server that takes the writes")
 
     def _note_pong(self, node: Node, reply: object) -> None:
         if not isinstance(reply, StoreUnavailable):
