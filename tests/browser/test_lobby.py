@@ -47,7 +47,7 @@ async def test_the_host_starts_a_titled_race_without_those_who_are_not_ready(vis
     await host.get_by_label("Title").fill("<i>Friday</i>")
     await host.get_by_label("Seats").select_option("4")
     await button(host, "Create the race").click()
-    await expect(host.get_by_role("heading", name="<i>Friday</i>")).to_be_visible()
+    await expect(host.get_by_role("heading", name="<i>Friday</i>", exact=True)).to_be_visible()
     await expect(host.get_by_alt_text("QR code")).to_have_attribute("src", re.compile("^data:"))
     await expect(host.get_by_label("What should the others call you?")).to_be_hidden()
     await get_ready(host)

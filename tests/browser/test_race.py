@@ -188,7 +188,7 @@ async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost
         await lobby.leave()
         await expect(page.locator(".toasts")).to_contain_text("The match did not start")
     await expect(
-        page.get_by_role("heading", name="Looking for a rival on today’s deal…")
+        page.get_by_role("heading", name="Looking for a rival on today’s deal…", exact=True)
     ).to_be_visible()
     seconds = int((await page.get_by_role("timer").text_content()).split(":")[1])
     assert seconds >= 5, "the search counts from the first press"
@@ -223,7 +223,9 @@ async def test_a_search_in_a_hidden_tab_calls_its_player_and_stops_if_they_stay_
     await visitor.clock.fast_forward(8000)
     await button(visitor, "Steady bot").click()
     await dealt(visitor)
-    await expect(absent.get_by_role("heading", name="The search has stopped")).to_be_visible()
+    await expect(
+        absent.get_by_role("heading", name="The search has stopped", exact=True)
+    ).to_be_visible()
 
 
 async def test_a_race_shows_renames_and_deletions_and_names_bots_in_russian(visit, server):
