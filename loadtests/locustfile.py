@@ -12,7 +12,7 @@ from locust import FastHttpUser, between, events, task
 from cellrace_engine import Game
 from cellrace_protocol import messages, requests
 from cellrace_solver import warm_up
-from loadtests.lines import winning_line
+from loadtests.support.lines import winning_line
 from loadtests.visitor import PATIENCE_SECONDS, GaveUp, Visitor, expect, timed
 
 UNDO_CHANCE = 0.03

@@ -9,8 +9,8 @@ from typing import Literal
 import cyclopts
 
 from cellrace.running import allow_many_sockets
-from loadtests.processes import free_port
-from loadtests.stack import cellrace
+from loadtests.support.processes import free_port
+from loadtests.support.stack import cellrace
 
 ROOT = Path(__file__).parents[1]
 DAY_SECONDS = 86_400

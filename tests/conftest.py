@@ -8,7 +8,7 @@ import pytest
 
 from cellrace.main import main
 from cellrace_store.store import Store
-from loadtests.processes import PostgresServer, RedisServer
+from loadtests.support.processes import PostgresServer, RedisServer
 from tests.support.stack import serve
 
 TESTS = Path(__file__).parent

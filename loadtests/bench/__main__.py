@@ -12,9 +12,7 @@ from loadtests.bench import (
     crowds,
     disk,
     events,
-    growth,
     history,
-    links,
     memory,
     moves,
     restarts,
@@ -26,7 +24,6 @@ from loadtests.bench import (
 BENCHMARKS = (
     moves.peers,
     moves.lone,
-    moves.wire,
     moves.scatter,
     disk.slow_disk,
     soak.soak,
@@ -36,11 +33,9 @@ BENCHMARKS = (
     school.school,
     events.event,
     memory.memory,
-    growth.growth,
     history.history,
     history.long_room,
     spread.spread,
-    links.links,
 )
 
 

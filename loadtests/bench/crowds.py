@@ -8,7 +8,7 @@ from loadtests.bench.figures import Figure
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.sockets import fetch_json
 from loadtests.bench.traffic import measure, quantile
-from loadtests.stack import cellrace
+from loadtests.support.stack import cellrace
 
 
 async def rush(*, players: int = 5000, seconds: float = 10) -> list[Figure]:

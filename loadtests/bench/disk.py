@@ -17,7 +17,7 @@ from loadtests.bench.figures import Figure
 from loadtests.bench.moves import LONE_PAUSE_SECONDS, STEADY_RATE, WARM_UP_SECONDS, lone_waits
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.traffic import Window, measure
-from loadtests.stack import Stack, cellrace
+from loadtests.support.stack import Stack, cellrace
 
 SHIM = Path(__file__).with_name("slow_fsync.c")
 SAMPLES = 40

@@ -14,8 +14,8 @@ from loadtests.bench.figures import Figure
 from loadtests.bench.player import Ledger, Player, Seen, until
 from loadtests.bench.sockets import fetch_json
 from loadtests.bench.traffic import Window, measure
-from loadtests.lines import winning_line
-from loadtests.stack import cellrace
+from loadtests.support.lines import winning_line
+from loadtests.support.stack import cellrace
 
 SECONDS_A_MOVE = 3
 ENTRANTS_A_SPECTATOR = 5

@@ -21,8 +21,8 @@ from loadtests.bench.figures import Figure, median_of
 from loadtests.bench.past import Past, fill
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.sockets import fetch
-from loadtests.lines import endless_line
-from loadtests.stack import READY, Stack, cellrace
+from loadtests.support.lines import endless_line
+from loadtests.support.stack import READY, Stack, cellrace
 
 MIB = 1 << 20
 REQUESTS = 200

@@ -12,8 +12,8 @@ from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.sockets import fetch, fetch_json
-from loadtests.lines import winning_line
-from loadtests.stack import Stack, cellrace
+from loadtests.support.lines import winning_line
+from loadtests.support.stack import Stack, cellrace
 
 KIB = 1024
 WARM_UP_CONNECTIONS = 200

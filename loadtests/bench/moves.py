@@ -9,11 +9,11 @@ from time import perf_counter
 
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure, median_of
-from loadtests.bench.peers import CELLRACE, COLYSEUS, PLAIN_ASGI, STARLETTE, Peer, node
+from loadtests.bench.peers import CELLRACE, COLYSEUS, STARLETTE, Peer, node
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.traffic import Window, measure
-from loadtests.lines import endless_line
-from loadtests.stack import Stack, cellrace
+from loadtests.support.lines import endless_line
+from loadtests.support.stack import Stack, cellrace
 
 STEADY_RATE = 2000
 WARM_UP_SECONDS = 1.5
@@ -88,17 +88,6 @@ async def peers(*, connections: int = 1000, seconds: float = 5, rounds: int = 5)
         ratio("median, steady", COLYSEUS, 3),
         Figure("p99 of cellrace, steady", found[CELLRACE]["p99, steady"].value, "ms", 15),
     ]
-
-
-async def wire(*, connections: int = 1000, seconds: float = 5, rounds: int = 3) -> list[Figure]:
-    """What the gateway's own framing gains over plain ASGI."""
-    found = await interleaved([CELLRACE, PLAIN_ASGI], connections, seconds, rounds)
-    ratios = [
-        Figure(f"{name}: wire / ASGI", ours.value / found[PLAIN_ASGI][name].value, "×", most)
-        for name, most in (("CPU a move, saturated", 0.75), ("CPU a move, steady", None))
-        for ours in [found[CELLRACE][name]]
-    ]
-    return [*(figure for figures in found.values() for figure in figures.values()), *ratios]
 
 
 async def scatter(

@@ -25,8 +25,8 @@ from cellrace_store.data.summaries import encode_summary
 from cellrace_store.data.totals import Totals
 from cellrace_store.store import Store
 from loadtests.bench import traffic
-from loadtests.lines import winning_line
-from loadtests.stack import Stack
+from loadtests.support.lines import winning_line
+from loadtests.support.stack import Stack
 
 REGULARS_SHARE = 20
 ROWS_A_WRITE = 20_000

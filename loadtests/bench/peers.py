@@ -13,7 +13,7 @@ import msgspec
 
 from loadtests.bench.player import Player
 from loadtests.bench.sockets import Socket, fetch_json
-from loadtests.stack import Stack, cellrace, running
+from loadtests.support.stack import Stack, cellrace, running
 
 COLYSEUS_FOLDER = Path(__file__).with_name("colyseus")
 OLDEST_NODE = 22
@@ -76,7 +76,6 @@ def _module(name: str) -> tuple[str, ...]:
 
 
 CELLRACE = Peer("cellrace", cellrace)
-PLAIN_ASGI = Peer("cellrace on plain ASGI", partial(cellrace, *_module("plain_asgi")))
 STARLETTE = Peer("starlette alone", partial(running, *_module("starlette_alone")))
 COLYSEUS = Peer(
     "Colyseus", lambda: running(node(), str(COLYSEUS_FOLDER / "server.js")), ColyseusPlayer

@@ -12,8 +12,8 @@ from loadtests.bench.figures import Figure
 from loadtests.bench.player import PATIENCE_SECONDS, Ledger, Player
 from loadtests.bench.returning import Returning, ReturningPage
 from loadtests.bench.soak import SECONDS_A_MOVE
-from loadtests.processes import free_port, service
-from loadtests.stack import Stack, cellrace
+from loadtests.support.processes import free_port, service
+from loadtests.support.stack import Stack, cellrace
 
 MOST_SECONDS = 5
 

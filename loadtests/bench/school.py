@@ -10,8 +10,8 @@ from typing import Any
 from cellrace_client import Client, Event, RequestError
 from cellrace_protocol import messages, requests
 from loadtests.bench.figures import Figure
-from loadtests.lines import winning_line
-from loadtests.stack import cellrace
+from loadtests.support.lines import winning_line
+from loadtests.support.stack import cellrace
 
 ARRIVAL_SECONDS = 10
 PATIENCE_SECONDS = 600

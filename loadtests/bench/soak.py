@@ -20,8 +20,8 @@ from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.traffic import Window, quantile
-from loadtests.lines import winning_line
-from loadtests.stack import Stack, cellrace
+from loadtests.support.lines import winning_line
+from loadtests.support.stack import Stack, cellrace
 
 SECONDS_A_MOVE = 3
 SAMPLES = 10

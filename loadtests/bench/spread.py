@@ -11,9 +11,9 @@ from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
 from loadtests.bench.memory import play_out, samples_of
 from loadtests.bench.player import PATIENCE_SECONDS, Ledger, Player
-from loadtests.cluster import RedisCluster
-from loadtests.lines import endless_line
-from loadtests.stack import cellrace
+from loadtests.support.cluster import RedisCluster
+from loadtests.support.lines import endless_line
+from loadtests.support.stack import cellrace
 
 MOVES_A_GAME = 10
 

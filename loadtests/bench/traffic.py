@@ -10,8 +10,8 @@ from time import perf_counter
 from typing import TypeVar
 
 from loadtests.bench.player import Ledger, Player
-from loadtests.lines import endless_line
-from loadtests.stack import Stack
+from loadtests.support.lines import endless_line
+from loadtests.support.stack import Stack
 
 DEALS = range(1, 201)
 AT_ONCE = 100

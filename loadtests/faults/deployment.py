@@ -20,7 +20,7 @@ from loadtests.faults.patched import TRAPPED, TRAPS
 from loadtests.faults.plan import Plan
 from loadtests.faults.proxy import Proxy
 from loadtests.faults.replicated import ReplicatedCluster
-from loadtests.processes import (
+from loadtests.support.processes import (
     CELLRACE,
     PostgresServer,
     Process,

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from loadtests.faults.report import Report, print_reports
-from loadtests.processes import Process, environment
+from loadtests.support.processes import Process, environment
 
 COMMON = "--forked --games 4 --events 1 --pause 0.3 --countdown 1"
 # Four keep two cores busy.

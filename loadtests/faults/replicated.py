@@ -13,8 +13,8 @@ from typing import Any
 
 from redis import ResponseError
 
-from loadtests import cluster
-from loadtests.cluster import ClusterNode, RedisCluster
+from loadtests.support import cluster
+from loadtests.support.cluster import ClusterNode, RedisCluster
 
 POLL_SECONDS = 0.05
 STEP_SECONDS = 60

@@ -14,7 +14,7 @@ from cellrace_archive.urls import sqlite_url
 from cellrace_store.errors import ArchiveUnavailable, StoreUnusable
 from cellrace_store.history.progress import progress
 from cellrace_store.store import Store
-from loadtests.processes import free_port
+from loadtests.support.processes import free_port
 
 
 def test_the_migrations_make_the_schema(archive_url):

@@ -17,7 +17,7 @@ from cellrace_store.history import days, lists, logs, sweep
 from cellrace_store.history.move_back import move_back
 from cellrace_store.history.steps import STEPS
 from cellrace_store.schema.results import Attempted
-from loadtests.cluster import RedisCluster
+from loadtests.support.cluster import RedisCluster
 from tests.archive.past import FIRST_DAY, Died, dying_after, tally
 
 

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from cellrace_client import Client
 from cellrace_store.clock import day_end
-from loadtests.processes import free_port
+from loadtests.support.processes import free_port
 from tests.browser.pages import CLIPBOARD, faults_of, visit_as
 from tests.browser.table import button, dealt, line_for, resign, room_of, stat, stored, win
 from tests.support import games

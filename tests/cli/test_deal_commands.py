@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from cellrace_engine import TranslationError, replay, translate
-from loadtests.processes import CELLRACE
+from loadtests.support.processes import CELLRACE
 from tests.engine.vectors import cases
 
 SOLUTION = cases("imports")[0]["text"]

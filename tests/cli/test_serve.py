@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from cellrace_client import Client
-from loadtests.processes import CELLRACE, environment, free_port, has_ended, wait_for
+from loadtests.support.processes import CELLRACE, environment, free_port, has_ended, wait_for
 from tests.support.games import ranked
 from tests.support.lines import winning_line
 from tests.support.stack import serve

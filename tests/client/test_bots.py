@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from cellrace_client import Client
-from loadtests.processes import CELLRACE
+from loadtests.support.processes import CELLRACE
 
 PAGE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
 FIRST, RACER, CONTEST = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

@@ -8,7 +8,7 @@ import pytest
 from cellrace_client import Client, RequestError
 from cellrace_engine import Game
 from cellrace_store.schema.room_log import line_of
-from loadtests.processes import free_port
+from loadtests.support.processes import free_port
 from tests.support.lines import winning_line
 
 

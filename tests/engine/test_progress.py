@@ -2,8 +2,8 @@ import pytest
 
 from cellrace_engine import Game, Refusal, replay, translate
 from cellrace_solver import pacing
-from loadtests.lines import winning_line
-from loadtests.solver_progress import distances
+from loadtests.solver.progress import distances
+from loadtests.support.lines import winning_line
 from tests.engine.vectors import cases
 
 CATALOGUE_WINS = [

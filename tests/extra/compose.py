@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from loadtests.processes import (
+from loadtests.support.processes import (
     CELLRACE,
     PostgresServer,
     Process,

@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from cellrace_client import Client, RequestError
 from cellrace_gateway.access.addresses import PLAYERS
 from cellrace_store import keys
-from loadtests.processes import wait_for
+from loadtests.support.processes import wait_for
 from tests.extra.compose import GATEWAYS, Compose, configured
 from tests.hosting.tools import client_of, output_of
 from tests.support.games import daily_race

@@ -8,7 +8,7 @@ import redis
 
 from cellrace_store import keys
 from cellrace_store.clock import Clock
-from loadtests.processes import RedisServer, free_port, service, wait_for
+from loadtests.support.processes import RedisServer, free_port, service, wait_for
 from tests.support.deals import stock
 from tests.support.sockets import call, greeted_socket, is_ready
 from tests.support.stack import COUNTDOWN_SECONDS

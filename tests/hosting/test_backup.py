@@ -15,8 +15,8 @@ from cellrace_store.backup.items import read_items
 from cellrace_store.backup.live_copy import copy_redis
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.connection import Connection
-from loadtests.cluster import RedisCluster
-from loadtests.processes import CELLRACE, environment
+from loadtests.support.cluster import RedisCluster
+from loadtests.support.processes import CELLRACE, environment
 from tests.hosting.tools import client_of, contents, output_of, refusal_of
 from tests.support.lines import winning_line
 from tests.support.services import running

@@ -9,7 +9,7 @@ import pytest
 from cellrace_archive.urls import sqlite_url
 from cellrace_store.backup import restore
 from cellrace_store.errors import StoreUnavailable
-from loadtests.processes import free_port, service, wait_for
+from loadtests.support.processes import free_port, service, wait_for
 from tests.hosting.test_fixtures import without_additions
 from tests.hosting.tools import ROOT, client_of, contents, output_of, refusal_of
 from tests.support.stack import serve

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from loadtests.processes import wait_for
+from loadtests.support.processes import wait_for
 from tests.hosting.tools import ROOT, output_of, program
 
 DEPLOY = ROOT / "deploy"

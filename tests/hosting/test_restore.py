@@ -11,7 +11,7 @@ from cellrace_store.backup.file import End, Keys, Reader, Writer
 from cellrace_store.backup.items import NEVER, Item
 from cellrace_store.errors import StoreUnusable
 from cellrace_store.format import FORMAT
-from loadtests.processes import CELLRACE
+from loadtests.support.processes import CELLRACE
 from tests.hosting.tools import client_of, contents, output_of, refusal_of
 
 META = Item(keys.META.encode(), "hash", NEVER, [b"format", b"1", b"partitions", b"4"])

@@ -9,7 +9,7 @@ import httpx
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
 
-from loadtests.processes import CELLRACE
+from loadtests.support.processes import CELLRACE
 from tests.hosting.tools import ROOT
 from tests.support.lines import winning_line
 from tests.support.sockets import call, greeted_socket

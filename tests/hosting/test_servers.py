@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from loadtests.processes import Process, free_port, wait_for
+from loadtests.support.processes import Process, free_port, wait_for
 from tests.hosting.tools import ROOT, client_of, output_of, program, refusal_of
 from tests.support.games import daily_race
 from tests.support.stack import serve

@@ -7,7 +7,7 @@ import pytest
 
 from cellrace_store import keys
 from cellrace_store.format import FORMAT
-from loadtests.processes import free_port, service, wait_for
+from loadtests.support.processes import free_port, service, wait_for
 from tests.hosting.tools import cellrace, client_of, output_of, refusal_of
 from tests.support.sockets import is_ready
 

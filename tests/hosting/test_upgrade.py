@@ -12,7 +12,7 @@ import pytest
 from cellrace_store import keys, upgrade
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.format import FORMAT
-from loadtests.processes import free_port, service, wait_for
+from loadtests.support.processes import free_port, service, wait_for
 from tests.hosting.tools import ROOT, cellrace, client_of, contents, output_of, refusal_of
 from tests.support.sockets import is_ready
 

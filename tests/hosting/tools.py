@@ -13,7 +13,7 @@ from unittest.mock import patch
 import redis
 
 from cellrace.main import main
-from loadtests.processes import CELLRACE, environment
+from loadtests.support.processes import CELLRACE, environment
 
 ROOT = Path(__file__).parents[2]
 BRIEF_COMMANDS = ("admin", "backup", "repair", "restore", "status")

@@ -11,7 +11,7 @@ import redis
 from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
 from cellrace_store.store import Store
-from loadtests.processes import RedisServer, free_port, service, wait_for
+from loadtests.support.processes import RedisServer, free_port, service, wait_for
 from tests.support.services import eventually, running
 from tests.support.sockets import call
 

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from cellrace.running import allow_many_sockets
 from cellrace_store import keys
-from loadtests.processes import free_port, service, wait_for
+from loadtests.support.processes import free_port, service, wait_for
 from tests.support.services import eventually
 from tests.support.sockets import bare_socket
 

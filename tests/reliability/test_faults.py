@@ -17,7 +17,7 @@ from loadtests.faults.faults import (
     NEED_PROXY,
     WEIGHTS,
 )
-from loadtests.processes import Process, environment
+from loadtests.support.processes import Process, environment
 
 # A run mostly waits, so several go side by side; only a very busy machine needs this long.
 AT_ONCE = 4

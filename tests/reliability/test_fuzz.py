@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_protocol.bodies.events import NewEvent
 from cellrace_protocol.requests import Request
-from loadtests.fuzz import TARGETS
+from loadtests.faults.fuzz import TARGETS
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 

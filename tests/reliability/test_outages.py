@@ -9,7 +9,7 @@ import pytest
 from cellrace_store import keys
 from cellrace_store.partition.sender import STREAM_ENTRIES
 from cellrace_store.schema.commands import Join, Person, Play
-from loadtests.processes import RedisServer, service, wait_for
+from loadtests.support.processes import RedisServer, service, wait_for
 from tests.support.services import eventually
 from tests.support.sockets import call, greeted_socket
 

@@ -13,9 +13,9 @@ from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.store import Store
-from loadtests.cluster import ask
 from loadtests.faults.proxy import Proxy
-from loadtests.processes import wait_for
+from loadtests.support.cluster import ask
+from loadtests.support.processes import wait_for
 from tests.hosting.tools import cellrace, refusal_of
 from tests.reliability.conftest import Fragile
 from tests.support.services import eventually, running

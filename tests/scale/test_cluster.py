@@ -10,7 +10,7 @@ from redis.crc import key_slot
 from cellrace_client import Client
 from cellrace_store import keys
 from cellrace_store.redis.connection import Connection
-from loadtests.cluster import SLOTS, RedisCluster, ask
+from loadtests.support.cluster import SLOTS, RedisCluster, ask
 from tests.support.lines import winning_line
 from tests.support.services import eventually
 from tests.support.sockets import call, greeted_socket

@@ -2,7 +2,7 @@ import pytest
 
 from cellrace.running import allow_many_sockets
 from loadtests.bench.spread import MOVES_A_GAME, work_done
-from loadtests.processes import RedisServer
+from loadtests.support.processes import RedisServer
 from tests.support.stack import serve
 
 # Connections and rooms land at random. With 700, a share is 30% off once in 25,000 runs.

@@ -1,6 +1,6 @@
 """Winning lines for tests that need to play a game to its end."""
 
-from loadtests import lines
+from loadtests.support import lines
 
 
 def winning_line(deal, variant="freecell"):

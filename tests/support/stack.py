@@ -11,7 +11,7 @@ from redis.retry import Retry
 
 from cellrace.private_redis import PrivateRedis
 from cellrace_store import keys
-from loadtests.processes import CELLRACE, Process, environment, wait_for
+from loadtests.support.processes import CELLRACE, Process, environment, wait_for
 from tests.support.deals import stock
 
 READY = "cellrace is ready at "

@@ -37,7 +37,7 @@ class Weights:
     no_room: float = 31.4
 
 
-# Tuned on freecell by loadtests/solver_tuning.py. Tuning each variant apart did no better.
+# Tuned on freecell by loadtests/solver/tuning.py. Tuning each variant apart did no better.
 WEIGHTS = Weights()
 # Keeps more places empty. Its wins are longer, but it seldom fails on the same deals.
 CAUTIOUS = replace(WEIGHTS, in_cell=60, on_floor=50, no_room=100)

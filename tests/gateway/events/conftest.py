@@ -9,7 +9,7 @@ import pytest_asyncio
 
 from cellrace_store.clock import DAY, Clock
 from cellrace_store.lifetimes import Lifetimes
-from loadtests.processes import RedisServer
+from loadtests.support.processes import RedisServer
 from tests.support.lines import winning_line
 from tests.support.services import Services, eventually, services
 from tests.support.sockets import call, greeted_socket

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from loadtests.processes import CELLRACE
+from loadtests.support.processes import CELLRACE
 from tests.support.lines import winning_line
 from tests.support.services import eventually
 

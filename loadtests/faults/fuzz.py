@@ -1,6 +1,6 @@
 """Fuzzes our decoders and the solution importer with atheris (`pip install atheris`).
 
-    python -m loadtests.fuzz TARGET [-max_total_time=60] [other flags of libFuzzer]
+    python -m loadtests.faults.fuzz TARGET [-max_total_time=60] [other flags of libFuzzer]
 
 A target takes any bytes, and raises only where the server would. Tests feed the same targets.
 """

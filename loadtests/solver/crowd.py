@@ -1,6 +1,6 @@
 """Asks a server for a crowd's hints and reviews at once, while others race.
 
-python -m loadtests.solver_crowd [--hints 300] [--reviews 100] [--races 25]
+python -m loadtests.solver.crowd [--hints 300] [--reviews 100] [--races 25]
 
 The racers play in a process of their own, so that the crowd's client does not delay theirs.
 """
@@ -25,8 +25,8 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 
 from cellrace_solver import pacing
-from loadtests import stack
-from loadtests.lines import endless_line, winning_line
+from loadtests.support import stack
+from loadtests.support.lines import endless_line, winning_line
 
 HINT_SECONDS = 3.0
 REVIEW_SECONDS = 30.0

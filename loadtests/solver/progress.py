@@ -1,6 +1,6 @@
 """Measures how closely a game's `progress` follows the share of a won game's moves played.
 
-python -m loadtests.solver_progress [FILE]
+python -m loadtests.solver.progress [FILE]
 
 It plays the bots' paced lines in every variant, and the wins in FILE, each under a heading such
 as `#617`.

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from cellrace.private_redis import PrivateRedis
-from loadtests.processes import CELLRACE, Process, environment, wait_for
+from loadtests.support.processes import CELLRACE, Process, environment, wait_for
 
 READY = "is ready at "
 SERVICES = ("gateway", "game", "daily")
@@ -84,7 +84,7 @@ def running(*command: str, preload: Path | None = None, **settings: object) -> I
     with TemporaryDirectory(prefix="cellrace-load-") as folder:
         log = Path(folder) / "server.log"
         variables = environment(data=Path(folder) / "data", **settings)
-        variables["PYTHONPATH"] = str(Path(__file__).parents[1])
+        variables["PYTHONPATH"] = str(Path(__file__).parents[2])
         if preload:
             variables["LD_PRELOAD"] = str(preload)
         with Process(command, log, variables) as root:

@@ -1,6 +1,6 @@
 """Tunes the solver's estimate on one variant, and prints new defaults for `estimate.Weights`.
 
-    python -m loadtests.solver_tuning freecell
+    python -m loadtests.solver.tuning freecell
 
 An evolution strategy: each generation tries some random changes of the weights on fresh deals and
 moves towards those whose narrow beam found the shortest wins.

@@ -1,6 +1,6 @@
 """Measures the solver beside `fc-solve -l lg`, and exits 1 if it misses a target.
 
-    python -m loadtests.solver_benchmark [PART ...] [--cpu-clock]
+    python -m loadtests.solver.benchmark [PART ...] [--cpu-clock]
 
 All parts together take about four minutes. fc-solve is in Debian's freecell-solver-bin.
 """
@@ -21,7 +21,7 @@ from unittest import mock
 
 from cellrace_engine import MAX_DEAL, VARIANTS, Game
 from cellrace_solver import solve, tasks, warm_up
-from loadtests import solver_reference
+from loadtests.solver import reference
 
 CLASSIC_DEALS = range(1, 32_001)
 LOST_DEALS = (11982, 146692, 186216, 455889, 495505, 512118, 517776, 781948)
@@ -72,9 +72,7 @@ def length() -> Iterator[Figure]:
     wins = having("winnable", results)
     yield Figure("drawn deals won in 0.1 s each", str(len(wins)), "1000", len(wins) == 1000)
     yield within("longest search", max(trial.seconds for trial in results), 0.1)
-    pairs = [
-        (win.moves, moves) for win in wins if (moves := solver_reference.line_length(win.deal))
-    ]
+    pairs = [(win.moves, moves) for win in wins if (moves := reference.line_length(win.deal))]
     ours, theirs = (mean(lengths) for lengths in zip(*pairs, strict=True))
     yield Figure(f"mean moves on the {len(pairs)} that both won", f"{ours:.2f} to {theirs:.2f}")
     yield Figure("ratio to fc-solve", f"{ours / theirs:.3f}", "at most 0.47", ours / theirs <= 0.47)
@@ -85,7 +83,7 @@ def first_win() -> Iterator[Figure]:
     ours = theirs = 0.0
     for start in range(0, len(CLASSIC_DEALS), BLOCK):
         block = CLASSIC_DEALS[start : start + BLOCK]
-        theirs += solver_reference.cpu_seconds(block)
+        theirs += reference.cpu_seconds(block)
         started = time.process_time()
         results += trials("freecell", block, 10, first=True)
         ours += time.process_time() - started

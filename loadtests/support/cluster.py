@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from redis import Redis
 
-from loadtests.processes import RedisServer, free_port, wait_for
+from loadtests.support.processes import RedisServer, free_port, wait_for
 
 SLOTS = 16_384
 

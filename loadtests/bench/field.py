@@ -25,8 +25,8 @@ from cellrace_store import keys
 from cellrace_store.data.boards import TIES, Standing, merit
 from cellrace_store.redis.link import Call
 from cellrace_store.store import Store
-from loadtests.lines import winning_line
-from loadtests.processes import RedisServer, free_port, service
+from loadtests.support.lines import winning_line
+from loadtests.support.processes import RedisServer, free_port, service
 
 DEAL = 617
 LATER_REQUESTS = 50

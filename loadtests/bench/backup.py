@@ -20,7 +20,7 @@ from cellrace_client import Client, Room
 from cellrace_store import keys
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call
-from loadtests.processes import CELLRACE, RedisServer, environment, free_port, service
+from loadtests.support.processes import CELLRACE, RedisServer, environment, free_port, service
 
 LOG_BYTES = 400
 PLAYERS = 20_000

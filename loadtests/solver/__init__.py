@@ -1,0 +1,1 @@
+"""The solver's benchmarks and its tuning, which docs/solver.md describes."""

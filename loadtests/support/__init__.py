@@ -1,0 +1,1 @@
+"""Real servers on loopback, and moves to play on them, for tests and benchmarks alike."""
