@@ -2,7 +2,7 @@
 
 from cellrace_store.errors import StoreUnusable
 
-FORMAT = 2
+FORMAT = 3
 # Stands in place of the format until a restore has written everything.
 RESTORING = b"restoring"
 
