@@ -101,7 +101,7 @@ async def _fill_redis(store: Store, past: Past, totals: dict[str, Totals], now: 
 
     await traffic.for_each(totals, keep)
     for number, day in enumerate(past.days, 1000):
-        state = ("stage", ARCHIVED, "gone", len(past.players))
+        state = ("stage", ARCHIVED)
         await store.connection.call("HSET", state_key(day), *state)
         await store.deals.set_day(day, number)
 

@@ -42,7 +42,7 @@ async def test_every_page_and_rank_is_right_whoever_is_hidden_or_erased(past):
             assert total == len(shown)
             assert [(each.rank, each.player) for each in page] == ranks[offset : offset + 3]
         assert {(each.rank, each.player) for each in own} == set(ranks)
-        assert await store.days.begun([FIRST_DAY]) == [len(scores)]
+        assert await store.days.begun([FIRST_DAY]) == [len(shown)]
 
     past.wait(DAY)
     for step in ("day sealed", "day's part committed", "day released", None):

@@ -24,7 +24,7 @@ def suspicions(game: QuestionedGame, moves: int, par_moves: int | None) -> list[
 
 async def examine(store: Store, result: Attempted, deal: int) -> None:
     record = await store.logs.record(result.room) if result.tally.status == "won" else None
-    if record is None:
+    if record is None or await store.days.is_struck(result.day, result.player):
         return
     game = questioned_game(result.room, record, result.seat)
     par = await store.pars.get(f"freecell:{deal}")

@@ -15,6 +15,13 @@ class Standing(Struct, gc=False):
     kind: SeatKind
 
 
+class ToBeat(Struct, gc=False):
+    """Somebody else's game that a challenge began with. `time` is in seconds."""
+
+    tally: Tally
+    time: float
+
+
 class Placing(Struct, gc=False):
     """A game in its round: wins in the event's order, then the rest by `progress`.
 

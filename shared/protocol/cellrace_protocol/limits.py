@@ -23,3 +23,5 @@ MAX_MEMBERS = 500
 CLUBS_OF_A_PLAYER = 20
 FOLLOWED_EVENTS = 4
 TRACKED_PATHS = 8
+# A game counts as live for this long after one of its players was last connected to it.
+LIVE_MS = 20_000

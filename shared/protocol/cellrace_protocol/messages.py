@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from cellrace_protocol.event_shapes import Placing, Standing
+from cellrace_protocol.event_shapes import Placing, Standing, ToBeat
 from cellrace_protocol.shapes import (
     EventPace,
     EventPhase,
@@ -154,7 +154,8 @@ class Event(_Message):
     has each round's number, or null where it is hidden; the host has `chosen` them or not. A
     `daily` event is on today's deal, and one with no `host` is a heat. `challenge` is the room of
     the game that a challenge began with. The viewer can play from `first_round` on, has ended
-    `played` games, and has an unfinished one in the room `game`.
+    `played` games, and has an unfinished one in the room `game`. A challenge on a game that
+    is not its host's has that game only as a result `to_beat`.
     """
 
     event: str
@@ -189,6 +190,7 @@ class Event(_Message):
     first_round: int
     played: int
     game: str | None
+    to_beat: ToBeat | None = None
 
 
 class Standings(_Message):

@@ -4,7 +4,7 @@ from datetime import date
 
 from cellrace_protocol.bodies.moderation import Action, ActionName
 from cellrace_protocol.errors import RequestError
-from cellrace_store.data.action_log import Logged
+from cellrace_store.data.action_log import Logged, Names
 from cellrace_store.data.cases import subject
 from cellrace_store.data.players import Account
 from cellrace_store.store import Store
@@ -24,7 +24,7 @@ class Moderation:
     async def rename(self, name: str) -> None:
         await self._store.players.rename(self._player, name, forced=True)
         await self._store.cases.close(self._player, None)
-        await self._done("rename", name=name, was=self._account.person.name)
+        await self._done("rename", names=Names(name, self._account.person.name))
 
     async def unlock(self) -> None:
         await self._store.players.set_flag(self._player, "locked", False)
@@ -35,11 +35,13 @@ class Moderation:
             message = "only the host can ban a moderator"
             raise RequestError("forbidden", message, "is_moderator")
         await self._store.players.set_flag(self._player, "banned", True)
-        await self._store.cases.close_all(self._player)
+        await self._store.cases.set_aside(self._player)
         await self._done("ban")
         await self._store.apply_ban(self._player)
 
     async def unban(self) -> None:
+        # The cases come back first, so that no result shows again while its case is away.
+        await self._store.cases.reopen(self._player)
         await self._store.players.set_flag(self._player, "banned", False)
         await self._done("unban")
         await self._store.apply_ban(self._player)
@@ -69,11 +71,13 @@ class Moderation:
             await self._store.players.keep(self._player)
         await self._done("grant" if is_moderator else "revoke")
 
-    async def _done(self, action: ActionName, **details: str) -> None:
-        now = self._store.clock.now()
-        await self._store.action_log.add(
-            Logged(now, self._moderator, action, self._player, **details)
-        )
+    async def _done(
+        self, action: ActionName, day: str | None = None, names: Names | None = None
+    ) -> None:
+        entry = Logged(self._store.clock.now(), self._moderator, action, self._player, day)
+        if names:
+            await self._store.action_log.keep_names(entry, names)
+        await self._store.action_log.add(entry)
         await self._store.notices.post(self._player)
 
 
@@ -90,7 +94,7 @@ async def logged_actions(store: Store, offset: int, limit: int) -> tuple[int, li
         is_last = not later & {(kind, entry.player, entry.day) for kind in (entry.action, undoing)}
         later.add((entry.action, entry.player, entry.day))
         if index >= offset:
-            account = accounts.get(entry.player)
+            account, names = accounts.get(entry.player), await store.action_log.names(entry)
             actions.append(
                 Action(
                     at=entry.at,
@@ -98,8 +102,8 @@ async def logged_actions(store: Store, offset: int, limit: int) -> tuple[int, li
                     action=entry.action,
                     player=subject(account) if account else None,
                     day=entry.day,
-                    name=entry.name if account else None,
-                    was=entry.was if account else None,
+                    name=names.name,
+                    was=names.was,
                     undoable=bool(undoing and account and is_last),
                 )
             )

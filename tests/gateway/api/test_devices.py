@@ -94,6 +94,60 @@ async def test_a_device_that_was_signed_out_cannot_come_back_by_a_retry(http, an
     assert (await http(f"POST /api/{route}", json=body)).status_code == 404
 
 
+async def second_device(http, player):
+    body = {"code": await code_of(http, "transfer", player)}
+    return Holder(await http("POST /api/transfers", json=body))
+
+
+async def sign_out(http, device, by):
+    (await http(f"DELETE /api/me/devices/{keys.digest(device.token)}", by)).raise_for_status()
+
+
+@pytest.mark.parametrize(("kind", "route"), [("transfer", "transfers"), ("recovery", "recoveries")])
+async def test_the_codes_of_a_device_end_when_it_is_signed_out(http, ann, kind, route):
+    thief = await second_device(http, ann)
+    body = {"code": await code_of(http, kind, thief)}
+    await sign_out(http, thief, by=ann)
+    for path in ("codes", route):
+        assert (await http(f"POST /api/{path}", json=body)).json()["reason"] == "wrong_code"
+    assert not (await http("GET /api/me", ann)).json()["has_recovery_code"]
+
+
+@pytest.mark.parametrize(("kind", "route"), [("transfer", "transfers"), ("recovery", "recoveries")])
+async def test_signing_a_device_out_leaves_the_codes_of_the_others(http, ann, kind, route):
+    old = await second_device(http, ann)
+    body = {"code": await code_of(http, kind, ann)}
+    await sign_out(http, old, by=ann)
+    assert Holder(await http(f"POST /api/{route}", json=body)).id == ann.id
+
+
+async def test_signing_oneself_out_keeps_only_the_recovery_code(http, ann):
+    transfer, recovery = [await code_of(http, kind, ann) for kind in ("transfer", "recovery")]
+    await sign_out(http, ann, by=ann)
+    assert (await http("POST /api/transfers", json={"code": transfer})).status_code == 404
+    assert Holder(await http("POST /api/recoveries", json={"code": recovery})).id == ann.id
+
+
+async def test_a_recovery_code_is_not_saved_by_making_it_on_a_device_that_then_leaves(http, ann):
+    thief = await second_device(http, ann)
+    decoy = await second_device(http, thief)
+    body = {"code": await code_of(http, "recovery", decoy)}
+    await sign_out(http, decoy, by=decoy)
+    await sign_out(http, thief, by=ann)
+    assert (await http("POST /api/recoveries", json=body)).status_code == 404
+
+
+@pytest.mark.parametrize(("kind", "route"), [("transfer", "transfers"), ("recovery", "recoveries")])
+async def test_no_code_works_for_a_banned_or_deleted_player(http, site, ann, kind, route):
+    body, account = {"code": await code_of(http, kind, ann)}, keys.player(ann.id).account
+    site.redis.hset(account, "banned", 1)
+    assert (await http(f"POST /api/{route}", json=body)).json()["reason"] == "banned"
+    site.redis.hset(account, "banned", 0)
+    body = {"code": await code_of(http, kind, ann)}
+    await http("DELETE /api/me", ann)
+    assert (await http(f"POST /api/{route}", json=body)).json()["reason"] == "wrong_code"
+
+
 async def test_of_those_who_use_one_recovery_code_at_once_one_gets_in(http, ann):
     body = {"code": await code_of(http, "recovery", ann)}
     answers = await asyncio.gather(*(http("POST /api/recoveries", json=body) for _ in range(5)))
@@ -129,7 +183,7 @@ async def test_the_device_used_longest_ago_makes_room_for_a_new_one(store):
     for _ in range(DEVICES):
         store.clock.offset += 3_600_000
         await store.players.authenticate(first.token)
-        code = await store.devices.offer_transfer(first.id)
+        code = await store.devices.offer_transfer(first.id, first.token)
         tokens.append((await store.devices.take_transfer(code, None, "")).token)
     kept = {device.id for device in await store.devices.of(first.id, first.token)}
     assert kept == set(map(keys.digest, [first.token, *tokens[1:]]))

@@ -1,5 +1,7 @@
 """Reports, the queue, and what moderators and nobody else can do."""
 
+from contextlib import suppress
+
 import pytest
 
 from cellrace_daily.suspects import suspicions
@@ -131,6 +133,90 @@ async def test_a_solvers_line_is_queued_but_stands_until_it_is_struck(
     ]
     await act("unstrike", cheat, day=day)
     assert await entry()
+
+
+async def test_a_struck_daily_is_told_uncounted_unreportable_and_no_ghost(
+    http, connect, cases_of, act
+):
+    cheat, other = await connect(), await connect()
+    room = await win_daily(cheat)
+    day, game = room["day"], {"room": room["room"], "seat": 0}
+    await eventually(lambda: cases_of(cheat))
+    await other.play((await other.ask("create", mode="solo", deal="daily"))["room"], ["resign"])
+    before = (await http("GET /api/daily")).json()["players"]
+
+    await act("strike", cheat, day=day)
+    me = (await http("GET /api/me", cheat)).json()
+    assert (me["struck"], me["today"]["struck"]) == ([day], True)
+    for who in (cheat, other):
+        board = (await http(f"GET /api/daily/{day}/leaderboard", who)).json()
+        assert board["struck"] == (who is cheat)
+    assert (await http("GET /api/daily")).json()["players"] == before - 1
+    report = {"player": cheat.id, "room": room["room"]}
+    assert (await http("POST /api/reports", other, json=report)).status_code == 204
+    assert await cases_of(cheat) == []
+    assert (await other.ask("create", mode="race", ghost=game))["reason"] == "struck"
+    terms = {"title": "Beat it", "pace": "open", "challenge": game}
+    assert (await http("POST /api/events", other, json=terms)).json()["reason"] == "struck"
+
+    await act("unstrike", cheat, day=day)
+    assert (await other.ask("create", mode="race", ghost=game))["t"] == "room"
+    assert (await http("GET /api/daily")).json()["players"] == before
+    await http("DELETE /api/me", cheat)
+    assert (await http("GET /api/daily")).json()["players"] == before - 1
+
+
+async def test_undoing_a_ban_brings_back_the_cases_that_were_not_settled(
+    http, connect, moderator, cases_of, act
+):
+    cheat = await connect()
+    day = (await win_daily(cheat))["day"]
+    (suspect,) = await eventually(lambda: cases_of(cheat))
+    await http("POST /api/reports", moderator, json={"player": cheat.id})
+    await act("ban", cheat)
+    assert await cases_of(cheat) == []
+    await act("rename", cheat, name="Player 2")
+    await act("unban", cheat)
+    (back,) = await cases_of(cheat)
+    assert (back["game"], back["reasons"]) == (suspect["game"], suspect["reasons"])
+
+    for action in ("ban", "strike", "unban"):
+        await act(action, cheat, day=day)
+    assert await cases_of(cheat) == []
+
+
+async def test_no_key_holds_a_name_of_a_deleted_player(http, site, connect, moderator, act):
+    def holders(name):
+        readers = {
+            b"string": site.redis.get,
+            b"hash": site.redis.hgetall,
+            b"list": lambda key: site.redis.lrange(key, 0, -1),
+            b"set": site.redis.smembers,
+            b"zset": lambda key: site.redis.zrange(key, 0, -1),
+            b"stream": site.redis.xrange,
+            b"none": lambda key: None,
+        }
+        return [k for k in site.redis.keys() if name in repr(readers[site.redis.type(k)](k))]  # noqa: SIM118
+
+    async def is_forgotten():
+        return not holders("Zyxwv")
+
+    async def is_listed():
+        return site.redis.hexists(keys.LISTED_SNAPSHOTS, lobby["room"])
+
+    player = await connect(player={"name": "Zyxwv first"})
+    await win_daily(player)
+    await http("POST /api/clubs", player, json={"name": "Club"})
+    await http("POST /api/events", player, json={"title": "Event", "pace": "live", "deals": [1]})
+    lobby = await player.ask("create", mode="race", listed=True)
+    await eventually(is_listed)
+    await act("rename", player, name="Zyxwv second")
+    await http("POST /api/reports", moderator, json={"player": player.id})
+    assert holders("Zyxwv first") != []
+    await http("DELETE /api/me", player)
+    with suppress(TimeoutError):
+        await eventually(is_forgotten, 10)
+    assert holders("Zyxwv") == []
 
 
 async def test_a_moderator_cannot_ban_a_moderator(moderator, act):

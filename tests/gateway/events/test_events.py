@@ -226,6 +226,24 @@ async def test_a_challenge_begins_with_the_recorded_game(venue):
     ]
 
 
+async def test_somebody_elses_game_is_only_a_time_to_beat(venue):
+    ann, bob = await venue.connect("Ann"), await venue.connect("Bob")
+    game = await ann.ask("create", mode="solo", deal=617)
+    await venue.win(ann, game)
+    challenge = {"room": game["room"], "seat": 0}
+    event = await venue.event(bob, pace="open", deals=None, challenge=challenge, listed=True)
+    seen = await venue.json(f"GET /api/events/{event}", ann)
+    assert (seen["entered"], seen["entrants"]) == (False, 0)
+    assert seen["to_beat"]["tally"]["status"] == "won"
+    for path in ("", "/standings", "/standings.csv", "/rounds/1", "/rounds/1/field"):
+        assert "Ann" not in (await venue.http(f"GET /api/events/{event}{path}")).text
+    assert (await venue.json("GET /api/me/events", ann))["events"] == []
+
+    await venue.json(f"POST /api/events/{event}/entry", ann)
+    await venue.win(ann, await ann.ask("next", event=event))
+    await venue.until(f"GET /api/events/{event}", lambda found: found["played"] == 1, ann)
+
+
 async def test_a_deleted_entrant_is_resigned_and_a_deleted_host_takes_a_waiting_event_along(venue):
     host, ann, bob = [await venue.connect() for _ in range(3)]
     waiting = await venue.event(bob, [ann, bob])

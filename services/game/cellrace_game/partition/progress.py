@@ -1,4 +1,4 @@
-"""Tells events and the list of rooms how games are going: in batches, which may be lost."""
+"""Tells events and the live lists how games are going, in batches which may be lost."""
 
 import asyncio
 import heapq
@@ -23,10 +23,14 @@ class Progress:
         self._sender = sender
         self._games: dict[Room, EventGame] = {}
         self._listed: set[Room] = set()
+        self._attempts: set[Room] = set()
         self._noted = asyncio.Event()
 
     def note(self, room: Room) -> None:
         record = room.record
+        if record.day is not None:
+            self._attempts.add(room)
+            self._noted.set()
         if record.rules.listed:
             self._listed.add(room)
             self._noted.set()
@@ -42,10 +46,24 @@ class Progress:
             now = self._store.clock.now()
             self._tell_events(now)
             listed, self._listed = self._listed, set()
-            newest = heapq.nlargest(LISTED_A_BATCH, listed, key=_listed_at)
-            if newest:
-                with suppress(StoreUnavailable):
-                    await self._store.listings.show([room.snapshot(now) for room in newest])
+            attempts, self._attempts = self._attempts, set()
+            with suppress(StoreUnavailable):
+                await self._tell_list(listed, now)
+                await self._tell_days(attempts, now)
+
+    async def _tell_list(self, rooms: set[Room], now: int) -> None:
+        if newest := heapq.nlargest(LISTED_A_BATCH, rooms, key=_listed_at):
+            await self._store.listings.show([room.snapshot(now) for room in newest])
+        if attended := [room.id for room in newest if _connected(room, now)]:
+            await self._store.listings.note_present(attended, now)
+
+    async def _tell_days(self, rooms: set[Room], now: int) -> None:
+        by_day: dict[str, list[tuple[str, str]]] = {}
+        for room in rooms:
+            for player in _connected(room, now):
+                by_day.setdefault(room.record.day or "", []).append((room.id, player))
+        for day, attempts in by_day.items():
+            await self._store.days.note_present(day, attempts)
 
     def _tell_events(self, now: int) -> None:
         by_event: dict[str, list[Running]] = {}
@@ -59,6 +77,11 @@ class Progress:
         self._games = {}
         for event, games in by_event.items():
             self._sender.send(keys.partition_of(event), Progressed(event, None, games))
+
+
+def _connected(room: Room, now: int) -> list[str]:
+    players = (seat.player.id for seat in room.people)
+    return [player for player in players if room.presence.is_connected(player, now)]
 
 
 def _listed_at(room: Room) -> int:

@@ -14,7 +14,7 @@ from cellrace_store.data.clubs import Clubs
 from cellrace_store.schema import event_commands
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord
-from cellrace_store.schema.snapshots import Snapshot
+from cellrace_store.schema.snapshots import SeatState, Snapshot
 from cellrace_store.store import Store
 
 
@@ -106,6 +106,11 @@ class Viewers:
                     await self._store.days.end_attempt(day, player, attempt.room)
                     attempt.state = "ended"
         return attempt
+
+    async def check_not_struck(self, room: Snapshot, seat: SeatState) -> None:
+        """A struck result can be watched, but nobody is set to race against it."""
+        if await self._store.days.is_struck(room.day if seat.ranked else None, seat.player.id):
+            raise RequestError("forbidden", "a moderator has removed this result", "struck")
 
     async def _sees_boards(self, player: str | None, game: EventGame) -> bool:
         state = (await self._events.get(game.event)).state

@@ -19,7 +19,7 @@ api = Api()
 
 @api("GET /api/daily")
 async def get_daily(call: Call) -> Daily:
-    """Today, when it ends, and how many attempts have begun. Never the deal."""
+    """Today, when it ends, and how many players have begun it. Never the deal."""
     today = call.store.clock.today()
     return Daily(today, day_end(today), *await call.store.days.begun([today]))
 
@@ -61,12 +61,13 @@ async def get_leaderboard(call: Call) -> Leaderboard:
         )
         for each in page + own
     ]
-    return Leaderboard(day, total, entries[: len(page)], entries[-1] if own else None)
+    struck = bool(caller) and not own and await call.store.days.is_struck(day, *caller)
+    return Leaderboard(day, total, entries[: len(page)], entries[-1] if own else None, struck)
 
 
 @api("GET /api/daily/{day}/live")
 async def list_runners(call: Call) -> Runners:
-    """How many attempts are running, and those begun last, the furthest first."""
+    """How many attempts are being played now, and some of them, the furthest first."""
     gateway, day = call.gateway, _day(call)
     return await gateway.recent.get(("live", day), RUNNERS_SECONDS, lambda: _runners(gateway, day))
 

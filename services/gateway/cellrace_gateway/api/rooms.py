@@ -82,6 +82,7 @@ async def _rooms(gateway: Gateway) -> Rooms:
     current = [room or await _stored(gateway, key) for key, room in shown.items()]
     ended = [room for key in ended_ids if (room := await _stored(gateway, key))]
     running = [room for room in current if room and room.phase != "ended"]
+    running = await gateway.store.listings.live(running, gateway.store.clock.now())
     names = await gateway.store.players.named(
         seat.player.id for room in running + ended for seat in room.seats
     )

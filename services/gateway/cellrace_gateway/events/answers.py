@@ -9,7 +9,7 @@ from cellrace_gateway.events.standings import Round, Table
 from cellrace_gateway.readers.events import EventCopy
 from cellrace_protocol import messages
 from cellrace_protocol.bodies.events import RoundGame, StandingsEntry
-from cellrace_protocol.event_shapes import Placing, Standing
+from cellrace_protocol.event_shapes import Placing, Standing, ToBeat
 from cellrace_protocol.shapes import Player, SeatKind, Tally
 from cellrace_store.schema.event_state import Game
 from cellrace_store.schema.snapshots import BOTS_BY_ID
@@ -67,6 +67,7 @@ def event_message(copy: EventCopy, player: str | None, names: Names) -> messages
         first_round=max(1, state.round) + event_rules.has_peeked(state, player, state.round),
         played=sum(game.is_finished and not game.is_void for game in games),
         game=games[-1].room if games and not games[-1].is_finished else None,
+        to_beat=_to_beat(state.to_beat),
     )
 
 
@@ -91,6 +92,10 @@ def placing(copy: EventCopy, round_: Round, index: int, names: Names) -> Placing
     return Placing(
         place, names[player], _kind(copy, player), game.room, tally, _seconds(game, tally)
     )
+
+
+def _to_beat(game: Game | None) -> ToBeat | None:
+    return ToBeat(game.tally, game.time / 1000) if game and game.tally else None
 
 
 def _round_game(round_: Round, player: str) -> RoundGame | None:

@@ -163,6 +163,7 @@ async def _take_position(
 async def _take_ghost(gateway: Gateway, command: Open, ghost: requests.Ghost, player: str) -> None:
     source, viewer = await gateway.viewers.look(player, ghost.room, full=True)
     seat = ghost_seat(source, ghost.seat, viewer)
+    await gateway.viewers.check_not_struck(source, seat)
     if not source.purpose.is_timed:
         raise RequestError("bad_message", "that game was played offline, and has no pace")
     script = list(zip(seat.times or [], seat.commands or [], strict=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from cellrace_archive.queries.writing import erased_among, in_parts, upsert
 from cellrace_archive.rows import AttemptRow
@@ -15,6 +15,9 @@ _BETWEEN = _BETWEEN.order_by(attempts.c.position)
 _OF_PLAYERS = _ROWS.where(attempts.c.player.in_(bindparam("players", expanding=True)))
 _RESULTS = select(days.c.results).where(days.c.day == bindparam("day"))
 _GAPS = select(gaps.c.position).where(gaps.c.day == bindparam("day"))
+_UNPLACED = select(func.count()).where(
+    attempts.c.day == bindparam("day"), attempts.c.position.is_(None)
+)
 _WINS = select(attempts.c.day, attempts.c.won).where(attempts.c.player == bindparam("player"))
 
 
@@ -25,6 +28,12 @@ class DayQueries:
     def results(self, day: str) -> int:
         """How many positions the leaderboard has, gaps included."""
         return self._connection.scalar(_RESULTS, {"day": day}) or 0
+
+    def players(self, day: str, left_out: Sequence[str]) -> int:
+        """How many players have an attempt on this day, with a result or without."""
+        unplaced = self._connection.scalar(_UNPLACED, {"day": day}) or 0
+        gone = len(self.gaps(day)) + len(self.of_players(day, left_out))
+        return self.results(day) + unplaced - gone
 
     def gaps(self, day: str) -> list[int]:
         return list(self._connection.scalars(_GAPS, {"day": day}))

@@ -8,11 +8,15 @@ from cellrace_protocol.shapes import Player, Tally
 
 
 class Attempt(Struct):
-    """A player's ranked attempt on a day; it is `forfeited` by looking at the boards first."""
+    """A player's ranked attempt on a day; it is `forfeited` by looking at the boards first.
+
+    A moderator has taken one that is `struck` off the leaderboard.
+    """
 
     day: str
     state: Literal["unused", "running", "ended", "forfeited"]
     room: str | None = None
+    struck: bool = False
 
 
 class Daily(Struct):
@@ -46,12 +50,13 @@ class Entry(Struct):
 
 
 class Leaderboard(Struct):
-    """`you` is the caller's own entry, on whichever page it stands."""
+    """`you` is the caller's own entry, on whichever page it stands, unless it was `struck`."""
 
     day: str
     total: int
     entries: list[Entry]
     you: Entry | None = None
+    struck: bool = False
 
 
 class Runner(Struct):
@@ -61,7 +66,7 @@ class Runner(Struct):
 
 
 class Runners(Struct):
-    """How many attempts are running, and the ones begun last."""
+    """How many attempts are being played now, and some of them."""
 
     day: str
     total: int

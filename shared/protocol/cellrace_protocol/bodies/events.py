@@ -89,7 +89,7 @@ class StandingsPage(Struct):
 
 
 class EventResult(Struct):
-    """How an event went for one player. `rank` is null unless they have played in it."""
+    """How an event went for one player. `rank` is null until a game of theirs has ended in it."""
 
     event: str
     title: str

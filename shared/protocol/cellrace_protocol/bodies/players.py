@@ -103,6 +103,7 @@ class Me(Struct):
     """`days` says, for each day with a ranked result, whether it was a win.
 
     With `history_unavailable`, the streaks, `history`, `best` and `days` could not be read.
+    `struck` has the days whose result a moderator has removed.
     """
 
     profile: Profile
@@ -114,6 +115,7 @@ class Me(Struct):
     name_locked: bool = False
     moderator: bool = False
     history_unavailable: bool = False
+    struck: list[str] = []
 
 
 class ExportedGame(Struct):

@@ -16,6 +16,8 @@ CASES = 2000
 REPORTS_IN_CASE = 100
 
 _QUEUE = "cr:{cases}:queue"
+# While a player is banned, each of their cases is a field of their account that starts with this.
+_ASIDE = "case:"
 _encode = msgspec.msgpack.encode
 _decode_game = msgspec.msgpack.Decoder(QuestionedGame | None).decode
 
@@ -54,16 +56,46 @@ class Cases:
 
     async def close(self, player: str, room: str | None) -> bool:
         """Close the case of a result or, with no room, of the name."""
-        return await self._close([_case_id(player, room)])
+        case = _case_id(player, room)
+        was_aside = await self._connection.call("HDEL", keys.player(player).account, _ASIDE + case)
+        return await self._close([case]) or bool(was_aside)
 
     async def close_all(self, player: str) -> None:
         await self._close(await self._ids_of(player))
 
     async def close_day(self, player: str, day: str) -> None:
-        for case in await self._ids_of(player):
-            stored = await self._connection.call("HGET", _key(case), "game")
-            if stored and (game := _decode_game(stored)) and game.day == day:
-                await self._close([case])
+        for fields in (await self._queued(player) | await self._aside(player)).values():
+            if (game := _decode_game(fields[b"game"])) and game.day == day:
+                await self.close(player, game.room)
+
+    async def set_aside(self, player: str) -> None:
+        """Take a banned player's cases out of the queue, and keep them for `reopen`."""
+        account = keys.player(player).account
+        for case, fields in (await self._queued(player)).items():
+            stored = (_ASIDE + case, _encode(fields))
+            await self._connection.run("set_if_player", [account, account], *stored)
+            await self._close([case])
+
+    async def reopen(self, player: str) -> None:
+        """Put the cases that were set aside back in the queue, which has extra room for them."""
+        for case, fields in (await self._aside(player)).items():
+            flat = [part for field in fields.items() for part in field]
+            bounds = (case, self._clock.now(), 2 * CASES, 2 * REPORTS_IN_CASE)
+            if await self._connection.run("open_case", [_QUEUE, _key(case)], *bounds, *flat):
+                await self._connection.call("HDEL", keys.player(player).account, _ASIDE + case)
+
+    async def _queued(self, player: str) -> dict[str, dict[bytes, bytes]]:
+        ids = await self._ids_of(player)
+        stored = await self._connection.many(("HGETALL", _key(case)) for case in ids)
+        return {case: fields for case, fields in zip(ids, stored, strict=True) if fields}
+
+    async def _aside(self, player: str) -> dict[str, dict[bytes, bytes]]:
+        account = await self._connection.call("HGETALL", keys.player(player).account)
+        return {
+            field.decode().removeprefix(_ASIDE): msgspec.msgpack.decode(stored)
+            for field, stored in account.items()
+            if field.decode().startswith(_ASIDE)
+        }
 
     async def _ids_of(self, player: str) -> list[str]:
         ids = map(bytes.decode, await self._connection.call("ZRANGE", _QUEUE, 0, -1))
@@ -79,6 +111,9 @@ class Cases:
             *(case, now, cases, fields),
             *("at", now, "name", about.person.name, "game", _encode(game), *more),
         )
+        # The case holds a name, and the player may have been deleted since `about` was read.
+        if await self._players.account(about.person.id) is None:
+            await self._close([case])
         return bool(opened)
 
     async def _close(self, ids: list[str]) -> bool:

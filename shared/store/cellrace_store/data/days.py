@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from cellrace_protocol.bodies.daily import Attempt
+from cellrace_protocol.limits import LIVE_MS
 from cellrace_store import keys
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import DAY, Clock, day_start
@@ -20,12 +21,13 @@ from cellrace_store.schema.results import Attempted
 SEALED = b"sealed"
 ARCHIVED = b"archived"
 STRUCK = "struck:"
+RUNNERS_LOOKED_AT = 200
 
 Cause = Literal["struck", "banned"]
 
 
 def state_key(day: str) -> str:
-    """A hash: the `stage` of the day's move, and how many attempts are `gone` from Redis."""
+    """A hash with the `stage` of the day's move to the archive."""
     return f"cr:{{day:{day}}}:state"
 
 
@@ -48,17 +50,18 @@ class Days:
 
     async def attempt(self, day: str, player: str) -> Attempt:
         own = keys.day(day)
-        stored, forfeited, stage = await self._connection.many(
+        stored, forfeited, stage, struck = await self._connection.many(
             [
                 ("HGET", own.attempts, player),
                 ("SISMEMBER", own.forfeits, player),
                 ("HGET", state_key(day), "stage"),
+                ("HEXISTS", keys.player(player).days, STRUCK + day),
             ]
         )
         if stage == ARCHIVED:
             for row in await self._archive.read(lambda sql: sql.days.of_players(day, [player])):
                 stored = f"{row.state} {row.room}".encode()
-        return _attempt(day, stored or (b"forfeited" if forfeited else b"unused"))
+        return _attempt(day, stored or (b"forfeited" if forfeited else b"unused"), bool(struck))
 
     async def claim(self, day: str, player: str, room: str | None) -> Attempt:
         """Begin an unused attempt in this room, or with no room forfeit it. Return what stands."""
@@ -80,25 +83,38 @@ class Days:
         return True
 
     async def begun(self, days: list[str]) -> list[int]:
-        counts = await self._connection.many(
-            call
-            for day in days
-            for call in (
-                ("HLEN", keys.day(day).attempts),
-                ("HMGET", state_key(day), "stage", "gone"),
-            )
+        """How many players have an attempt on each day, but for the struck, banned and deleted."""
+        return [await self._begun(day) for day in days]
+
+    async def _begun(self, day: str) -> int:
+        attempts, hidden = keys.day(day).attempts, [*await self._hidden(day)]
+        count, *held = await self._connection.many(
+            [("HLEN", attempts), *(("HEXISTS", attempts, player) for player in hidden)]
         )
-        return [
-            int(gone or 0) + (0 if stage == ARCHIVED else held)
-            for held, (stage, gone) in zip(counts[::2], counts[1::2], strict=True)
-        ]
+        if await self.stage(day) == ARCHIVED:
+            return await self._archive.read(lambda sql: sql.days.players(day, hidden))
+        return int(count - sum(held))
+
+    async def note_present(self, day: str, attempts: Sequence[tuple[str, str]]) -> None:
+        """The players of these running attempts, each a room and its player, are connected."""
+        now = self._clock.now()
+        scored = [part for room, player in attempts for part in (str(now), f"{room} {player}")]
+        await self._connection.unconfirmed.call("ZADD", keys.day(day).running, "XX", *scored)
 
     async def running(self, day: str, limit: int) -> tuple[int, list[tuple[str, str]]]:
-        """How many attempts run, and the room and player of those begun last."""
-        total, members = await self._connection.page(keys.day(day).running, 0, limit)
+        """How many running attempts are live, and the room and player of some of them."""
+        key, since = keys.day(day).running, self._clock.now() - LIVE_MS
+        total, members = await self._connection.many(
+            [
+                ("ZCOUNT", key, since, "+inf"),
+                ("ZREVRANGEBYSCORE", key, "+inf", since, "LIMIT", 0, RUNNERS_LOOKED_AT),
+            ]
+        )
         hidden = await self._hidden(day)
-        parts = (member.decode().partition(" ") for member in members)
-        return total, [(room, player) for room, _, player in parts if player not in hidden]
+        # The order of ids keeps the same ones in the list while their times of presence change.
+        parts = (member.decode().partition(" ") for member in sorted(members))
+        shown = [(room, player) for room, _, player in parts if player not in hidden]
+        return total - len(members) + len(shown), shown[:limit]
 
     async def page(self, day: str, offset: int, limit: int) -> tuple[int, list[Ranked]]:
         return (await self.look(day, offset, limit, []))[:2]
@@ -129,6 +145,10 @@ class Days:
             for day, won in sorted(wins.items())
             if won is not None and not day.startswith(STRUCK) and STRUCK + day not in fields
         }
+
+    async def is_struck(self, day: str | None, player: str) -> bool:
+        """`day` is None for a game that is no ranked attempt."""
+        return day is not None and day in await self.struck(player)
 
     async def struck(self, player: str) -> list[str]:
         fields = await self._fields(player)
@@ -192,8 +212,8 @@ class Days:
         await self._connection.run("set_if_player", [own.account, own.days], field, value)
 
 
-def _attempt(day: str, stored: bytes) -> Attempt:
+def _attempt(day: str, stored: bytes, struck: bool = False) -> Attempt:
     # Format 1 struck a result by deleting it, and left this state in its place.
     state, _, room = stored.decode().partition(" ")
     fields = {"day": day, "state": "ended" if state == "struck" else state, "room": room or None}
-    return msgspec.convert(fields, Attempt)
+    return msgspec.convert({**fields, "struck": struck or state == "struck"}, Attempt)

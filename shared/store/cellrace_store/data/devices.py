@@ -20,7 +20,10 @@ _GROUP = 4
 
 
 class Devices:
-    """A code's `key` is its user's own secret. The same code and key again are a retry."""
+    """A code's `key` is its user's own secret. The same code and key again are a retry.
+
+    Each code names the device that made it, so that signing that device out can end the code.
+    """
 
     def __init__(self, connection: Connection, clock: Clock, players: Players) -> None:
         self._connection = connection
@@ -48,20 +51,21 @@ class Devices:
         account, field = keys.player(player).account, f"label:{keys.digest(token)}"
         await self._connection.run("set_if_player", [account, account], field, label)
 
-    async def sign_out(self, player: str, device: str) -> bool:
-        fields = (f"{kind}:{device}" for kind in ("token", "used", "label"))
-        return bool(await self._connection.call("HDEL", keys.player(player).account, *fields))
+    async def sign_out(self, player: str, device: str, current_token: str) -> None:
+        account = keys.player(player).account
+        await self._connection.run("sign_out", [account], device, keys.digest(current_token))
 
-    async def offer_transfer(self, player: str) -> str:
-        code = keys.random_id(10).upper()
-        await self._connection.call("SET", keys.transfer(code), player, "PX", TRANSFER_MS)
+    async def offer_transfer(self, player: str, token: str) -> str:
+        code, origin = keys.random_id(10).upper(), f"{player}:{keys.digest(token)}"
+        await self._connection.call("SET", keys.transfer(code), origin, "PX", TRANSFER_MS)
         return code
 
-    async def offer_recovery(self, player: str) -> str:
+    async def offer_recovery(self, player: str, token: str) -> str:
         """A code in place of the last one. Its player never expires."""
         code, account = _new_recovery_code(player), keys.player(player).account
         await self._players.keep(player)
-        if not await self._connection.run("set_recovery", [account], keys.digest(_plain(code))):
+        digests = (keys.digest(_plain(code)), keys.digest(token))
+        if not await self._connection.run("set_recovery", [account], *digests):
             raise unknown_token_error()
         return code
 
@@ -70,8 +74,13 @@ class Devices:
         code = _plain(code)
         receipt = _receipt(code, key)
         if stored := await self._connection.call("GET", keys.transfer(code)):
-            owner, _, taker = stored.decode().partition(" ")
-            player = await self._player(owner) if taker in ("", receipt) else None
+            origin, _, taker = stored.decode().partition(" ")
+            owner, _, maker = origin.partition(":")
+            is_good = taker == receipt
+            if not taker:
+                account = keys.player(owner).account
+                is_good = await self._connection.call("HEXISTS", account, f"token:{maker}")
+            player = await self._player(owner) if is_good else None
             return CodeOwner("transfer", player) if player else None
         owner = code[:_ID_LENGTH].lower()
         if not keys.is_player_id(owner):
@@ -86,9 +95,10 @@ class Devices:
     async def take_transfer(self, code: str, key: str | None, label: str) -> Identity | None:
         code = _plain(code)
         receipt = _receipt(code, key)
-        owner = await self._connection.run("take_transfer", [keys.transfer(code)], receipt)
-        player = await self._player(owner.decode()) if owner else None
-        token = player and await self._add_token(player.id, "transferred", receipt, label)
+        origin = await self._connection.run("take_transfer", [keys.transfer(code)], receipt)
+        owner, _, maker = (origin or b"").decode().partition(":")
+        player = await self._player(owner)
+        token = player and await self._add_token(player.id, "transferred", receipt, label, maker)
         return Identity(player.id, player.name, token) if player and token else None
 
     async def recover(self, code: str, key: str | None, label: str) -> Recovered | None:
@@ -110,7 +120,10 @@ class Devices:
     async def _add_token(
         self, player: str, kind: str, receipt: str, label: str, *digests: str
     ) -> str | None:
-        """The devices that were used longest ago make room for it."""
+        """The devices that were used longest ago make room for it.
+
+        `digests` are the device that made a transfer code, or a recovery code and its successor.
+        """
         token = new_token(player)
         arguments = (kind, receipt, keys.digest(token), label, self._clock.now(), DEVICES)
         account = keys.player(player).account

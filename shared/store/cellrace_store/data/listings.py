@@ -1,7 +1,10 @@
 """Listed rooms, with a recent snapshot of each open one, so that no worker has to be asked."""
 
 import msgspec
+from msgspec.structs import replace
 
+from cellrace_protocol.limits import LIVE_MS
+from cellrace_protocol.shapes import Player
 from cellrace_store import keys
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.snapshots import Snapshot
@@ -9,6 +12,8 @@ from cellrace_store.schema.snapshots import Snapshot
 OPEN_ROOMS = 2000
 ENDED_ROOMS = 12
 
+# For each listed room that is live, when one of its players was last connected.
+_PRESENT = "cr:{listed}:present"
 _decode = msgspec.msgpack.Decoder(Snapshot).decode
 
 
@@ -24,8 +29,28 @@ class Listings:
         await self._connection.run("list_room", touched, room, at, name, bound)
 
     async def show(self, rooms: list[Snapshot]) -> None:
-        flat = [part for room in rooms for part in (room.room, msgspec.msgpack.encode(room))]
+        flat = [part for room in rooms for part in (room.room, _without_names(room))]
         await self._connection.run("show_listed", [keys.LISTED_OPEN, keys.LISTED_SNAPSHOTS], *flat)
+
+    async def note_present(self, rooms: list[str], now: int) -> None:
+        scored = [part for room in rooms for part in (str(now), room)]
+        await self._connection.unconfirmed.many(
+            [
+                ("ZADD", _PRESENT, *scored),
+                ("ZREMRANGEBYSCORE", _PRESENT, 0, now - LIVE_MS),
+                ("PEXPIRE", _PRESENT, LIVE_MS),
+            ]
+        )
+
+    async def live(self, rooms: list[Snapshot], now: int) -> list[Snapshot]:
+        """Leave out the races that have started and whose players have all gone."""
+        ids = [room.room for room in rooms]
+        seen = await self._connection.call("ZMSCORE", _PRESENT, *ids) if ids else []
+        return [
+            room
+            for room, at in zip(rooms, seen, strict=True)
+            if room.phase == "lobby" or max(float(at or 0), room.starts_at or 0) > now - LIVE_MS
+        ]
 
     async def newest(self, limit: int) -> tuple[dict[str, Snapshot | None], list[str]]:
         """Open rooms, each with its snapshot if it has one yet, and ended rooms."""
@@ -37,3 +62,9 @@ class Listings:
             room.decode(): data and _decode(data) for room, data in zip(rooms, shown, strict=True)
         }
         return snapshots, [room.decode() for room in ended]
+
+
+def _without_names(room: Snapshot) -> bytes:
+    """Readers look the names up, so none is stored that could outlive its player."""
+    seats = [replace(seat, player=Player(seat.player.id, "")) for seat in room.seats]
+    return msgspec.msgpack.encode(replace(room, seats=seats, awaited=[]))

@@ -45,6 +45,8 @@ class EventState:
         self.round_starts_at = 0
         self.started_rounds = 0
         self.entrants: dict[str, Entrant] = {}
+        # The game that a challenge began with, where it is not the host's own.
+        self.to_beat: Game | None = None
         self.removed: set[str] = set()
         self.peeked: dict[str, int] = {}
         # For each round, the games whose result is still to come, by player.
@@ -115,10 +117,15 @@ class EventState:
                 game.tally, game.time, game.is_finished = entry.tally, entry.time, True
                 if entry.tally is not None:
                     self.rounds_with_a_result.add(entry.round)
+                # Its player never asked to take part, so only the game stays.
+                if game.room == self.terms.challenge and entry.player != self.host:
+                    self.to_beat = game
+                    del self.entrants[entry.player]
             case log.Entered():
                 self.entrants[entry.player] = Entrant(entry.bot)
             case log.Left():
-                for round_ in self.entrants.pop(entry.player).games:
+                # In an earlier format, a host could remove the player of the game to beat.
+                for round_ in self.entrants.pop(entry.player, Entrant(False)).games:
                     self.unfinished[round_].pop(entry.player, None)
                 if entry.removed:
                     self.removed.add(entry.player)

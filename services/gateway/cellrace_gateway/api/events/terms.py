@@ -91,6 +91,7 @@ async def challenge_of(gateway: Gateway, wanted: NewEvent, host: str) -> Recorde
         )
     room, viewer = await gateway.viewers.look(host, wanted.challenge.room)
     deal, seat = deal_to_study(room, viewer), ended_seat(room, wanted.challenge.seat)
+    await gateway.viewers.check_not_struck(room, seat)
     if not room.purpose.counts or not room.purpose.is_timed:
         message = "a challenge needs a whole game, with its time"
         raise RequestError("bad_message", message, "challenge_needs_whole_game")

@@ -1,6 +1,7 @@
 """A player's own account: making it, reading it, its name, its export and its deletion."""
 
 from cellrace_gateway.access import addresses
+from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.api.clubs.routes import list_clubs
 from cellrace_gateway.api.events.routes import results_of
@@ -56,6 +57,7 @@ async def get_me(call: Call) -> Me:
         name_locked=account.locked,
         moderator=account.moderator,
         history_unavailable=is_unavailable,
+        struck=await store.days.struck(player),
     )
 
 
@@ -76,12 +78,12 @@ async def delete_me(call: Call) -> None:
     """Remove the caller's name, tokens, results and rating, and resign their games."""
     store, player = call.store, call.person.id
     await store.directory.forget(player)
-    await store.cases.close_all(player)
     await EventLists(store.connection).forget(player)
     await call.gateway.clubs.forget(player)
     try:
         await store.erase(player)
     finally:
+        await store.cases.close_all(player)
         await store.notices.post(player)
 
 
@@ -93,6 +95,7 @@ async def export_me(call: Call) -> Export:
     if me.history_unavailable:
         raise RequestError("unavailable", "past games cannot be read just now: try again")
     played = await games.running(call.person.id, RUNNING_GAMES)
+    await _add_deals(call, played)
     played += [game async for game in games.all_ended(call.person.id)]
     return Export(
         me,
@@ -101,6 +104,15 @@ async def export_me(call: Call) -> Export:
         await results_of(call.gateway, call.person.id, call.person.id, OF_A_PLAYER),
         (await list_clubs(call)).clubs,
     )
+
+
+async def _add_deals(call: Call, running: list[GameSummary]) -> None:
+    """Give each running game its deal, if its room shows that to the caller."""
+    viewer = await call.viewer()
+    for game in running:
+        room = await call.gateway.rooms.as_stored(game.room)
+        if room and sight_of(room, viewer).deal:
+            game.deal = room.deal
 
 
 async def _exported(store: Store, game: GameSummary) -> ExportedGame:

@@ -34,8 +34,8 @@ async def list_devices(call: Call) -> Devices:
 
 @api("DELETE /api/me/devices/{device}", token="required", status=204)
 async def sign_out(call: Call) -> None:
-    """End a device's token, and close its sockets. Repeating it is harmless."""
-    await call.store.devices.sign_out(call.person.id, call.path["device"])
+    """End a device's token and its codes, and close its sockets. Repeating it is harmless."""
+    await call.store.devices.sign_out(call.person.id, call.path["device"], _token(call))
     await call.store.notices.post(call.person.id)
 
 
@@ -43,7 +43,7 @@ async def sign_out(call: Call) -> None:
 async def offer_transfer(call: Call) -> Transfer:
     """A code that carries the caller's identity to another device, once."""
     await call.spend(addresses.PLAYERS)
-    code = await call.store.devices.offer_transfer(call.person.id)
+    code = await call.store.devices.offer_transfer(call.person.id, _token(call))
     return Transfer(code, call.store.clock.now() + TRANSFER_MS)
 
 
@@ -54,7 +54,9 @@ async def take_transfer(call: Call) -> Identity:
     await call.spend(addresses.PLAYERS)
     identity = await call.store.devices.take_transfer(body.code, body.key, device_label(call))
     if identity is None:
-        raise _wrong_code("the code is wrong, used or more than ten minutes old")
+        raise _wrong_code(
+            "the code is wrong, used, over ten minutes old or from a signed-out device"
+        )
     await call.store.notices.post(identity.id)
     return identity
 
@@ -62,7 +64,7 @@ async def take_transfer(call: Call) -> Identity:
 @api("POST /api/me/recovery", token="required", status=201)
 async def offer_recovery(call: Call) -> Recovery:
     """A recovery code, in place of the last one. Its player never expires."""
-    return Recovery(await call.store.devices.offer_recovery(call.person.id))
+    return Recovery(await call.store.devices.offer_recovery(call.person.id, _token(call)))
 
 
 @api("POST /api/recoveries", status=201, body=TransferCode)
@@ -72,7 +74,7 @@ async def recover(call: Call) -> Recovered:
     await call.spend(CODES)
     recovered = await call.store.devices.recover(body.code, body.key, device_label(call))
     if recovered is None:
-        raise _wrong_code("the recovery code is wrong, used or replaced")
+        raise _wrong_code("the recovery code is wrong, used, replaced or from a signed-out device")
     _refund_try(call)
     await call.store.notices.post(recovered.id)
     return recovered

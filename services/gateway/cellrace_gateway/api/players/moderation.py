@@ -31,7 +31,10 @@ async def report(call: Call) -> None:
     await call.spend(REPORTS)
     account = await _account(call, body.player)
     game = None if body.room is None else await _game_of(call, body.room, body.player)
-    if not account.banned and not await call.store.cases.report(account, game, call.person.id):
+    is_settled = account.banned or await call.store.days.is_struck(
+        game.day if game else None, body.player
+    )
+    if not is_settled and not await call.store.cases.report(account, game, call.person.id):
         message = "the moderators' queue is full: try again later"
         raise RequestError("rate_limited", message, "queue_full")
 

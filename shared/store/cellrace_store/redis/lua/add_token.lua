@@ -3,7 +3,8 @@
 -- The field named by `kind` keeps the last receipt and the token that it got. The same receipt
 -- again is a retry after a lost answer, and its token replaces the one that never arrived.
 local account = KEYS[1]
-local kind, receipt, device, label, now, most, code, next_code = unpack(ARGV)
+-- `proof` is the device that made a transfer code, or the digest of a recovery code.
+local kind, receipt, device, label, now, most, proof, next_code = unpack(ARGV)
 if redis.call('EXISTS', account) == 0 then
   return 0
 end
@@ -19,10 +20,12 @@ if is_retry and not drop(lost) then
   return 0
 end
 if kind == 'recovered' then
-  if not is_retry and redis.call('HGET', account, 'recovery') ~= code then
+  if not is_retry and redis.call('HGET', account, 'recovery') ~= proof then
     return 0
   end
-  redis.call('HSET', account, 'recovery', next_code)
+  redis.call('HSET', account, 'recovery', next_code, 'recovery_by', device)
+elseif not is_retry and redis.call('HEXISTS', account, 'token:' .. proof) == 0 then
+  return 0
 end
 
 local others = {}

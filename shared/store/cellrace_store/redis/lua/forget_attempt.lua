@@ -12,7 +12,6 @@ if redis.call('HEXISTS', state, 'stage') == 1 then
   redis.call('ZADD', hidden, 1, player .. ' erased')
   return
 end
-redis.call('HINCRBY', state, 'gone', 1)
 redis.call('HDEL', attempts, player)
 redis.call('ZREM', running, string.match(attempt, ' (.*)') .. ' ' .. player)
 redis.call('ZREM', board, player)
