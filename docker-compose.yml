@@ -16,6 +16,8 @@ x-service: &service
     PGPASSWORD: &password ${CELLRACE_POSTGRES_PASSWORD:-cellrace}
     CELLRACE_HOST: 0.0.0.0
     CELLRACE_PORT: "8000"
+    # It is not published, so only other containers reach it.
+    CELLRACE_METRICS: 0.0.0.0:9100
     # No gateway is published, so only Caddy reaches one, from whichever network Docker chose.
     CELLRACE_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     CELLRACE_LOG_FORMAT: ${CELLRACE_LOG_FORMAT:-json}
@@ -52,6 +54,17 @@ services:
       timeout: 2s
       retries: 3
       start_period: 10m
+
+  # Redis's file keeps a deleted player's name until it is rewritten, which this asks for every 6 h.
+  redis-rewrite:
+    image: redis:7.4-alpine
+    command: [redis-cli, -h, redis, -r, "-1", -i, "21600", bgrewriteaof]
+    init: true
+    restart: unless-stopped
+    depends_on:
+      redis:
+        condition: service_healthy
+    logging: *logging
 
   postgres:
     image: postgres:17-alpine
@@ -96,9 +109,10 @@ services:
     restart: unless-stopped
     environment:
       CELLRACE_SITE: ${CELLRACE_SITE:-:80}
+    # Docker would pass IPv6 through a proxy, from one address. deploy/ipv6.compose.yml adds it.
     ports:
-      - ${CELLRACE_HTTP_PORT:-80}:80
-      - ${CELLRACE_HTTPS_PORT:-443}:443
+      - 0.0.0.0:${CELLRACE_HTTP_PORT:-80}:80
+      - 0.0.0.0:${CELLRACE_HTTPS_PORT:-443}:443
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - caddy:/data

@@ -1,4 +1,5 @@
-# Prometheus alert rules. They expect a scrape job named cellrace; see docs/hosting.md.
+# Prometheus alert rules. They expect a job named cellrace that scrapes the gateways' --metrics;
+# see docs/monitoring.md.
 groups:
   - name: cellrace
     rules:

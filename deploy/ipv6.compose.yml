@@ -8,3 +8,8 @@ services:
     environment:
       CELLRACE_HOST: "::"
       CELLRACE_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fd00::/8
+
+  caddy:
+    ports:
+      - "[::]:${CELLRACE_HTTP_PORT:-80}:80"
+      - "[::]:${CELLRACE_HTTPS_PORT:-443}:443"

@@ -112,11 +112,9 @@ def _file(path: str) -> Json:
 
 def _host_routes() -> dict[str, Json]:
     status = _json({"type": "object", "properties": {"status": {"type": "string"}}})
-    text = {"content": {"text/plain": {"schema": {"type": "string"}}}}
     routes = {
         "healthz": ("The gateway is alive.", status),
         "readyz": ("The server is ready to carry a move.", status),
-        "metrics": ("The metrics of every process, as Prometheus text.", text),
     }
     return {
         f"/{name}": {

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 POLL_SECONDS = 0.05
 STOP_SECONDS = 10.0
@@ -27,6 +27,8 @@ class Child:
         descriptors: Sequence[int] = (),
     ) -> None:
         self.name = name
+        # Gives a sentence on why the process may have ended, or nothing.
+        self.explain: Callable[[], str] = str
         self._command = command
         self._environment = environment
         self._descriptors = descriptors
@@ -45,6 +47,8 @@ class Child:
                 await asyncio.sleep(POLL_SECONDS)
             status = self._process.returncode
             logger.warning("The %s process ended with status %d: restarting it", self.name, status)
+            if cause := self.explain():
+                logger.error("The %s process cannot work, since %s", self.name, cause)
             pause = (
                 0.0
                 if time.monotonic() - began > STEADY_SECONDS

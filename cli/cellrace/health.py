@@ -10,8 +10,10 @@ from cellrace.running import reachable
 from cellrace.settings import FRONT, check_range
 from cellrace_store.data.processes import STALE_SECONDS, Processes, new_process_id
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.redis import marks
 from cellrace_store.redis.address import without_secrets
 from cellrace_store.redis.connection import Connection
+from cellrace_store.redis.durability import any_disk_fault
 
 ANSWER_SECONDS = 4.0
 
@@ -42,6 +44,7 @@ def health(
         private = location.private
         fault = run_briefly(_worker_fault(service, private.url if private else str(location.redis)))
     if fault:
+        fault = ": ".join(filter(None, [location.disk_fault(), fault]))
         print(f"cellrace: {fault}", file=sys.stderr)
         return 1
     print("healthy")
@@ -65,6 +68,9 @@ async def _worker_fault(service: str, url: str) -> str | None:
     try:
         connection = await Connection.open(url)
         try:
+            if fault := await any_disk_fault(connection):
+                return fault
+            await marks.read(connection)
             reports = await Processes(connection).live()
         finally:
             await connection.close()

@@ -37,13 +37,13 @@ class Location:
     archive
         The URL of the store's PostgreSQL or SQLite. A private Redis has its own.
     replicas
-        How many replicas each Redis primary has. A change is not done until they all have it.
+        How many replicas must have a change. By default, the most that its primary has had.
     """
 
     redis: str | None = None
     data: Path | None = None
     archive: str | None = None
-    replicas: int = 0
+    replicas: int | None = None
     clock_offset: Annotated[float, Parameter(show=False)] = 0
 
     @property
@@ -63,6 +63,10 @@ class Location:
         private = self.private
         return self.archive or (private.archive_url if private else None)
 
+    def disk_fault(self) -> str:
+        private = self.private
+        return private.disk_fault() if private and private.exists else ""
+
     @asynccontextmanager
     async def url(self, may_be_new: bool = False) -> AsyncIterator[str]:
         """The store's URL. A private Redis that is not running runs until the exit."""
@@ -71,7 +75,7 @@ class Location:
             if private and not private.is_running:
                 if not (may_be_new or private.exists):
                     raise UsageError(f"there is no store in {private.folder}")
-                await stack.enter_async_context(private.running())
+                await stack.enter_async_context(private.running(may_delete=not may_be_new))
             yield private.url if private else str(self.redis)
 
     def use(self, work: Callable[[Store], Awaitable[Outcome]], as_it_is: bool = False) -> Outcome:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from importlib.metadata import version
 from pkgutil import resolve_name
@@ -57,7 +58,11 @@ def main() -> None:
     try:
         status = make_app(*sys.argv[1:2])(sys.argv[1:], print_error=False, exit_on_error=False)
     except (CycloptsError, UsageError) as error:
-        print(f"cellrace: {' '.join(str(error).split())}", file=sys.stderr)
+        message = " ".join(str(error).split())
+        if isinstance(error, CycloptsError):
+            # It quotes the words that it did not expect, and a URL may hold a password.
+            message = re.sub(r"://.*(@|password).*", "://…", message)
+        print(f"cellrace: {message}", file=sys.stderr)
         status = 2
     except KeyboardInterrupt:
         status = 130

@@ -2,7 +2,9 @@
 
 import asyncio
 import fcntl
+import logging
 import os
+import re
 import shlex
 import shutil
 import socket
@@ -23,6 +25,15 @@ from cellrace_store.redis.durability import DURABLE_SETTINGS
 SOCKET_PATH_BYTES = 100
 START_SECONDS = 600.0
 BLOCK_BYTES = 1 << 20
+# With less than this free, the disk counts as full.
+SPARE_BYTES = 4 << 20
+# Redis's file holds all that was ever written, until it is rewritten from what is still stored.
+REWRITE_SECONDS = 6 * 3600.0
+REWRITE_RETRY_SECONDS = 60.0
+LAST_REWRITE_SECONDS = 5.0
+REPAIR_COPY_HOURS = 12
+
+logger = logging.getLogger(__name__)
 
 
 def default_folder() -> Path:
@@ -46,23 +57,58 @@ class PrivateRedis:
         return os.path.isdir(self.folder / "appendonlydir")
 
     @property
-    def is_running(self) -> bool:
+    def is_running(self, may_delete: bool = False) -> bool:
         return self._ask(b"PING") is not None
 
+    def disk_fault(self) -> str:
+        """Redis exits when it cannot write its file, and on a full disk it cannot log why."""
+        with suppress(OSError):
+            if shutil.disk_usage(self.folder).free < SPARE_BYTES:
+                return f"the disk of {self.folder} is full"
+        return ""
+
+    async def keep_rewriting(self) -> None:
+        """Take what has been deleted out of the folder, at once and then every few hours."""
+        while True:
+            for copy in self.folder.glob("before-repair-*"):
+                with suppress(OSError):
+                    if time.time() - copy.stat().st_ctime > 3600 * REPAIR_COPY_HOURS:
+                        shutil.rmtree(copy)
+            if await self._rewrite():
+                await asyncio.sleep(REWRITE_SECONDS)
+            else:
+                cause = self.disk_fault() or f"see {self.folder / 'redis.log'}"
+                logger.warning("Redis could not rewrite its file to drop deleted data: %s", cause)
+                await asyncio.sleep(REWRITE_RETRY_SECONDS)
+
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[Child]:
-        """Lock the folder and run Redis in it. It answers by the time that this yields."""
+    async def running(self, may_delete: bool = False) -> AsyncIterator[Child]:
+        """Lock the folder and run Redis in it. It answers by the time that this yields.
+
+        Where the caller `may_delete` a player, Redis's file is rewritten at the end.
+        """
         program = shutil.which("redis-server") or shutil.which("valkey-server")
         if program is None:
             raise UsageError("redis-server is not on PATH: install Redis 7, or pass --redis URL")
         with self.locked():
             await self._end_leftover()
-            child = Child("redis", [program, *self._arguments()])
+            # A rewrite that was killed leaves a copy of the store.
+            for leftover in self.folder.glob("temp-*.aof"):
+                leftover.unlink(missing_ok=True)
+            child, appended = Child("redis", [program, *self._arguments()]), self._appended()
+            child.explain = self.disk_fault
             try:
                 await self._wait_for(child)
                 yield child
             finally:
-                await child.stop()
+                try:
+                    # The folder may now lie unused for days.
+                    if may_delete and self._appended() not in (appended, []):
+                        with suppress(TimeoutError):
+                            async with asyncio.timeout(LAST_REWRITE_SECONDS):
+                                await self._rewrite()
+                finally:
+                    await child.stop()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -81,7 +127,9 @@ class PrivateRedis:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 message = f"the data folder {self.folder} is in use by another cellrace"
-                raise UsageError(message) from None
+                raise UsageError(
+                    ", and ".join(filter(None, [message, self.disk_fault()]))
+                ) from None
             yield
 
     def zeroed_tail(self) -> tuple[Path, int] | None:
@@ -98,6 +146,26 @@ class PrivateRedis:
                 if length > start:
                     break
         return (file, length) if length < size else None
+
+    def _appended(self) -> list[tuple[str, int]]:
+        """The files that Redis has appended to since its last rewrite, with their sizes."""
+        with suppress(OSError):
+            files = sorted(self.folder.glob("appendonlydir/*.incr.aof"))
+            return [(file.name, size) for file in files if (size := file.stat().st_size)]
+        return []
+
+    async def _rewrite(self) -> bool:
+        async def info_when_idle() -> bytes:
+            while True:
+                info = await asyncio.to_thread(self._ask, b"INFO persistence") or b""
+                if not re.search(rb"aof_rewrite_(in_progress|scheduled):1", info):
+                    return info
+                await asyncio.sleep(POLL_SECONDS)
+
+        # One that is under way began too early to leave out the latest deletions.
+        await info_when_idle()
+        has_begun = (await asyncio.to_thread(self._ask, b"BGREWRITEAOF") or b"").startswith(b"+")
+        return has_begun and b"aof_last_bgrewrite_status:ok" in await info_when_idle()
 
     def _arguments(self) -> list[str]:
         settings = DURABLE_SETTINGS | {
@@ -124,6 +192,8 @@ class PrivateRedis:
         deadline = time.monotonic() + START_SECONDS
         while self._ask(b"PING") != b"+PONG\r\n":
             if not child.is_alive or time.monotonic() > deadline:
+                if fault := self.disk_fault():
+                    raise UsageError(f"Redis did not start, since {fault}")
                 if self.zeroed_tail():
                     raise UsageError(
                         "Redis did not start, since its file ends in zeros, as after a power cut: "
@@ -141,6 +211,6 @@ class PrivateRedis:
             try:
                 link.connect(str(self._socket))
                 link.sendall(command + b"\r\n")
-                return link.recv(256)
+                return link.recv(65_536)
             except OSError:
                 return None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cellrace.errors import UsageError
 from cellrace.location import run_briefly
-from cellrace.private_redis import PrivateRedis, default_folder
+from cellrace.private_redis import REPAIR_COPY_HOURS, PrivateRedis, default_folder
 
 
 def repair(*, data: Path | None = None) -> int:
@@ -45,3 +45,6 @@ def _cut(file: Path, length: int, copy: Path) -> None:
     zeros = file.stat().st_size - length
     os.truncate(file, length)
     print(f"Cut {zeros:,} zero bytes from the end of {file}. The files as they were are in {copy}")
+    print(
+        f"The copy can name deleted players, so the server removes it in {REPAIR_COPY_HOURS} hours"
+    )

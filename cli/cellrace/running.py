@@ -15,7 +15,7 @@ from typing import Any
 import uvloop
 
 from cellrace.errors import StoreAway, UsageError
-from cellrace.settings import COMMON, Common
+from cellrace.settings import COMMON, Common, Front
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.redis.address import without_secrets
 from cellrace_store.redis.rights import check_denial
@@ -69,7 +69,7 @@ async def open_store(url: str, common: Common = COMMON) -> Store:
         await asyncio.sleep(0.1)
 
 
-def listen(host: str, port: int, count: int = 1) -> list[socket.socket]:
+def listen(host: str, port: int, count: int = 1, flag: str = "--port") -> list[socket.socket]:
     """`count` sockets on one port, among which the kernel shares the connections out."""
     try:
         family = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM)[0][0]
@@ -89,9 +89,14 @@ def listen(host: str, port: int, count: int = 1) -> list[socket.socket]:
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise UsageError(
-                f"port {port} on {host} is in use: choose another with --port"
+                f"port {port} on {host} is in use: choose another with {flag}"
             ) from None
         raise UsageError(f"cannot listen on {host}:{port}: {error}") from None
+
+
+def listen_for_metrics(front: Front) -> socket.socket | None:
+    address = front.metrics_address()
+    return listen(*address, flag="--metrics")[0] if address else None
 
 
 def reachable(host: str) -> str:

@@ -14,7 +14,7 @@ from cellrace.children import Child
 from cellrace.errors import UsageError
 from cellrace.logs import start_logging
 from cellrace.private_redis import PrivateRedis, default_folder
-from cellrace.running import listen, open_store, run_until_stopped, url_of
+from cellrace.running import listen, listen_for_metrics, open_store, run_until_stopped, url_of
 from cellrace.services import prepare
 from cellrace.settings import (
     COMMON,
@@ -68,15 +68,21 @@ def serve(
     private = PrivateRedis(data or default_folder()) if redis is None else None
     if private and common.replicas:
         raise UsageError("the private Redis has no replicas: --replicas needs --redis")
+    if private:
+        common = replace(common, replicas=0)
     if private and not common.archive:
         common = replace(common, archive=private.archive_url)
     solving = replace(solving, solvers=solving.solvers or max(1, processes_for_cores() // workers))
     settings = as_environment(front, site, solving, replace(common, parent=os.getpid()))
 
-    async def run(listeners: list[socket.socket]) -> None:
+    async def run(listeners: list[socket.socket], metrics: socket.socket | None) -> None:
         async with AsyncExitStack() as stack:
             url = private.url if private else str(redis)
-            kept = [await stack.enter_async_context(private.running())] if private else []
+            kept = (
+                [await stack.enter_async_context(private.running(may_delete=True))]
+                if private
+                else []
+            )
             store = await open_store(url, common)
             stack.push_async_callback(store.close)
             await prepare(store, common, "serve", lambda: serve_waiting(*listeners))
@@ -85,11 +91,15 @@ def serve(
             environment = os.environ | settings | {"CELLRACE_REDIS": url}
             backs = [_service(name, environment) for name in ["daily"] + ["game"] * workers]
             stack.push_async_callback(_stop, backs)
-            fronts = [_service("gateway", environment, listener) for listener in listeners]
+            fronts = [_service("gateway", environment, each, metrics) for each in listeners]
             stack.push_async_callback(_stop, fronts)
             async with asyncio.TaskGroup() as tasks:
                 for child in kept + backs + fronts:
                     tasks.create_task(child.keep())
+                if private:
+                    tasks.create_task(private.keep_rewriting())
+                if metrics:
+                    print(f"The metrics are at {url_of(metrics)}/metrics", flush=True)
                 await _until_ready(store, url_of(listeners[0]), workers)
                 print(f"cellrace is ready at {url_of(listeners[0])}", flush=True)
 
@@ -98,17 +108,18 @@ def serve(
         listeners = [
             sockets.enter_context(each) for each in listen(front.host, front.port, gateways)
         ]
-        return run_until_stopped(run(listeners))
+        if metrics := listen_for_metrics(front):
+            sockets.enter_context(metrics)
+        return run_until_stopped(run(listeners, metrics))
 
 
-def _service(
-    name: str, environment: dict[str, str], listener: socket.socket | None = None
-) -> Child:
+def _service(name: str, environment: dict[str, str], *sockets: socket.socket | None) -> Child:
+    """A gateway is given the `sockets` for its players and for the metrics."""
     command = [sys.executable, "-P", "-m", "cellrace", name]
-    if listener is None:
-        return Child(name, command, environment)
-    descriptor = listener.fileno()
-    return Child(name, [*command, "--listener", str(descriptor)], environment, [descriptor])
+    descriptors = [each.fileno() for each in sockets if each]
+    for flag, descriptor in zip(("--listener", "--metrics-listener"), descriptors, strict=False):
+        command += (flag, str(descriptor))
+    return Child(name, command, environment, descriptors)
 
 
 async def _stop(children: list[Child]) -> None:

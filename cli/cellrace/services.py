@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -11,11 +12,19 @@ from cyclopts import Parameter
 from cellrace.errors import UsageError
 from cellrace.garbage import collect_garbage
 from cellrace.logs import start_logging
-from cellrace.running import allow_many_sockets, listen, open_store, run_until_stopped, url_of
+from cellrace.running import (
+    allow_many_sockets,
+    listen,
+    listen_for_metrics,
+    open_store,
+    run_until_stopped,
+    url_of,
+)
 from cellrace.settings import COMMON, FRONT, SOLVING, Common, Front, Solving, minutes_of
 from cellrace.site_settings import SITE, SiteSettings
 from cellrace.upgrading import Job, until_upgraded
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.overview import SPARE_REPLICAS
 from cellrace_store.redis.durability import Durability, durability_of
 from cellrace_store.redis.rights import check_denial, check_rights
 from cellrace_store.store import Store
@@ -30,6 +39,7 @@ def gateway(
     site: SiteSettings = SITE,
     common: Common = COMMON,
     listener: Annotated[int | None, Parameter(show=False)] = None,
+    metrics_listener: Annotated[int | None, Parameter(show=False)] = None,
 ) -> int:
     """Run a gateway, which serves the pages, HTTP and the WebSocket. Any number may run.
 
@@ -47,14 +57,21 @@ def gateway(
     bound = (
         listen(front.host, front.port)[0] if listener is None else socket.socket(fileno=listener)
     )
+    metrics = (
+        listen_for_metrics(front)
+        if metrics_listener is None
+        else socket.socket(fileno=metrics_listener)
+    )
 
     async def run(store: Store) -> None:
         if listener is None:
             logger.info("Serving %s", url_of(bound))
+        if metrics and metrics_listener is None:
+            logger.info("The metrics are at %s/metrics", url_of(metrics))
         heats = minutes_of(common.heats)
-        await serve(store, bound, front.rate_limits == "on", front.proxy_list, own, heats)
+        await serve(store, bound, front.rate_limits == "on", front.proxy_list, own, heats, metrics)
 
-    with bound:
+    with bound, metrics or nullcontext():
         return _run("gateway", redis, common, run, lambda: serve_waiting(bound))
 
 
@@ -103,7 +120,7 @@ async def prepare(store: Store, common: Common, service: str, meanwhile: Job | N
         await store.prepare(common.partitions)
         found = Durability()
         if not common.parent:
-            found = await durability_of(store.connection, common.replicas)
+            found = await durability_of(store.connection)
     except StoreUnavailable as error:
         check_denial(error)
         raise UsageError(f"Redis refused to set the store up: {error}") from None
@@ -111,6 +128,8 @@ async def prepare(store: Store, common: Common, service: str, meanwhile: Job | N
         logger.warning("Redis is not durable, so a move can be lost: %s", "; ".join(found.risks))
     elif found.unknown:
         logger.warning(found.doubt)
+    if found.spare:
+        logger.warning(SPARE_REPLICAS.format(found.spare))
     for refusal in found.refusals:
         logger.warning("Redis %s", refusal)
     if common.partitions and common.partitions < store.partitions:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import math
+import re
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Annotated, Literal
@@ -45,7 +46,7 @@ class Common:
     partitions
         Command streams to spread rooms over. A new store has 4, and the count only grows.
     replicas
-        How many replicas each Redis primary has. Nothing is acknowledged until they all have it.
+        How many replicas must have a write. By default, the most that its primary has had.
     game_days
         How long an unranked game is kept after its last command.
     idle_days
@@ -60,7 +61,7 @@ class Common:
 
     archive: str | None = None
     partitions: int | None = None
-    replicas: int = 0
+    replicas: int | None = None
     game_days: float = 90
     idle_days: float = 7
     heats: str = "12:00,19:00"
@@ -78,7 +79,7 @@ class Common:
     def check(self) -> None:
         if self.partitions is not None:
             check_range("partitions", self.partitions, 1, MAX_PARTITIONS)
-        check_range("replicas", self.replicas, 0, 100)
+        check_range("replicas", self.replicas or 0, 0, 100)
         check_range("game-days", self.game_days, 0.00001, 36_500)
         check_range("idle-days", self.idle_days, 0.00001, 36_500)
         check_range("clock-offset", self.clock_offset, -1e9, 1e9)
@@ -113,20 +114,34 @@ class Front:
         off lifts the limits on rates and connections, for load tests.
     proxies
         Addresses or networks, with commas between, whose X-Forwarded-For is believed.
+    metrics
+        HOST:PORT at which to serve /metrics, for Prometheus alone. By default, nowhere.
     """
 
     host: str = "127.0.0.1"
     port: int = 8000
     rate_limits: Literal["on", "off"] = "on"
     proxies: str = ""
+    metrics: str = ""
 
     def check(self) -> None:
         check_range("port", self.port, 0, 65_535)
+        self.metrics_address()
         for proxy in self.proxy_list:
             try:
                 ipaddress.ip_network(proxy)
             except ValueError as error:
                 raise UsageError(f"--proxies: {error}") from None
+
+    def metrics_address(self) -> tuple[str, int] | None:
+        if not self.metrics.strip():
+            return None
+        found = re.fullmatch(r"(?:\[(.+)\]|([^:/]+)):([0-9]{1,5})", self.metrics.strip())
+        if not found or int(found[3]) > 65_535:
+            raise UsageError(
+                f"--metrics takes HOST:PORT, as in 127.0.0.1:9100, not {self.metrics!r}"
+            )
+        return found[1] or found[2], int(found[3])
 
     @property
     def proxy_list(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
-from cellrace.errors import StoreAway
+from cellrace.errors import StoreAway, UsageError
 from cellrace.location import LOCATION, Location
 from cellrace_store.history.progress import HistoryProgress
 from cellrace_store.overview import Overview, PartitionState, overview, problems
@@ -32,12 +32,17 @@ def status(
     """
     try:
         found = location.use(overview, as_it_is=True)
-    except StoreAway as error:
-        if not check:
+    except UsageError as error:
+        fault = location.disk_fault()
+        if not (check and (fault or isinstance(error, StoreAway))):
+            if fault and fault not in str(error):
+                raise UsageError(f"{fault}: {error}") from None
             raise
         facts, wrong = {}, [str(error)]
     else:
         facts, wrong = msgspec.to_builtins(found), [text for _, text in problems(found)]
+    if fault := location.disk_fault():
+        wrong.insert(0, fault)
     if json:
         print(msgspec.json.encode(facts | {"problems": wrong}).decode())
     else:
@@ -48,20 +53,26 @@ def status(
 
 
 def _lines(found: Overview) -> Iterator[str]:
+    def running(processes: list[str]) -> list[str]:
+        if not found.takes_writes:
+            return ["unknown while Redis takes no writes"]
+        return [f"{each} ({found.versions.get(each, 'starting')})" for each in processes]
+
     days = (f"{day} {'ready' if ready else 'missing'}" for day, ready in found.days.items())
+    waiting = [f"{each} ({found.versions[each.partition(' ')[2]]})" for each in found.waiting]
     kind = "cluster" if found.cluster else "one server"
     backups = [datetime.fromtimestamp(found.backed_up_at / 1000, UTC)] if found.backed_up_at else []
     facts = {
         "Redis": [kind, DURABILITY[found.durable], f"format {found.format}"],
         **(
-            {"Replicas": [f"{found.replicas} of each primary must have a write"]}
+            {"Replicas": [f"a write waits for {'up to ' * found.cluster}{found.replicas}"]}
             if found.replicas
             else {}
         ),
-        "Gateways": found.gateways,
-        "Workers": found.workers,
-        "Daily services": found.daily_services,
-        **({"Waiting": found.waiting} if found.waiting else {}),
+        "Gateways": running(found.gateways),
+        "Workers": running(found.workers),
+        "Daily services": running(found.daily_services),
+        **({"Waiting": waiting} if found.waiting else {}),
         "Daily deals": days,
         "Drawn deals": (f"{variant} {size}" for variant, size in found.pools.items()),
         "Archive": _history(found.history),

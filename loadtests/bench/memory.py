@@ -38,7 +38,7 @@ async def memory(*, connections: int = 5000, games: int = 2000) -> list[Figure]:
                     figures.append(Figure(f"an ended {name}, in Redis", size / KIB, "KiB", 1.5))
                 # A worker counts its rooms now and then, and reports now and then.
                 await asyncio.sleep(2.5 * REPORT_SECONDS)
-                rooms = sum(await samples_of("cellrace_rooms", stack.url))
+                rooms = sum(await samples_of("cellrace_rooms", stack.metrics_url))
                 return [*figures, Figure("rooms left in the worker", rooms, most=0)]
 
 

@@ -13,7 +13,7 @@ from loadtests.bench.memory import play_out, samples_of
 from loadtests.bench.player import PATIENCE_SECONDS, Ledger, Player
 from loadtests.support.cluster import RedisCluster
 from loadtests.support.lines import endless_line
-from loadtests.support.stack import cellrace
+from loadtests.support.stack import Stack, cellrace
 
 MOVES_A_GAME = 10
 
@@ -24,7 +24,7 @@ async def spread(*, players: int = 4000) -> list[Figure]:
     with TemporaryDirectory() as folder, RedisCluster(Path(folder)) as cluster:
         for size in (1, 2, 4):
             with cellrace(redis=cluster.url, gateways=size, workers=size) as stack:
-                done = await work_done(stack.url, cluster.url, size, players)
+                done = await work_done(stack, cluster.url, size, players)
                 for service, counts in done.items():
                     print(f"{size} × {service}:", *map(round, counts))
                     most = size * max(counts) / sum(counts)
@@ -32,7 +32,9 @@ async def spread(*, players: int = 4000) -> list[Figure]:
     return figures
 
 
-async def work_done(url: str, redis_url: str, size: int, players: int) -> dict[str, list[float]]:
+async def work_done(
+    stack: Stack, redis_url: str, size: int, players: int
+) -> dict[str, list[float]]:
     """Play short games on a new server, and return each gateway's moves and worker's commands."""
     ledger = Ledger()
 
@@ -41,15 +43,15 @@ async def work_done(url: str, redis_url: str, size: int, players: int) -> dict[s
         await play_out(player, [*islice(endless_line(1), MOVES_A_GAME - 1), "resign"])
 
     async with asyncio.timeout(PATIENCE_SECONDS):
-        while len(await samples_of("cellrace_moves_total", url)) != size:
+        while len(await samples_of("cellrace_moves_total", stack.metrics_url)) != size:
             await asyncio.sleep(0.1)
-    async with traffic.connected([Player(url, ledger) for _ in range(players)]) as crowd:
+    async with traffic.connected([Player(stack.url, ledger) for _ in range(players)]) as crowd:
         await traffic.for_each(crowd, play)
         await ledger.settle()
     await until_reported(redis_url)
     return {
-        "gateway": await samples_of("cellrace_moves_total", url),
-        "worker": await samples_of("cellrace_commands_total", url),
+        "gateway": await samples_of("cellrace_moves_total", stack.metrics_url),
+        "worker": await samples_of("cellrace_commands_total", stack.metrics_url),
     }
 
 

@@ -262,9 +262,9 @@ class Checker:
 
     async def _connections(self) -> int:
         count = 0
-        for url in self._deployment.urls:
+        for gateway in self._deployment.of_kind("gateway"):
             # A gateway's page has every process's metrics, and its own come first.
-            page = (await self._http.get(f"{url}/metrics")).text
+            page = (await self._http.get(f"http://127.0.0.1:{gateway.metrics_port}/metrics")).text
             count += int(re.findall(r"^cellrace_connections\S* (\d+)", page, re.MULTILINE)[0])
         return count
 

@@ -38,6 +38,7 @@ class Service:
     kind: str
     name: str
     port: int
+    metrics_port: int
     process: subprocess.Popen[bytes] | Forked | None = None
 
     @property
@@ -105,7 +106,9 @@ class Deployment:
 
     def add(self, kind: str) -> Service:
         """A new service, not yet started."""
-        self.services.append(Service(kind, f"{kind}-{next(self._numbers)}", free_port()))
+        self.services.append(
+            Service(kind, f"{kind}-{next(self._numbers)}", free_port(), free_port())
+        )
         return self.services[-1]
 
     async def start(self, service: Service) -> None:
@@ -115,8 +118,8 @@ class Deployment:
             command = [sys.executable, "-m", "loadtests.faults.patched", service.kind, *mutant]
         variables = environment(
             redis=self.cluster.url if self.cluster else await self.proxy.url_for(service.name),
-            replicas=1 if self.cluster else 0,
             port=service.port,
+            metrics=f"127.0.0.1:{service.metrics_port}",
             rate_limits="off",
             par_seconds=0.05,
             clock_offset=self.clock.offset / 1000,

@@ -1,5 +1,6 @@
 """Patches that each take a safeguard out of a service, to show that the checker notices."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any
 from unittest.mock import patch
@@ -10,6 +11,7 @@ from cellrace_store.history import logs
 from cellrace_store.partition import lease
 from cellrace_store.partition.commit import Commit
 from cellrace_store.redis import connection
+from cellrace_store.redis.replicas import Replicas
 from cellrace_store.redis.scripts import script, script_of
 from cellrace_store.store import Store
 
@@ -21,9 +23,7 @@ def no_epoch() -> None:
 
 def no_fence() -> None:
     """commit.lua checks neither the epoch, the cursor nor the stream."""
-    _edit_script(
-        "commit", "is_stale or (to ~= from and #call('XRANGE', commands, to, to) == 0)", "false"
-    )
+    _edit_script("commit", "is_stale or (to ~= from and not is_of_this_stream())", "false")
 
 
 def publishes_first() -> None:
@@ -31,7 +31,7 @@ def publishes_first() -> None:
     commit = lease.Lease.commit
 
     async def publish_then_commit(self: lease.Lease, batch: Commit) -> None:
-        await self._connection.run("publish", [self.keys.state], *batch.publications)
+        await self._publish(asyncio.sleep(0, 0), batch.publications)
         with patch.object(batch, "publications", []):
             await commit(self, batch)
 
@@ -40,10 +40,7 @@ def publishes_first() -> None:
 
 def no_wait() -> None:
     """A worker does not wait for the replicas."""
-    start = connection.Connection.__init__
-    patch.object(
-        connection.Connection, "__init__", lambda self, nodes, *_: start(self, nodes)
-    ).start()
+    patch.object(Replicas, "awaited", lambda self, node: 0).start()
 
 
 def forgets_deadlines() -> None:

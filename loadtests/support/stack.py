@@ -14,6 +14,7 @@ from cellrace.private_redis import PrivateRedis
 from loadtests.support.processes import CELLRACE, Process, environment, wait_for
 
 READY = "is ready at "
+METRICS = "The metrics are at "
 SERVICES = ("gateway", "game", "daily")
 QUIET_SECONDS = 0.5
 QUIET_CORES = 0.1
@@ -29,6 +30,10 @@ class Stack:
     @property
     def folder(self) -> Path:
         return self.root.log.parent
+
+    @property
+    def metrics_url(self) -> str:
+        return self.root.announced_url(METRICS).removesuffix("/metrics")
 
     @property
     def redis_url(self) -> str:
@@ -102,5 +107,6 @@ def running(*command: str, preload: Path | None = None, **settings: object) -> I
 def cellrace(*command: str, preload: Path | None = None, **settings: object) -> Iterator[Stack]:
     """`cellrace serve` with its own Redis, no rate limits, and a short search for the par."""
     defaults = {"port": 0, "rate_limits": "off", "par_seconds": 0.2, "heats": "none"}
+    defaults["metrics"] = "127.0.0.1:0"
     with running(*(command or CELLRACE), "serve", preload=preload, **defaults | settings) as stack:
         yield stack

@@ -40,11 +40,17 @@ class Compose:
         self.folder = folder
         self.services = configured(folder, dotenv)
         self.redis_port, self.gateway_port = free_port(), free_port()
+        self.metrics_port = free_port()
         self.redis_url = f"redis://127.0.0.1:{self.redis_port}"
 
     def redis(self):
         place = ["--bind", "127.0.0.1", "--port", str(self.redis_port)]
         return Process(self.services["redis"]["command"] + place, self.folder / "redis" / "log")
+
+    def redis_rewrite(self):
+        command = self.services["redis-rewrite"]["command"]
+        assert command[1:3] == ["-h", "redis"]
+        return Process([command[0], "-p", str(self.redis_port), *command[3:]], self.folder / "log")
 
     @contextmanager
     def postgres(self):
@@ -118,6 +124,7 @@ class Compose:
             "redis://redis:6379",
             "0.0.0.0",
         )
+        assert given["CELLRACE_METRICS"] == "0.0.0.0:9100"
         image = self.services["postgres"]["environment"]
         user = image["POSTGRES_USER"]
         assert given["CELLRACE_ARCHIVE"] == f"postgresql://{user}@postgres:5432/{user}"
@@ -127,6 +134,7 @@ class Compose:
             "CELLRACE_REDIS": self.redis_url,
             "CELLRACE_HOST": GATEWAYS[replica % len(GATEWAYS)],
             "CELLRACE_PORT": str(self.gateway_port),
+            "CELLRACE_METRICS": f"{GATEWAYS[replica % len(GATEWAYS)]}:{self.metrics_port}",
             # Caddy's address, which Docker would take from one of the private networks.
             "CELLRACE_PROXIES": given["CELLRACE_PROXIES"] + ",127.0.0.1",
         }

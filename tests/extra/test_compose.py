@@ -57,7 +57,7 @@ def status_of(stack):
 
 
 def samples_at(stack, gateway):
-    text = httpx.get(f"http://{gateway}:{stack.gateway_port}/metrics", trust_env=False).text
+    text = httpx.get(f"http://{gateway}:{stack.metrics_port}/metrics", trust_env=False).text
     return [each for family in text_string_to_metric_families(text) for each in family.samples]
 
 
@@ -68,20 +68,28 @@ def total(samples, name, **labels):
 def test_only_caddy_is_published_and_both_stores_keep_their_data_in_volumes(stack):
     services = stack.services
     assert [name for name, service in services.items() if "ports" in service] == ["caddy"]
+    assert {port["host_ip"] for port in services["caddy"]["ports"]} == {"0.0.0.0"}
     assert not any("container_name" in service for service in services.values())
     for name, folder in {"redis": "/data", "postgres": "/var/lib/postgresql/data"}.items():
         assert [(v["type"], v["target"]) for v in services[name]["volumes"]] == [("volume", folder)]
     assert status_of(stack)["durable"]
 
 
-def test_the_file_for_ipv6_changes_only_where_gateways_listen_and_whom_they_believe(tmp_path):
+def test_the_file_for_ipv6_publishes_on_it_and_changes_whom_gateways_believe(tmp_path):
     dotenv = "COMPOSE_FILE=docker-compose.yml:deploy/ipv6.compose.yml\n"
     services = configured(tmp_path, dotenv)
+    published = {(port["host_ip"], port["target"]) for port in services["caddy"]["ports"]}
+    assert published == {(host, port) for host in ("0.0.0.0", "::") for port in (80, 443)}
     plain, changed = services["game"]["environment"], services["gateway"]["environment"]
     assert changed == plain | {
         "CELLRACE_HOST": "::",
         "CELLRACE_PROXIES": plain["CELLRACE_PROXIES"] + ",fd00::/8",
     }
+
+
+def test_redis_is_asked_to_rewrite_its_file(stack):
+    with client_of(stack.redis_url) as client, stack.redis_rewrite():
+        wait_for(lambda: client.info()["aof_rewrites"], "a rewrite")
 
 
 def test_every_health_check_passes(stack):
@@ -113,8 +121,10 @@ def test_behind_caddy_each_address_has_its_own_limit_whatever_its_headers_say(st
             headers = {"X-Forwarded-For": claimed}
             return http.post(f"{stack.url}/api/players", headers=headers).status_code
 
+    assert new_player("127.0.0.7", "127.0.0.7") == 201
     with client_of(stack.redis_url) as client:
-        client.set(keys.allowance("new-players", "127.0.0.8"), PLAYERS.count - 1, ex=60)
+        salt = client.get(keys.SALT).decode()
+        client.set(keys.allowance("new-players", "127.0.0.8", salt), PLAYERS.count - 1, ex=60)
     assert new_player("127.0.0.8", "127.0.0.9") == 201
     assert new_player("127.0.0.8", "127.0.0.9") == 429
     assert new_player("127.0.0.9", "127.0.0.8") == 201

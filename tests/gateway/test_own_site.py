@@ -6,6 +6,7 @@ import pytest
 from cellrace.errors import UsageError
 from cellrace.site_settings import SiteSettings
 from cellrace_gateway.api.players.devices import CODES
+from cellrace_store.data.processes import VERSION
 from tests.support.sockets import call, greeted_socket
 from tests.support.stack import serve
 
@@ -30,6 +31,7 @@ async def test_a_site_has_the_hosts_name_and_texts(own):
         "contact": "host@cards.example",
         "about": "<p><strong>Ours</strong> &lt;script&gt; [y](javascript:x)</p>\n",
         "privacy": None,
+        "version": VERSION,
     }
     assert "<title>Клуб &quot;A&amp;B&quot;" in (await call(own.url, "GET", "/")).text
     assert (await call(own.url, "GET", "/manifest.webmanifest")).json()["name"] == NAME

@@ -208,7 +208,12 @@ def test_a_backup_leaves_out_leases_limits_codes_and_the_keys_of_others(new_redi
     source, target, file = new_redis(), new_redis(), tmp_path / "store.backup"
     partition = keys.PartitionKeys(12)
     transient = [partition.lease, keys.WORKERS, keys.PROCESSES, keys.RESTORE_LOCK]
-    transient += [keys.allowance("hints", "127.0.0.1"), keys.transfer("CODE")]
+    transient += [
+        keys.allowance("hints", "127.0.0.1", "salt"),
+        keys.SALT,
+        keys.MARKS,
+        keys.transfer("CODE"),
+    ]
     with client_of(source.url) as client:
         client.hset(keys.META, mapping={"format": 1, "partitions": 4})
         client.mset(dict.fromkeys([*transient, partition.state, "theirs"], 1))

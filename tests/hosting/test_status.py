@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+from importlib.metadata import version
 
 import httpx
 import pytest
@@ -21,7 +22,10 @@ def test_a_working_server_shows_its_processes_and_no_deal(server):
     assert {partition["owner"] for partition in status["partitions"]} == set(status["workers"])
     assert list(status["days"].values()) == [True] * 4
     text = output_of("status", data=server.data)
-    assert all(worker in text for worker in status["workers"])
+    processes = status["gateways"] + status["workers"] + status["daily_services"]
+    assert all(f"{process} ({version('cellrace')})" in text for process in processes)
+    site = httpx.get(f"{server.url}/api/site", trust_env=False).json()
+    assert site["version"] == version("cellrace")
 
 
 def test_a_neglected_store_shows_each_of_its_problems(new_redis):
@@ -88,15 +92,18 @@ def test_a_check_counts_a_redis_that_is_away_as_a_problem():
 
 def test_a_daily_service_that_is_late_or_paused_shows_wherever_a_host_looks(redis_url, tmp_path):
     port, log = free_port(), tmp_path / "log"
-    url = f"http://127.0.0.1:{port}"
+    url, front = f"http://127.0.0.1:{port}", {"port": port, "metrics": f"127.0.0.1:{free_port()}"}
 
     def get(path):
         return httpx.get(url + path, trust_env=False, timeout=30)
 
+    def metrics():
+        return httpx.get(f"http://{front['metrics']}/metrics", trust_env=False, timeout=30).text
+
     def check():
         return cellrace("status", "--check", redis=redis_url)
 
-    with service("gateway", redis_url, log, port=port), service("game", redis_url, log):
+    with service("gateway", redis_url, log, **front), service("game", redis_url, log):
         wait_for(lambda: "Serving" in log.read_text(), "the gateway")
         wait_for(lambda: get("/readyz").json().get("reason") == "deals_unproved", "a worker")
         with service("daily", redis_url, log, par_seconds=0.05) as daily:
@@ -104,11 +111,11 @@ def test_a_daily_service_that_is_late_or_paused_shows_wherever_a_host_looks(redi
             with client_of(redis_url) as client:
                 assert client.hlen(keys.DAILY_DEALS)
             wait_for(lambda: check().returncode == 0, "a clean check")
-            wait_for(lambda: not re.search(SERVICE_IS_MISSING, get("/metrics").text), "a look")
+            wait_for(lambda: not re.search(SERVICE_IS_MISSING, metrics()), "a look")
             logged = len(log.read_text())
 
             daily.popen.send_signal(signal.SIGSTOP)
             wait_for(lambda: "no daily service is running" in log.read_text()[logged:], "the log")
-            assert re.search(SERVICE_IS_MISSING, get("/metrics").text)
+            assert re.search(SERVICE_IS_MISSING, metrics())
             assert (check().returncode, cellrace("status", redis=redis_url).returncode) == (1, 0)
             assert is_ready(url), "moves are still carried"

@@ -106,7 +106,10 @@ async def fragile(tmp_path):
         await store.prepare(1)
         listener = socket.create_server(("127.0.0.1", 0))
         parts = Fragile(server, store, f"http://127.0.0.1:{listener.getsockname()[1]}")
-        await stack.enter_async_context(running(serve(store, listener, rate_limits=False)))
+        metrics = socket.create_server(("127.0.0.1", 0))
+        parts.metrics_url = f"http://127.0.0.1:{metrics.getsockname()[1]}"
+        gateway = serve(store, listener, rate_limits=False, metrics=metrics)
+        await stack.enter_async_context(running(gateway))
         stack.push_async_callback(parts.stop_worker)
         await parts.start_worker()
         yield parts

@@ -22,8 +22,13 @@ def address():
     return next(_ADDRESSES)
 
 
+def key_of(guarded, kind, address):
+    guarded.redis.set(keys.SALT, "salt", nx=True)
+    return keys.allowance(kind, address, guarded.redis.get(keys.SALT).decode())
+
+
 def use_up(guarded, kind, address, count):
-    guarded.redis.set(keys.allowance(kind, address), count, ex=3600)
+    guarded.redis.set(key_of(guarded, kind, address), count, ex=3600)
 
 
 async def request(url, method, path, forwarded, source="127.0.0.1", **options):
@@ -60,7 +65,7 @@ async def test_an_allowance_of_requests_is_shared(
         return await request(url, method, path, address, content=body)
 
     usual = (await answer(guarded.url, address)).status_code
-    assert seconds / 2 < guarded.redis.ttl(keys.allowance(kind, address)) <= seconds
+    assert seconds / 2 < guarded.redis.ttl(key_of(guarded, kind, address)) <= seconds
     use_up(guarded, kind, address, count - 2)
     answers = [await answer(url, address) for url in guarded.urls * 2]
     assert [each.status_code for each in answers] == [usual, usual, 429, 429]
@@ -90,7 +95,7 @@ async def test_the_allowance_of_rooms_is_shared(guarded, address):
 
 async def test_the_allowance_of_hints_is_shared_and_a_failed_hint_is_given_back(guarded, address):
     async def is_given_back():
-        return guarded.redis.get(keys.allowance("hints", address)) == b"599"
+        return guarded.redis.get(key_of(guarded, "hints", address)) == b"599"
 
     for url in guarded.urls:
         async with socket_from(url, address) as player:

@@ -195,7 +195,7 @@ async def test_a_client_that_stops_reading_is_dropped_and_others_miss_nothing(fr
         return link
 
     async def dropped():
-        return (await call(fragile.url, "GET", "/metrics")).text
+        return (await call(fragile.metrics_url, "GET", "/metrics")).text
 
     def count(page):
         lines = (line for line in page.splitlines() if 'code="1013"' in line)

@@ -32,7 +32,8 @@ async def expect_unavailable(fragile, player):
     answer = await call(fragile.url, "POST", "/api/players")
     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
     await fragile.until_readyz(503)
-    for path in "/healthz", "/metrics", "/":
+    assert (await call(fragile.metrics_url, "GET", "/metrics")).status_code == 200
+    for path in "/healthz", "/":
         assert (await call(fragile.url, "GET", path)).status_code == 200
 
 

@@ -11,7 +11,9 @@ import pytest
 
 from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
+from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.redis.replicas import Replicas, replicas_in_sync
 from cellrace_store.store import Store
 from loadtests.faults.proxy import Proxy
 from loadtests.support.cluster import ask
@@ -33,13 +35,15 @@ async def follow(replica, primary):
 
 @pytest.fixture
 async def pair(new_redis, request):
-    """A gateway and a worker. They wait for one replica, unless the test gives another number."""
+    """A gateway and a worker. They have no `--replicas`, unless the test gives a number."""
     primary, replica = (new_redis(repl_diskless_sync_delay=0) for _ in range(2))
     await follow(replica, primary)
     async with AsyncExitStack() as stack:
         proxy = Proxy(primary.port)
         stack.push_async_callback(proxy.close)
-        store = await Store.open(await proxy.url_for("all"), replicas=getattr(request, "param", 1))
+        store = await Store.open(
+            await proxy.url_for("all"), replicas=getattr(request, "param", None)
+        )
         stack.push_async_callback(store.close)
         await store.prepare(1)
         listener = socket.create_server(("127.0.0.1", 0))
@@ -83,7 +87,7 @@ async def test_nothing_is_acknowledged_while_the_replica_hangs(pair):
     status = await status_of(pair.primary)
     assert status["workers"]
     assert "too few replicas" in status["problems"][0]
-    assert "0 in sync, and --replicas is 1" in status["problems"][0]
+    assert "0 in sync, and writes wait for 1" in status["problems"][0]
 
     pair.replica.popen.send_signal(signal.SIGCONT)
     await until_stored(pair, 2, "6b")
@@ -91,7 +95,7 @@ async def test_nothing_is_acknowledged_while_the_replica_hangs(pair):
 
 
 async def test_a_claim_that_another_link_made_is_not_confirmed_by_asking_again(pair):
-    other = await Store.open(pair.primary.url)
+    other = await Store.open(pair.primary.url, replicas=0)
     pair.replica.popen.send_signal(signal.SIGSTOP)
     await other.days.claim("2030-01-01", pair.player.id, pair.room)
     await other.close()
@@ -99,7 +103,7 @@ async def test_a_claim_that_another_link_made_is_not_confirmed_by_asking_again(p
         await pair.store.days.claim("2030-01-01", pair.player.id, pair.room)
 
 
-@pytest.mark.parametrize("pair", [0, 1], indirect=True)
+@pytest.mark.parametrize("pair", [0, None], indirect=True)
 async def test_all_goes_on_after_a_switchover_that_leaves_the_old_links_open(pair):
     async def use_every_kind_of_write():
         made = await pair.player.ask("create", mode="solo", deal=2, key=str(pair.proxy.redis_port))
@@ -116,7 +120,7 @@ async def test_all_goes_on_after_a_switchover_that_leaves_the_old_links_open(pai
     assert (await pair.store.logs.record(pair.room)).seats[0].commands == ["6a", "6b"]
 
 
-@pytest.mark.parametrize("pair", [0, 1], indirect=True)
+@pytest.mark.parametrize("pair", [0, None], indirect=True)
 async def test_subscriptions_that_reach_a_replica_while_the_address_changes_are_made_again(pair):
     def are_at(server):
         channels = str(ask(server, "PUBSUB", "SHARDCHANNELS"))
@@ -132,15 +136,17 @@ async def test_subscriptions_that_reach_a_replica_while_the_address_changes_are_
 
 
 @pytest.mark.parametrize("pair", [0], indirect=True)
-async def test_without_the_flag_nothing_waits_and_status_says_what_is_at_stake(pair):
-    assert "can lose the last moves" in " ".join((await status_of(pair.primary))["notes"])
+async def test_with_replicas_0_nothing_waits_and_status_says_what_is_at_stake(pair):
+    status = await status_of(pair.primary)
+    assert status["durable"] is False
+    assert "can lose the last moves" in " ".join(status["notes"])
     pair.replica.popen.send_signal(signal.SIGSTOP)
     assert await outcome_of_play(pair, 2, "6b") == "played"
     assert "cmdstat_wait" not in ask(pair.primary, "INFO", "commandstats")
 
 
-async def test_status_names_a_service_that_was_started_without_the_flag(pair):
-    careless = await Store.open(pair.primary.url)
+async def test_status_names_a_service_that_was_started_with_a_lower_number(pair):
+    careless = await Store.open(pair.primary.url, replicas=0)
     async with running(Worker(careless).run()):
 
         async def is_named():
@@ -149,6 +155,60 @@ async def test_status_names_a_service_that_was_started_without_the_flag(pair):
 
         await eventually(is_named)
     await careless.close()
+
+
+async def test_a_replica_is_waited_for_from_when_it_joins_until_the_host_lowers_the_number(
+    new_redis,
+):
+    primary, replica = (new_redis(repl_diskless_sync_delay=0) for _ in range(2))
+
+    async def is_acknowledged(**flag):
+        store = await Store.open(primary.url, **flag)
+        try:
+            await store.prepare()
+            return bool(await store.players.create("Ann"))
+        except StoreUnavailable:
+            return False
+        finally:
+            await store.close()
+
+    async def is_remembered():
+        await first.refresh()
+        return await first.connection.call("HGET", keys.MARKS, 0) == b"1"
+
+    first = await Store.open(primary.url)
+    await first.prepare()
+    await follow(replica, primary)
+    await eventually(is_remembered)
+    await first.close()
+    for server in (replica, primary):
+        server.kill()
+    primary.start()
+    assert not await is_acknowledged()
+    assert "restart the services with --replicas 0" in (await status_of(primary))["problems"][0]
+    assert await is_acknowledged(replicas=0)
+    assert await is_acknowledged()
+
+
+def test_a_replica_counts_once_and_only_while_it_keeps_up():
+    lines = [
+        "slave0:ip=10.0.0.1,port=6379,state=online,offset=5,lag=1",
+        "slave1:ip=10.0.0.1,port=6379,state=online,offset=9,lag=0",
+        "slave2:ip=10.0.0.2,port=6379,state=online,offset=5,lag=30",
+        "slave3:ip=10.0.0.3,port=6379,state=wait_bgsave,offset=0,lag=0",
+        "slave4:ip=10.0.0.4,port=0,state=online,offset=0,lag=0",
+    ]
+    assert replicas_in_sync("\r\n".join(lines)) == 1
+
+
+def test_each_primary_of_a_cluster_keeps_its_own_number_through_a_failover():
+    nodes = SimpleNamespace(first_slots={"a": 0, "b": 8192})
+    replicas = Replicas(nodes, None)
+    for slot, count in [(0, 2), (8192, 1), (8192, 0)]:
+        replicas.note(slot, count)
+    assert [replicas.awaited(node) for node in ("a", "b", "promoted")] == [2, 1, 2]
+    nodes.first_slots = {"a": 0, "promoted": 8192}
+    assert replicas.awaited("promoted") == 1
 
 
 def test_the_private_redis_takes_no_replicas(tmp_path):

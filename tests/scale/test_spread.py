@@ -20,7 +20,7 @@ def redis(tmp_path_factory):
 async def test_load_divides_evenly_over_gateways_and_workers(redis, tmp_path, size):
     players = PLAYERS * size // 4
     with serve(tmp_path, redis=redis.url, gateways=size, workers=size) as server:
-        done = await work_done(server.url, redis.url, size, players)
+        done = await work_done(server, redis.url, size, players)
     assert sum(done["gateway"]) == players * MOVES_A_GAME
     assert sum(done["worker"]) > players * MOVES_A_GAME
     for counts in done.values():

@@ -27,6 +27,10 @@ class Server:
     log: Path
 
     @property
+    def metrics_url(self):
+        return self.process.announced_url("The metrics are at ").removesuffix("/metrics")
+
+    @property
     def redis_url(self):
         return PrivateRedis(self.data).url
 
@@ -41,6 +45,7 @@ def serve(folder, *flags, stocked=True, **settings):
     data, log = Path(folder) / "data", Path(folder) / f"serve-{time.monotonic_ns()}.log"
     defaults = {"port": 0, "data": data, "rate_limits": "off", "par_seconds": 0.2}
     defaults |= {"countdown": COUNTDOWN_SECONDS, "heats": "none"}
+    defaults["metrics"] = "127.0.0.1:0"
     is_private = "redis" not in settings and "--redis" not in flags
     with Process([*CELLRACE, "serve", *flags], log, environment(**defaults | settings)) as process:
         if stocked and is_private:

@@ -36,11 +36,17 @@ def make_app(gateway: Gateway) -> Starlette:
             *(Route(each.path, each.respond, methods=[each.method]) for each in OPERATIONS),
             Route("/healthz", health.healthz),
             Route("/readyz", health.readyz),
-            Route("/metrics", health.all_metrics),
             *pages.routes(),
         ],
         exception_handlers={HTTPException: no_route, Exception: failed},
     )
+    app.state.gateway = gateway
+    return app
+
+
+def make_metrics_app(gateway: Gateway) -> Starlette:
+    """The metrics need no token, so they are served apart from all that is public."""
+    app = Starlette(routes=[Route("/metrics", health.all_metrics)])
     app.state.gateway = gateway
     return app
 

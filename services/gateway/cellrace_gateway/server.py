@@ -4,7 +4,7 @@ import asyncio
 import socket
 from collections.abc import Sequence
 
-from cellrace_gateway.app import make_app
+from cellrace_gateway.app import make_app, make_metrics_app
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.monitor import keep_monitoring
 from cellrace_gateway.site import DEFAULT_SITE, Site
@@ -19,10 +19,12 @@ async def serve(
     proxies: Sequence[str] = (),
     site: Site = DEFAULT_SITE,
     heats: Sequence[int] = (),
+    metrics: socket.socket | None = None,
 ) -> None:
     """Serve until cancelled.
 
     `X-Forwarded-For` is believed only from the `proxies`. `heats` are minutes of the UTC day.
+    /metrics is served on the socket `metrics` alone.
     """
     gateway = Gateway(store, rate_limits, site, heats)
     # They stop in this order, so that the last requests still find the gateway working.
@@ -31,6 +33,8 @@ async def serve(
         gateway.run(),
         keep_monitoring(store),
     ]
+    if metrics:
+        jobs.append(serve_app(make_metrics_app(gateway), [metrics], websockets=False))
     tasks = list(map(asyncio.create_task, jobs))
     try:
         ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

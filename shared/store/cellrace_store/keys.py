@@ -1,4 +1,7 @@
-"""The name of every key and channel. Keys that one script touches share a hash tag."""
+"""The name of every key and channel. Keys that one script touches share a hash tag.
+
+Pub/sub ignores the database's number, so on the wire a channel ends in `Connection.channel_suffix`.
+"""
 
 import hashlib
 import re
@@ -6,8 +9,14 @@ import secrets
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cellrace_protocol.ids import EventId, RoomId
+
 PATTERN = "cr:*"
 META = "cr:meta"
+# These two share the slot of META, so that a cluster's other nodes are not needed to read them.
+MARKS = "cr:{cr:meta}:marks"
+SALT = "cr:{cr:meta}:salt"
+LAST_BACKUP = "cr:backup:last"
 RESTORE_LOCK = "cr:restore"
 WORKERS = "cr:workers"
 PROCESSES = "cr:processes"
@@ -29,7 +38,8 @@ _EVENT_ID = re.compile(r"(0|[1-9][0-9]{0,3})-e-[0-9a-z]{12}")
 _PLAYER_ID = re.compile(r"[0-9a-z]{12}")
 # What only running processes need, and one-time codes. A backup leaves them out.
 TRANSIENT = re.compile(
-    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(owner|lease)|(allowance|mark|transfer):.*)",
+    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(owner|lease)"
+    rb"|(allowance|mark|transfer|\{cr:meta\}):.*)",
     re.DOTALL,
 )
 
@@ -43,16 +53,16 @@ def random_id(length: int = 12) -> str:
     return "".join(letters)
 
 
-def new_room_id(partition: int) -> str:
-    return f"{partition}-{random_id()}"
+def new_room_id(partition: int) -> RoomId:
+    return RoomId(f"{partition}-{random_id()}")
 
 
 def is_room_id(text: str) -> bool:
     return _ROOM_ID.fullmatch(text) is not None
 
 
-def new_event_id(partition: int) -> str:
-    return f"{partition}-e-{random_id()}"
+def new_event_id(partition: int) -> EventId:
+    return EventId(f"{partition}-e-{random_id()}")
 
 
 def is_event_id(text: str) -> bool:
@@ -189,5 +199,5 @@ def new_mark() -> str:
     return f"cr:mark:{secrets.token_hex(4)}"
 
 
-def allowance(kind: str, address: str) -> str:
-    return f"cr:allowance:{kind}:{digest(address)}"
+def allowance(kind: str, address: str, salt: str) -> str:
+    return f"cr:allowance:{kind}:{digest(salt + address)}"

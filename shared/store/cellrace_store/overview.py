@@ -8,14 +8,16 @@ from msgspec import Struct
 
 from cellrace_protocol.shapes import Variant
 from cellrace_store import keys
+from cellrace_store.data.processes import ALL_REPLICAS
 from cellrace_store.format import FORMAT
 from cellrace_store.history.progress import HistoryProgress, progress
+from cellrace_store.redis import lua, marks
 from cellrace_store.redis.durability import durability_of
 from cellrace_store.store import Store
 from cellrace_store.upgrade import lease_of_format_1, older_processes
 
-# When the last backup was taken, in ms.
-LAST_BACKUP = "cr:backup:last"
+LAST_BACKUP = keys.LAST_BACKUP
+AHEAD_SECONDS = 5
 LAG_SECONDS = 1.0
 RESULTS_LAG_SECONDS = 30.0
 NO_ARCHIVE = (
@@ -23,8 +25,12 @@ NO_ARCHIVE = (
     "and lengthens a backup and the stall after a crash of Redis"
 )
 SPARE_REPLICAS = (
-    "A primary has more replicas ({}) than --replicas waits for ({}). "
+    "--replicas leaves out {} of a primary's replicas. "
     "A failover to one that was not waited for can lose the last moves"
+)
+AHEAD = (
+    "Redis's clock has been set back, so the store's time is {:,.0f} s ahead of it. "
+    "It runs 0.1% slow until the two agree"
 )
 
 ProblemKind = Literal[
@@ -62,7 +68,7 @@ class Overview(Struct):
 
     `durable` is None where Redis does not tell. `waiting` are the processes that do not work until
     the `older` ones have stopped. `backed_up_at` is in ms. `notes` are what is worth knowing, and
-    no problem.
+    no problem. Unless Redis `takes_writes`, no process can report, so none is known to be missing.
     """
 
     cluster: bool
@@ -82,6 +88,8 @@ class Overview(Struct):
     history: HistoryProgress
     notes: list[str]
     replicas: int
+    versions: dict[str, str]
+    takes_writes: bool
 
 
 async def overview(store: Store, counts: bool = True) -> Overview:
@@ -89,26 +97,30 @@ async def overview(store: Store, counts: bool = True) -> Overview:
     connection = store.connection
     reports = await store.processes.live()
     working = [report for report in reports if not report.is_waiting]
-    replicas = max([connection.replicas, *(report.replicas for report in working)])
-    durability = await durability_of(connection, replicas)
+    flags = {
+        each.process: None if each.replicas == ALL_REPLICAS else each.replicas for each in working
+    }
+    durability = await durability_of(connection, flags.values())
     durability.risks += [
-        f"{each.service} {each.process} has --replicas {each.replicas}, not {replicas}"
+        f"{each.service} {each.process} has --replicas {each.replicas}, not {durability.awaited}"
         for each in working
-        if each.replicas < replicas
+        if ALL_REPLICAS < each.replicas < durability.awaited
     ]
+    await marks.read(connection)
+    ahead = connection.time.ahead / 1000
     coming = await store.deals.coming(store.clock.now())
     stamp, backed_up_at = await connection.many(
-        [("HGET", keys.META, "format"), ("GET", LAST_BACKUP)]
+        [("HGET", keys.META, "format"), ("GET", keys.LAST_BACKUP)]
     )
     found_format = int(stamp or FORMAT)
-    is_unknown = bool(durability.unknown and not durability.risks)
-    has_more_replicas = durability.most_replicas > replicas
+    can_lose = bool(durability.risks or durability.spare)
+    is_unknown = bool(durability.unknown and not can_lose)
     return Overview(
         cluster=connection.is_cluster,
-        durable=None if is_unknown else not durability.risks,
+        durable=None if is_unknown else not can_lose,
         risks=durability.risks,
         gateways=[report.process for report in working if report.service == "gateway"],
-        workers=await store.roster.workers(),
+        workers=[*await store.roster.workers()],
         daily_services=[report.process for report in working if report.service == "daily"],
         partitions=await asyncio.gather(
             *(_partition(store, n, found_format) for n in range(store.partitions))
@@ -123,10 +135,13 @@ async def overview(store: Store, counts: bool = True) -> Overview:
         history=await progress(store, counts),
         notes=[
             *[durability.doubt] * is_unknown,
-            *[SPARE_REPLICAS.format(durability.most_replicas, replicas)] * has_more_replicas,
+            *[SPARE_REPLICAS.format(durability.spare)] * (durability.spare > 0),
+            *[AHEAD.format(ahead)] * (ahead > AHEAD_SECONDS),
             *[NO_ARCHIVE] * (not store.has_archive),
         ],
-        replicas=replicas,
+        replicas=durability.awaited,
+        versions={report.process: report.version for report in reports},
+        takes_writes=durability.takes_writes,
     )
 
 
@@ -135,6 +150,9 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
         yield "redis", f"Redis {refusal}"
     for risk in found.risks:
         yield "durability", f"Redis can lose an acknowledged move: {risk}"
+    if not found.takes_writes:
+        # All that follows would only be its effects.
+        return
     if found.waiting and found.older:
         yield "upgrade", f"the upgrade waits for these to stop: {', '.join(found.older)}"
     services = {
@@ -165,12 +183,7 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
 async def _partition(store: Store, number: int, found_format: int) -> PartitionState:
     own = keys.PartitionKeys(number)
     lease = lease_of_format_1(number) if found_format == 1 else own.lease
-    owner, epoch, waiting, lag, *backlogs, results_lag = await store.connection.run(
-        "partition_state",
-        [lease, own.state, own.commands, own.effects, own.results, own.unreadable],
-    )
-    effects, results, unreadable = backlogs
-    owner = owner.decode() if owner else None
-    return PartitionState(
-        number, owner, epoch, waiting, lag / 1000, effects, results, unreadable, results_lag / 1000
-    )
+    touched = [lease, own.state, own.commands, own.effects, own.results, own.unreadable]
+    found = await lua.partition_state(store.connection, touched, now=store.connection.time.now())
+    lag, results_lag = found.lag_ms / 1000, found.results_lag_ms / 1000
+    return PartitionState(number, *found[:3], lag, *found[4:7], results_lag)

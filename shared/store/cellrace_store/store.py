@@ -25,10 +25,12 @@ from cellrace_store.data.players import Players
 from cellrace_store.data.processes import Processes
 from cellrace_store.data.ratings import Ratings
 from cellrace_store.data.searches import Searches
-from cellrace_store.errors import ArchiveUnavailable, StoreUnusable
+from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable, StoreUnusable
 from cellrace_store.format import FORMAT, RESTORING, check_format
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.partition.roster import Roster
+from cellrace_store.partition.stream import place_of
+from cellrace_store.redis import lua, marks
 from cellrace_store.redis.connection import Connection
 
 DEFAULT_PARTITIONS = 4
@@ -44,7 +46,8 @@ class Store:
         self.connection = connection
         # A service starts with too few replicas too. Each start repeats these writes if need be.
         self._set_up = connection.unconfirmed
-        self.clock = clock
+        self._is_prepared = False
+        self.clock, clock.source = clock, connection.time
         self.lifetimes = lifetimes
         self.partitions = 0
         # With an archive, a commit marks each ended log for it.
@@ -76,7 +79,7 @@ class Store:
         clock: Clock | None = None,
         lifetimes: Lifetimes | None = None,
         archive: str | None = None,
-        replicas: int = 0,
+        replicas: int | None = None,
     ) -> Self:
         """Connect, and check the format and, if it answers, the archive. It writes nothing."""
         async with AsyncExitStack() as on_failure:
@@ -98,16 +101,26 @@ class Store:
         """Stamp a new store, or give an old one more partitions, and bind it to its archive."""
         wanted = partitions or self.partitions or DEFAULT_PARTITIONS
         if wanted > self.partitions:
-            await self._set_up.run("meta", [keys.META], FORMAT, wanted)
-            await self.refresh()
+            await lua.meta(self._set_up, keys.META, format=FORMAT, partitions=wanted)
+        with suppress(StoreUnavailable):
+            if self.connection.replicas.given is not None:
+                await marks.forget_replicas(self.connection)
+            # A cursor is the time of a partition's last command, which a backup keeps too.
+            states = (keys.PartitionKeys(each).state for each in range(self.partitions))
+            for cursor in await self._set_up.many(("HGET", state, "cursor") for state in states):
+                self.connection.time.reach(place_of(cursor or b"0-0")[0])
+        self._is_prepared = True
+        await self.refresh()
         # The daily service binds an archive that answers only later.
         with suppress(ArchiveUnavailable):
             await self.archive.bind()
 
     async def refresh(self) -> None:
-        """Learn of partitions that were added since."""
+        """Learn the time, and of new partitions and replicas. A service calls this every 2 s."""
         fields = ("format", "partitions", archive_link.FIELD)
-        found, partitions, archive = await self.connection.call("HMGET", keys.META, *fields)
+        (found, partitions, archive), _ = await asyncio.gather(
+            self.connection.call("HMGET", keys.META, *fields), marks.read(self.connection)
+        )
         if found == RESTORING:
             raise StoreUnusable("a restore into this store has not finished: wait, or run it again")
         try:
@@ -120,7 +133,10 @@ class Store:
         if archive is None and self.archive.id:
             await self._set_up.call("HSETNX", keys.META, archive_link.FIELD, self.archive.id)
         if found is None and self.partitions:
-            await self._set_up.run("meta", [keys.META], FORMAT, self.partitions)
+            await lua.meta(self._set_up, keys.META, format=FORMAT, partitions=self.partitions)
+        if self._is_prepared:
+            self.connection.count_replicas()
+            marks.write(self.connection)
 
     async def erase(self, player: str) -> None:
         """Delete a player for good. The daily service finishes a deletion that is interrupted."""

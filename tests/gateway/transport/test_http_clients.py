@@ -12,7 +12,6 @@ from websockets.asyncio.client import connect
 
 from cellrace.running import listen
 from cellrace_gateway.server import serve
-from cellrace_store import keys
 from tests.hosting.tools import program
 from tests.support.services import running
 
@@ -71,4 +70,6 @@ async def test_another_site_s_large_cookies_do_not_stop_the_socket(port):
 async def test_a_gateway_on_every_ipv6_address_takes_ipv4_and_still_knows_its_proxy(port, store):
     async with httpx.AsyncClient(trust_env=False, headers={"X-Forwarded-For": "192.0.2.7"}) as http:
         assert (await http.post(f"http://127.0.0.1:{port}/api/players")).status_code == 201
-    assert await store.connection.call("EXISTS", keys.allowance("new-players", "192.0.2.7"))
+    assert await store.connection.call(
+        "EXISTS", await store.allowances.key("new-players", "192.0.2.7")
+    )

@@ -21,7 +21,7 @@ async def announce(store):
     """Adds an entry, and returns its announcement."""
     heard = []
     link = await store.connection.link(None, lambda channel, message: heard.append(message))
-    await link.call("SSUBSCRIBE", KEYS.commands)
+    await link.call("SSUBSCRIBE", KEYS.commands + store.connection.channel_suffix)
 
     async def announce(name):
         await deliver(store.connection, [Tick(f"0-{name}", None)])
@@ -57,6 +57,16 @@ async def test_an_entry_that_the_stream_does_not_have_is_not_committed(lease, an
     announcement = await announce("a")
     await store.connection.call("DEL", KEYS.commands)
     assert await names_after(lease, announcement) == ["a"]
+    with pytest.raises(LeaseLost):
+        await lease.commit(Commit(KEYS))
+
+
+@pytest.mark.parametrize("is_same_id", [True, False])
+async def test_another_stream_s_entry_is_not_committed_with_this_one_s(lease, announce, is_same_id):
+    own = await announce("a")
+    entry_id = own.partition(b" ")[0]
+    foreign = own.replace(b"0-a", b"0-z").replace(entry_id, entry_id if is_same_id else b"1-0")
+    assert (await names_after(lease, foreign, own))[0] == "z"
     with pytest.raises(LeaseLost):
         await lease.commit(Commit(KEYS))
 

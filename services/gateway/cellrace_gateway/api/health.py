@@ -14,9 +14,12 @@ from cellrace_protocol.errors import RequestError
 from cellrace_store import keys
 from cellrace_store.data.processes import ProcessReport
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.redis.durability import any_disk_fault
+from cellrace_store.redis.link import DISK_FAULT
 from cellrace_store.schema.commands import Probe
 
 PROBE_SECONDS = 1.5
+DISK_SECONDS = 0.5
 OTHERS_SECONDS = 1.0
 
 
@@ -40,7 +43,16 @@ async def readyz(request: Request) -> Response:
         answers = await asyncio.gather(*map(is_ready, range(gateway.store.partitions)))
         return [partition for partition, answer in enumerate(answers) if not answer]
 
+    async def has_disk_fault() -> bool:
+        try:
+            async with asyncio.timeout(DISK_SECONDS):
+                return bool(await any_disk_fault(gateway.store.connection))
+        except TimeoutError:
+            return False
+
     if silent := await gateway.recent.get("readyz", 0, silent_partitions):
+        if await gateway.recent.get("disk", 0, has_disk_fault):
+            return refusal(RequestError("unavailable", f"Redis {DISK_FAULT}", "disk_full"))
         return problem("unavailable", f"Redis or a game worker is away: no answer from {silent}")
     store = gateway.store
     try:

@@ -125,3 +125,4 @@ class SiteInfo(Struct):
     contact: str | None
     about: str | None
     privacy: str | None
+    version: str

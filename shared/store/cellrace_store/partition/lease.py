@@ -1,21 +1,24 @@
 """One worker's hold on one partition, for one epoch."""
 
 import asyncio
+import hashlib
 import logging
 import time
 from collections import deque
 from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any, Self
+from typing import Self
 
 import msgspec
 
 from cellrace_protocol.codecs import UNREADABLE
+from cellrace_protocol.ids import ProcessId
 from cellrace_store.errors import LeaseLost, StoreUnavailable
 from cellrace_store.keys import PartitionKeys
 from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.rounds import Rounds
 from cellrace_store.partition.stream import Stream, StreamEntry, place_of
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Argument
 from cellrace_store.schema.commands import Command, Open
@@ -28,7 +31,7 @@ RENEW_SECONDS = 0.35
 COMMANDS_A_BATCH = 8192
 RELEASE_SECONDS = 0.5
 
-# Commands with the time of their stream entry, by Redis's clock.
+# Commands with the time of their stream entry, which is the store's time.
 Entry = tuple[int, list[Command]]
 
 logger = logging.getLogger(__name__)
@@ -38,14 +41,14 @@ _decode_effect = msgspec.msgpack.Decoder(Effect).decode
 
 class Lease:
     def __init__(
-        self, connection: Connection, partition: int, worker: str, held: list[Any]
+        self, connection: Connection, partition: int, worker: ProcessId, epoch: int, cursor: bytes
     ) -> None:
         self.partition = partition
         self.keys = keys = PartitionKeys(partition)
-        self.epoch = int(held[0])
+        self.epoch = epoch
         # Results that the daily service had not handled at the last commit.
         self.results_backlog = 0
-        self.stream = Stream(connection, keys.commands, held[1])
+        self.stream = Stream(connection, keys.commands, cursor)
         self._connection = connection
         self.rounds = Rounds()
         self._worker = worker
@@ -53,21 +56,26 @@ class Lease:
             *(keys.state, keys.lease, keys.commands, keys.deadlines, keys.effects),
             *(keys.results, keys.unarchived, keys.never_set),
         )
-        self._committed = self._read_to = held[1]
+        self._committed = self._read_to = cursor
+        # Of the entries that have been read since the last commit.
+        self._digest = hashlib.sha1(usedforsecurity=False)
         self._unread: deque[StreamEntry] = deque()
-        self._publishing: asyncio.Task[Any] | None = None
+        self._publishing: asyncio.Task[int | str] | None = None
         self._renewed_at = time.monotonic()
-        self._clock_skew = 1000 * int(held[2]) + int(held[3]) // 1000 - time.time_ns() // 1_000_000
 
     @classmethod
-    async def acquire(cls, connection: Connection, partition: int, worker: str) -> Self | None:
+    async def acquire(
+        cls, connection: Connection, partition: int, worker: ProcessId
+    ) -> Self | None:
         """Start a new epoch, unless another worker holds the lease."""
         keys = PartitionKeys(partition)
-        if await connection.call("GET", keys.lease) not in (None, worker.encode()):
+        holder, left = await connection.many([("GET", keys.lease), ("PTTL", keys.lease)])
+        if holder not in (None, worker.encode()) and left <= 2 * LEASE_MS:
             return None
-        touched = [keys.lease, keys.state, keys.commands]
-        held = await connection.run("acquire", touched, worker, LEASE_MS)
-        return None if held is None else cls(connection, partition, worker, held)
+        held = await lua.acquire(
+            connection, keys.lease, keys.state, keys.commands, worker=worker, lifetime=LEASE_MS
+        )
+        return None if held is None else cls(connection, partition, worker, *held)
 
     @property
     def is_fresh(self) -> bool:
@@ -76,7 +84,7 @@ class Lease:
 
     def redis_time(self) -> int:
         """Now, by the clock that stamps the stream's entries."""
-        return time.time_ns() // 1_000_000 + self._clock_skew
+        return self._connection.time.now()
 
     def renew_if_due(self) -> None:
         """End a `read` that has waited long, so that a commit follows."""
@@ -89,9 +97,8 @@ class Lease:
             async with asyncio.timeout(RELEASE_SECONDS):
                 if self._publishing is not None:
                     await asyncio.wait([self._publishing])
-                await self._connection.unconfirmed.run(
-                    "release", [self.keys.lease, self.keys.state], self.epoch
-                )
+                connection = self._connection.unconfirmed
+                await lua.release(connection, self.keys.lease, self.keys.state, epoch=self.epoch)
 
     async def read(self) -> list[Entry]:
         """The entries after those read so far."""
@@ -102,6 +109,7 @@ class Lease:
             unread += await self.stream.next()
         while unread and count < COMMANDS_A_BATCH:
             self._read_to, data = unread.popleft()
+            self._digest.update(self._read_to + data)
             try:
                 commands = _decode_commands(data)
             except UNREADABLE as error:
@@ -117,17 +125,23 @@ class Lease:
         A script publishes at once, so with replicas the batch is published after they have it.
         """
         connection, began, publications = self._connection, time.monotonic(), commit.publications
-        stored = connection.run(
-            "commit",
-            (*self._own_keys, *commit.appended_keys, *commit.written_keys),
-            *(self.epoch, self._committed, self._read_to, self._worker, LEASE_MS),
-            len(commit.appended),
-            len(commit.operations),
-            *commit.appended,
-            *commit.operations,
-            *(() if connection.replicas else publications),
+        waits = connection.replicas.awaited(connection.topology.owner(self.keys.state)) > 0
+        stored = lua.commit(
+            connection,
+            *(self._own_keys, commit.appended_keys, commit.written_keys),
+            epoch=self.epoch,
+            after=self._committed,
+            last=self._read_to,
+            worker=self._worker,
+            lease_ms=LEASE_MS,
+            digest=self._digest.hexdigest(),
+            channel_suffix=connection.channel_suffix,
+            counts=(len(commit.appended), len(commit.operations)),
+            appended=commit.appended,
+            operations=commit.operations,
+            publications=() if waits else publications,
         )
-        if connection.replicas and publications:
+        if waits and publications:
             self._publishing = asyncio.create_task(self._publish(stored, publications))
             # A worker that is stopping lets it end, and has no use for its failure.
             self._publishing.add_done_callback(lambda task: task.cancelled() or task.exception())
@@ -135,11 +149,20 @@ class Lease:
         if type(backlog := await self.rounds.join(stored)) is not int:
             raise LeaseLost(f"partition {self.partition} has passed epoch {self.epoch}")
         self._committed, self._renewed_at = self._read_to, began
-        self.results_backlog = backlog
+        self.results_backlog, self._digest = backlog, hashlib.sha1(usedforsecurity=False)
+        connection.time.reach(place_of(self._committed)[0])
 
-    async def _publish(self, stored: Awaitable[Any], publications: list[Argument]) -> Any:
+    async def _publish(
+        self, stored: Awaitable[int | str], publications: list[Argument]
+    ) -> int | str:
         if type(backlog := await stored) is int:
-            await self._connection.unconfirmed.run("publish", [self.keys.state], *publications)
+            connection = self._connection.unconfirmed
+            await lua.publish(
+                connection,
+                self.keys.state,
+                channel_suffix=connection.channel_suffix,
+                publications=publications,
+            )
         return backlog
 
     async def logs(self, rooms: list[str]) -> list[bytes | None]:
@@ -172,4 +195,4 @@ class Lease:
     async def set_aside(self, what: str, data: bytes, cause: Exception) -> None:
         """Keep a copy of something unreadable for the host to look at."""
         logger.error("Set %s aside in %s: %s", what, self.keys.unreadable, cause)
-        await self._connection.run("set_aside", [self.keys.unreadable], data)
+        await lua.set_aside(self._connection, self.keys.unreadable, data=data)

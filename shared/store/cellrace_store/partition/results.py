@@ -8,6 +8,7 @@ import msgspec
 
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.keys import PartitionKeys
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.results import Result, UnusableResult
 
@@ -47,8 +48,8 @@ async def consume(
                 await _try_a_few_times(handle, _decode(fields[1]))
             except (msgspec.DecodeError, UnusableResult) as error:
                 on_unusable(error)
-                await connection.run("set_aside", [keys.unreadable], fields[1])
-            await connection.run("settle_result", [keys.results], GROUP, entry)
+                await lua.set_aside(connection, keys.unreadable, data=fields[1])
+            await lua.settle_result(connection, keys.results, group=GROUP, entry=entry)
 
 
 async def _try_a_few_times(handle: Callable[[Result], Awaitable[None]], result: Result) -> None:

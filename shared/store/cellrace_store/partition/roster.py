@@ -1,7 +1,9 @@
 """The live game workers, who share the partitions out among themselves."""
 
+from cellrace_protocol.ids import ProcessId
 from cellrace_store import keys
 from cellrace_store.partition.lease import LEASE_MS
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 
 
@@ -9,13 +11,15 @@ class Roster:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection.unconfirmed
 
-    async def workers(self, heartbeat_of: str | None = None) -> list[str]:
+    async def workers(self, heartbeat_of: ProcessId | None = None) -> list[ProcessId]:
         """Sorted, so that all workers agree: partition p belongs to number p mod their count."""
         if heartbeat_of:
-            live = await self._connection.run("heartbeat", [keys.WORKERS], heartbeat_of, LEASE_MS)
+            live = lua.heartbeat(
+                self._connection, keys.WORKERS, worker=heartbeat_of, lifetime=LEASE_MS
+            )
         else:
-            live = await self._connection.run("roster", [keys.WORKERS])
-        return sorted(worker.decode() for worker in live)
+            live = lua.roster(self._connection, keys.WORKERS)
+        return sorted(await live)
 
-    async def leave(self, worker: str) -> None:
+    async def leave(self, worker: ProcessId) -> None:
         await self._connection.call("ZREM", keys.WORKERS, worker)

@@ -10,6 +10,7 @@ import msgspec
 
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.keys import PartitionKeys, partition_of
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.commands import Command
 
@@ -85,17 +86,17 @@ class Sender:
         if is_cut := len(entry) > COMMANDS_AN_ENTRY:
             entry, self._unsent[partition] = entry[:COMMANDS_AN_ENTRY], entry[COMMANDS_AN_ENTRY:]
         self._writing[partition] += 1
-        on_reply = partial(self._written, partition, entry, is_cut)
-        self._connection.send_script(
-            "send", _keys(partition), (STREAM_ENTRIES, _encode(entry)), on_reply
-        )
+        written = _add(self._connection, partition, entry, is_kept=False)
+        written.add_done_callback(partial(self._written, partition, entry, is_cut))
 
-    def _written(self, partition: int, entry: list[Command], is_cut: bool, reply: object) -> None:
+    def _written(
+        self, partition: int, entry: list[Command], is_cut: bool, reply: asyncio.Future[bool]
+    ) -> None:
         self._writing[partition] -= 1
-        if reply != 1:
+        if reply.exception() or not reply.result():
             # Those behind it would only be refused as out of order.
             lost = entry + self._unsent.pop(partition, [])
-            self._on_failure(lost, str(reply or _BEHIND))
+            self._on_failure(lost, str(reply.exception() or _BEHIND))
         elif partition in self._unsent:
             if is_cut:
                 self._write(partition)
@@ -110,9 +111,22 @@ async def deliver(connection: Connection, commands: list[Command]) -> None:
         by_partition.setdefault(partition_of(command.room), []).append(command)
     for partition, own in by_partition.items():
         for start in range(0, len(own), COMMANDS_AN_ENTRY):
-            entry = _encode(own[start : start + COMMANDS_AN_ENTRY])
-            if not await connection.run("send", _keys(partition), STREAM_ENTRIES, entry, "kept"):
+            if not await _add(connection, partition, own[start : start + COMMANDS_AN_ENTRY], True):
                 raise StoreUnavailable(_BEHIND)
+
+
+def _add(
+    connection: Connection, partition: int, entry: list[Command], is_kept: bool
+) -> asyncio.Future[bool]:
+    return lua.send(
+        connection,
+        *_keys(partition),
+        bound=STREAM_ENTRIES,
+        entry=_encode(entry),
+        now=connection.time.now(),
+        channel_suffix=connection.channel_suffix,
+        is_kept=is_kept,
+    )
 
 
 @cache

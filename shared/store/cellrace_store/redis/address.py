@@ -5,7 +5,7 @@ import re
 import ssl
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import SSLConnection, parse_url
@@ -19,6 +19,10 @@ NO_SENTINEL = (
     "Redis Sentinel is not supported: give the URL of one Redis or Valkey server, "
     "or of any node of a cluster"
 )
+MALFORMED = (
+    "its port or an option is wrong, or its password is not percent-encoded "
+    "(write / as %2F, ? as %3F, # as %23 and & as %26)"
+)
 
 # A cluster's node, or None for the server that the URL names.
 Node = tuple[str, int] | None
@@ -26,24 +30,47 @@ Node = tuple[str, int] | None
 
 def without_secrets(url: str) -> str:
     """The URL as it may appear in a message."""
-    scheme, _, rest = url.partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if rest else "the given URL"
+    try:
+        _parse(url)
+    except StoreUnusable:
+        return "the given URL"
+    split = urlsplit(url.strip())
+    return f"{split.scheme}://{split.netloc.rpartition('@')[2]}{split.path}"
+
+
+def _parse(url: str) -> dict[str, Any]:
+    """A refusal quotes nothing of a URL that may hold a password: any part may be a piece of it."""
+    url = url.strip().replace("+cluster://", "://", 1)
+    if re.match(r"[\w+-]*sentinel[\w+-]*://", url):
+        raise StoreUnusable(NO_SENTINEL)
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise _unusable("it must start with redis://, rediss:// or unix://")
+    try:
+        split, parts = urlsplit(url), dict(parse_url(url))
+        if "#" in url or (split.netloc and "@" in split.path):
+            raise ValueError("it has a # or an @ out of place")
+        pool = ConnectionPool.from_url(url)
+        pool.connection_class(**pool.connection_kwargs)  # Refuses an unknown option.
+    except (ValueError, TypeError, RedisError) as error:
+        has_password = re.search(r"@|password|//[^/]*:[^/]*[^/\d]", unquote(url), re.IGNORECASE)
+        raise _unusable(MALFORMED if has_password else str(error)) from None
+    database = "" if split.scheme == "unix" else split.path.strip("/")
+    if not re.fullmatch(r"[0-9]{0,9}", database) or str(parts.get("db")).startswith("-"):
+        raise _unusable("the database is a number, as in redis://127.0.0.1:6379/3")
+    if database and int(database) != parts["db"]:
+        raise _unusable("it names two databases")
+    return parts
+
+
+def _unusable(cause: str) -> StoreUnusable:
+    return StoreUnusable(f"the Redis URL cannot be used: {cause}")
 
 
 class Address:
     def __init__(self, url: str) -> None:
-        url = url.replace("+cluster://", "://", 1)
-        if re.match(r"[\w+-]*sentinel[\w+-]*://", url):
-            raise StoreUnusable(NO_SENTINEL)
-        try:
-            if urlsplit(url).scheme not in ("redis", "rediss", "unix"):
-                raise ValueError("it must start with redis://, rediss:// or unix://")
-            pool = ConnectionPool.from_url(url)
-            pool.connection_class(**pool.connection_kwargs)  # Refuses an unknown option.
-        except (ValueError, TypeError, RedisError) as error:
-            raise StoreUnusable(f"the Redis URL cannot be used: {error}") from None
-        self._parts: dict[str, Any] = dict(parse_url(url))
+        self._parts = _parse(url)
         self.host: str = self._parts.get("host", "localhost")
+        self.database: int = self._parts.get("db", 0)
         self._opening: set[asyncio.Task[None]] = set()
 
     def link(
@@ -54,8 +81,8 @@ class Address:
         greeting: list[Call] = []
         if "password" in parts:
             greeting.append(("AUTH", parts.get("username", "default"), parts["password"]))
-        if parts.get("db"):
-            greeting.append(("SELECT", parts["db"]))
+        if self.database:
+            greeting.append(("SELECT", self.database))
 
         async def connect() -> None:
             loop = asyncio.get_running_loop()

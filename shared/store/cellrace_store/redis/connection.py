@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, closing
+from copy import copy
 from functools import partial
 from typing import Any, Self
 
+from cellrace_store.clock import SteadyTime
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.redis.address import NO_SENTINEL, Address, Node, without_secrets
 from cellrace_store.redis.link import (
@@ -18,7 +20,7 @@ from cellrace_store.redis.link import (
     settle,
 )
 from cellrace_store.redis.nodes import Nodes
-from cellrace_store.redis.replicas import ConfirmingLink
+from cellrace_store.redis.replicas import ConfirmingLink, Replicas
 from cellrace_store.redis.scripts import Script, script
 
 OLDEST_REDIS = (7, 0)
@@ -29,7 +31,7 @@ RETRY_PAUSES = (0, 0, 0.01, 0.02, *[0.05] * 60)
 _READS = {
     *("EXISTS", "GET", "GETRANGE", "LLEN", "LRANGE", "SISMEMBER", "XLEN", "XRANGE", "XREVRANGE"),
     *("HGET", "HGETALL", "HKEYS", "HLEN", "HMGET", "HRANDFIELD", "HSCAN", "HVALS"),
-    *("ZCARD", "ZCOUNT", "ZRANGE", "ZREVRANK", "ZSCORE"),
+    *("ZCARD", "ZCOUNT", "ZRANGE", "ZREVRANK", "ZSCORE", "PTTL"),
 }
 
 
@@ -46,29 +48,35 @@ _SHAPES: dict[Argument, Callable[[Any], Any]] = {
 class Connection:
     """All calls to a node share one link, so those of one turn of the loop share an fsync.
 
-    With `replicas`, the reply to a write waits until they all have it, on a second link. Through
-    `confirmed` a read waits too, and through `unconfirmed` nothing does.
+    Where a node has replicas, the reply to a write waits until they all have it, on a second link.
+    Through `confirmed` a read waits too, and through `unconfirmed` nothing does.
     """
 
-    def __init__(self, nodes: Nodes, replicas: int = 0) -> None:
+    confirmed: "Connection"
+    unconfirmed: "Connection"
+
+    def __init__(self, nodes: Nodes, database: int, replicas: int | None) -> None:
         self.topology = nodes
-        self.replicas = replicas
-        self._confirms_reads = False
+        self.replicas = Replicas(nodes, replicas)
+        self.time = SteadyTime()
+        # All of a server's databases share its channels, and a copy of a store has the same ids.
+        self.channel_suffix = f"@{database}"
         self._links: dict[tuple[Node, bool], Link | ConfirmingLink] = {}
-        self.confirmed = self.unconfirmed = self
-        if replicas:
-            self.unconfirmed, self.confirmed = Connection(nodes), Connection(nodes)
-            self.unconfirmed._links = self.confirmed._links = self._links
-            self.confirmed.replicas, self.confirmed._confirms_reads = replicas, True
+        self._confirms_reads, self._confirms_writes = False, True
+        confirmed, unconfirmed = copy(self), copy(self)
+        confirmed._confirms_reads, unconfirmed._confirms_writes = True, False
+        self.confirmed, self.unconfirmed = confirmed, unconfirmed
+        confirmed.confirmed, confirmed.unconfirmed = confirmed, unconfirmed
+        unconfirmed.confirmed = unconfirmed.unconfirmed = unconfirmed
 
     @property
     def is_cluster(self) -> bool:
         return self.topology.is_cluster
 
     @classmethod
-    async def open(cls, url: str, replicas: int = 0) -> Self:
+    async def open(cls, url: str, replicas: int | None = None) -> Self:
         """Connect. A URL that names any node of a cluster gives the whole cluster."""
-        nodes = Nodes(Address(url))
+        nodes = Nodes(address := Address(url))
         async with AsyncExitStack() as on_failure:
             on_failure.push_async_callback(nodes.close)
             try:
@@ -87,8 +95,19 @@ class Connection:
                 raise StoreUnusable(f"cellrace needs Redis 7.0 or later, and this is {version}")
             if info.get("cluster_enabled") == "1":
                 await nodes.read_map(None)
+            connection = cls(nodes, address.database, replicas)
+            await asyncio.wait(connection.count_replicas())
             on_failure.pop_all()
-        return cls(nodes, replicas)
+        return connection
+
+    def count_replicas(self) -> list[asyncio.Future[bytes]]:
+        """Ask each primary for its replicas. The answers count whether or not they are awaited."""
+        replies = []
+        for node, slot in self.topology.first_slots.items():
+            replies.append(reply := asyncio.get_running_loop().create_future())
+            reply.add_done_callback(partial(self.replicas.note_info, slot))
+            self.shared_link(node, False).send(("INFO", "replication"), partial(settle, reply))
+        return replies
 
     async def close(self) -> None:
         await self.topology.close()
@@ -112,7 +131,7 @@ class Connection:
         """Make the calls in one round trip, though not as one transaction."""
         calls = list(calls)
         # They keep their order only on one link.
-        is_mixed = self.replicas > 0 and any(call[0] not in _READS for call in calls)
+        is_mixed = any(call[0] not in _READS for call in calls)
         send = self.confirmed.send if is_mixed else self.send
         return list(map(_shaped, calls, await gather_replies(send, calls)))
 
@@ -130,18 +149,19 @@ class Connection:
         return reply
 
     def send(self, call: Call, on_reply: OnReply, key: str | None = None) -> None:
-        is_confirmed = self._confirms_reads or (self.replicas > 0 and call[0] not in _READS)
+        is_confirmed = self._confirms_reads if call[0] in _READS else self._confirms_writes
         _Request(self, key or call[1], is_confirmed, None, call, on_reply).send()
 
     def send_script(
         self, name: str, keys: Sequence[str], arguments: Sequence[Argument], on_reply: OnReply
     ) -> None:
         found = script(name)
-        is_confirmed = self._confirms_reads or (self.replicas > 0 and found.writes)
+        is_confirmed = self._confirms_writes if found.writes else self._confirms_reads
         call = ("EVALSHA", found.sha, len(keys), *keys, *arguments)
         _Request(self, keys[0], is_confirmed, found, call, on_reply).send()
 
     def shared_link(self, node: Node, is_confirmed: bool) -> Link | ConfirmingLink:
+        is_confirmed = is_confirmed and self.replicas.awaited(node) > 0
         link = self._links.get((node, is_confirmed))
         if link is None or link.is_closed:
             link = self._links[node, is_confirmed] = (

@@ -1,12 +1,13 @@
 """Whether Redis keeps what it has acknowledged, and has room for more."""
 
-import re
+from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.connection import Connection, info_of
-from cellrace_store.redis.link import Link
+from cellrace_store.redis.link import DISK_FAULT, Link
+from cellrace_store.redis.replicas import replicas_in_sync
 
 DURABLE_SETTINGS = {
     "appendonly": "yes",
@@ -16,20 +17,22 @@ DURABLE_SETTINGS = {
 }
 # What writes free lets a full Redis sway about its limit.
 FULL = 0.95
-SILENT_REPLICA_SECONDS = 1
 
 
 @dataclass
 class Durability:
     """Under the `risks` an acknowledged move can be lost. The `unknown` settings are not shown.
 
-    `refusals` say why Redis takes no writes, or soon will not.
+    `refusals` say why Redis takes no writes, or soon will not. `awaited` is the most replicas that
+    a write waits for, and `spare` the most that a primary has beyond those.
     """
 
     risks: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
-    most_replicas: int = 0
+    awaited: int = 0
+    spare: int = 0
+    takes_writes: bool = True
 
     @property
     def doubt(self) -> str:
@@ -37,13 +40,14 @@ class Durability:
         return f"Redis refuses CONFIG GET, so its durability is unknown: see that it has {wanted}"
 
 
-async def durability_of(connection: Connection, replicas: int = 0) -> Durability:
-    """`replicas` is the number that the services wait for."""
-    risks, unknown, refusals, most_replicas = set(), set(), set(), 0
+async def durability_of(connection: Connection, flags: Collection[int | None] = ()) -> Durability:
+    """`flags` are the running services' `--replicas`. With none, the connection's own counts."""
+    found, risks, unknown, refusals = Durability(), set(), set(), set()
     for node in await connection.nodes():
         with closing(await connection.link(node)) as link:
             info = await info_of(link)
             settings = await _settings(link, info)
+            fault = await disk_fault(link)
         for name, wanted in DURABLE_SETTINGS.items():
             if settings.get(name) is None:
                 unknown.add(name)
@@ -52,25 +56,39 @@ async def durability_of(connection: Connection, replicas: int = 0) -> Durability
         used = int(info.get("used_memory", 0)) - int(info.get("mem_not_counted_for_evict", 0))
         if 0 < FULL * (most := int(info.get("maxmemory", 0))) <= used:
             refusals.add(f"is full: it uses {used / 2**20:,.1f} of {most / 2**20:,.1f} MiB")
-        if info.get("aof_last_write_status", "ok") != "ok":
-            refusals.add("cannot write its append-only file: its disk may be full")
-        if info.get("role") == "slave":
-            refusals.add("is a replica, which takes no writes")
-        elif (in_sync := _replicas_in_sync(info)) < replicas:
+        in_sync, most = replicas_in_sync(" ".join(info.values())), connection.replicas.most_of(node)
+        awaited = max(most if n is None else n for n in flags or [connection.replicas.given])
+        if fault or info.get("role") == "slave":
+            refusals.add(fault.removeprefix("Redis ") or "is a replica, which takes no writes")
+            found.takes_writes = False
+        elif in_sync < awaited:
             where = f"at {node[0]}:{node[1]} " if node else ""
             refusals.add(
                 f"{where}has too few replicas, so nothing there is acknowledged: "
-                f"{in_sync} in sync, and --replicas is {replicas}"
+                f"{in_sync} in sync, and writes wait for {awaited}. If the others are gone "
+                f"for good, restart the services with --replicas {in_sync}"
             )
-        most_replicas = max(most_replicas, _replicas_in_sync(info))
-    return Durability(sorted(risks), sorted(unknown), sorted(refusals), most_replicas)
+        found.awaited = max(found.awaited, awaited)
+        found.spare = max(found.spare, in_sync - awaited)
+    found.risks, found.unknown, found.refusals = sorted(risks), sorted(unknown), sorted(refusals)
+    return found
 
 
-def _replicas_in_sync(info: dict[str, str]) -> int:
-    """A replica reports each second. One that hangs stays connected for a minute."""
-    lines = (info.get(f"slave{n}", "") for n in range(int(info.get("connected_slaves", 0))))
-    found = (re.search(r"state=online.*lag=(\d+)", line) for line in lines)
-    return sum(int(each[1]) <= SILENT_REPLICA_SECONDS for each in found if each)
+async def disk_fault(link: Link) -> str:
+    """Why the node cannot write to its disk, or nothing. It then refuses even a PING."""
+    try:
+        await link.call("PING")
+    except StoreUnavailable as error:
+        return str(error) if DISK_FAULT in str(error) else ""
+    return ""
+
+
+async def any_disk_fault(connection: Connection) -> str:
+    for node in connection.topology.primaries:
+        with closing(await connection.link(node)) as link:
+            if fault := await disk_fault(link):
+                return fault
+    return ""
 
 
 async def _settings(link: Link, info: dict[str, str]) -> dict[str, str | None]:

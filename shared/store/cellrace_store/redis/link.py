@@ -23,6 +23,7 @@ OnMessage = Callable[[bytes, Any], None]
 # Counting checks, rather than seconds, forgives a silence that was this process's own pause.
 CHECK_INTERVAL = 0.5
 SILENT_CHECKS = 4
+DISK_FAULT = "cannot write to its disk, which may be full"
 _PUSHED = (b"smessage", b"message")
 _pack = cast(Callable[[Call], bytes], hiredis.pack_command)
 
@@ -40,7 +41,7 @@ class Link(asyncio.Protocol):
         self._on_message = on_message
         self._on_trouble = on_trouble
         self._loop = asyncio.get_running_loop()
-        self._reader = hiredis.Reader(protocolError=StoreUnavailable, replyError=StoreUnavailable)
+        self._reader = hiredis.Reader(protocolError=StoreUnavailable, replyError=_refusal)
         self._transport: asyncio.Transport | None = None
         self._is_open = False
         self._unsent: list[bytes] = []
@@ -134,6 +135,12 @@ class Link(asyncio.Protocol):
             self.close(f"Redis did not answer in {CHECK_INTERVAL * SILENT_CHECKS:g} s")
         if self._silent_checks > 1:
             self._on_trouble()
+
+
+def _refusal(text: str) -> StoreUnavailable:
+    if "MISCONF" in text:
+        text = f"Redis {DISK_FAULT}: {text.partition('. ')[0]}"
+    return StoreUnavailable(text)
 
 
 def settle(awaited: asyncio.Future[Any], reply: object) -> None:

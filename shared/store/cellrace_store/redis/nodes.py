@@ -29,6 +29,8 @@ class Nodes:
     def __init__(self, address: Address) -> None:
         self._address = address
         self._owners: list[Node] = []
+        # Each primary's lowest slot in the last whole map, which outlasts a failover.
+        self.first_slots: dict[Node, int] = {None: 0}
         # Those who may be asked for the map, replicas too, with the next one first.
         self._known: list[Node] = [None]
         self._links: WeakKeyDictionary[Link, Node] = WeakKeyDictionary()
@@ -116,9 +118,11 @@ class Nodes:
     def _take_map(self, ranges: list[Any], asked: Node) -> None:
         before, known = set(self.primaries), {None, asked}
         self._owners = [None] * REDIS_CLUSTER_HASH_SLOTS
-        for first, last, *members in ranges:
+        self.first_slots = {}
+        for first, last, *members in sorted(ranges, key=lambda each: each[0]):
             nodes = [self._node((host or b"").decode(), port, asked) for host, port, *_ in members]
             self._owners[first : last + 1] = nodes[:1] * (last + 1 - first)
+            self.first_slots.setdefault(nodes[0], first)
             known.update(nodes)
         if known != set(self._known):
             self._known = random.sample(list(known), len(known))

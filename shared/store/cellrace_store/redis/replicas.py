@@ -1,7 +1,9 @@
-"""A link whose replies wait until the node's replicas have all that the node had by then."""
+"""How many replicas each primary has, and a link whose replies wait for them."""
 
 import asyncio
+import re
 from functools import partial
+from typing import Any
 
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
@@ -13,16 +15,49 @@ from cellrace_store.redis.scripts import script
 WAIT_MS = 1000
 # A node with one slot has about one key in 16,384.
 KEYS_TRIED = 100_000
+SILENT_REPLICA_SECONDS = 1
+
+
+def replicas_in_sync(info: str) -> int:
+    """A replica reports each second. A hung or replaced link stays listed for a minute."""
+    found = re.findall(r"ip=(\S*?,port=[1-9]\d*),state=online,offset=\d+,lag=(-?\d+)", info)
+    return len({place for place, lag in found if int(lag) <= SILENT_REPLICA_SECONDS})
+
+
+class Replicas:
+    """A write waits for the `given` number, or with none for the most that its primary has had."""
+
+    def __init__(self, nodes: Nodes, given: int | None) -> None:
+        self.given = given
+        # By a primary's first slot.
+        self.most: dict[int, int] = {}
+        self._nodes = nodes
+
+    def awaited(self, node: Node) -> int:
+        return self.most_of(node) if self.given is None else self.given
+
+    def most_of(self, node: Node) -> int:
+        """A primary that has not been counted yet is taken to have as many as any other."""
+        count = self.most.get(self._nodes.first_slots.get(node, -1))
+        return max(self.most.values(), default=0) if count is None else count
+
+    def note(self, slot: int, count: int) -> None:
+        self.most[slot] = max(count, self.most.get(slot, 0))
+
+    def note_info(self, slot: int, reply: asyncio.Future[bytes]) -> None:
+        if not reply.cancelled() and not reply.exception():
+            self.note(slot, replicas_in_sync(reply.result().decode(errors="replace")))
 
 
 class ConfirmingLink:
-    """`WAIT` blocks its link, so the calls that come meanwhile go together and share the next.
+    """A reply waits until the node's replicas have all that the node had by then.
 
+    `WAIT` blocks its link, so the calls that come meanwhile go together and share the next.
     It covers only what its own link has written. A call may have read, or found already done, the
     work of another link, so each `WAIT` follows a small write of its own.
     """
 
-    def __init__(self, nodes: Nodes, node: Node, replicas: int) -> None:
+    def __init__(self, nodes: Nodes, node: Node, replicas: Replicas) -> None:
         self._nodes = nodes
         self._node = node
         self._replicas = replicas
@@ -49,10 +84,11 @@ class ConfirmingLink:
             self._link.send(call, replies.append)
         self._key = self._key or self._own_key()
         self._link.send(("EVAL", script("mark").source, 1, self._key), replies.append)
-        self._link.send(("WAIT", self._replicas, WAIT_MS), partial(self._settle, sent, replies))
+        wanted = self._replicas.awaited(self._node)
+        self._link.send(("WAIT", wanted, WAIT_MS), partial(self._settle, sent, replies, wanted))
 
     def _settle(
-        self, sent: list[tuple[Call, OnReply]], replies: list[object], count: int | StoreUnavailable
+        self, sent: list[tuple[Call, OnReply]], replies: list[object], wanted: int, count: Any
     ) -> None:
         cause: object = None
         if isinstance(marked := replies.pop(), StoreUnavailable):
@@ -60,8 +96,8 @@ class ConfirmingLink:
             self._key, cause = None, marked
         elif isinstance(count, StoreUnavailable):
             cause = count
-        elif count < self._replicas:
-            cause = f"{count} of {self._replicas} answered in time"
+        elif count < wanted:
+            cause = f"{count} of {wanted} answered in time"
         for (_, on_reply), reply in zip(sent, replies, strict=True):
             is_unconfirmed = cause and not isinstance(reply, StoreUnavailable)
             on_reply(

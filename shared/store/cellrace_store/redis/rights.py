@@ -5,6 +5,7 @@ import re
 
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 
 _KEY = keys.PartitionKeys(0).state
@@ -21,9 +22,9 @@ NEEDED = {
 
 async def check_rights(connection: Connection) -> None:
     asked = [(right, call.replace("_", _KEY).split()) for right in NEEDED for call in NEEDED[right]]
-    if connection.replicas:
+    if any(map(connection.replicas.awaited, connection.topology.primaries)):
         asked.append(("+wait", ["WAIT", "1", "1"]))
-    allowed = await connection.run("may", [_KEY], json.dumps([call for _, call in asked]))
+    allowed = await lua.may(connection, _KEY, calls=json.dumps([call for _, call in asked]))
     missing: dict[str, list[str]] = {}
     for (right, call), is_allowed in zip(asked, allowed, strict=True):
         if not is_allowed:

@@ -10,7 +10,6 @@ from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis.address import Node
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Link, OnMessage, OnReply, settle
-from cellrace_store.redis.nodes import Nodes
 
 LOOK_SECONDS = 0.1
 LOOKS_A_PING = 5
@@ -22,12 +21,14 @@ logger = logging.getLogger(__name__)
 class Subscriber:
     """The channels of one slot. One link carries them all, so their messages keep their order."""
 
-    def __init__(self, nodes: Nodes, first: str, on_resume: Callable[[set[str]], None]) -> None:
+    def __init__(
+        self, connection: Connection, first: str, on_resume: Callable[[set[str]], None]
+    ) -> None:
         """`on_resume` gets the other channels, when they may have lost messages."""
         self.first = first
         self.node: Node = None
         self.link: Link | None = None
-        self._nodes = nodes
+        self._nodes, self._suffix = connection.topology, connection.channel_suffix
         self._on_resume = on_resume
         self._others: set[str] = set()
         self._live_link: Link | None = None
@@ -82,20 +83,21 @@ class Subscriber:
                 link.close(str(reply))
             on_reply(reply)
 
-        link.send((command, channel), take)
+        link.send((command, channel + self._suffix), take)
 
 
 class Subscriptions:
     def __init__(self, connection: Connection, on_message: OnMessage) -> None:
         self._connection = connection.unconfirmed
         self._nodes = connection.topology
-        self._on_message = on_message
+        end = -len(connection.channel_suffix)
+        self._on_message: OnMessage = lambda channel, message: on_message(channel[:end], message)
         self._subscribers: set[Subscriber] = set()
         self._links: dict[Node, Link] = {}
         self._lost: set[Node] = set()
 
     def add(self, channel: str, on_resume: Callable[[set[str]], None]) -> Subscriber:
-        subscriber = Subscriber(self._nodes, channel, on_resume)
+        subscriber = Subscriber(self._connection, channel, on_resume)
         self._subscribers.add(subscriber)
         self._attach(subscriber)
         return subscriber
@@ -126,12 +128,12 @@ class Subscriptions:
             link.send(("PING",), partial(self._note_pong, node))
         for one in {each.link: each for each in self._subscribers}.values():
             if one.link and one.is_connected:
-                call = ("PUBSUB", "SHARDNUMSUB", one.first)
+                call = ("PUBSUB", "SHARDNUMSUB", one.first + self._connection.channel_suffix)
                 self._connection.send(call, partial(self._note_count, one, one.link), one.first)
 
     def _note_count(self, subscriber: Subscriber, link: Link, reply: object) -> None:
         """While an address changes servers, a link can reach a replica, and hear nothing there."""
-        if reply == [subscriber.first.encode(), 0] and subscriber in self._subscribers:
+        if isinstance(reply, list) and reply[1] == 0 and subscriber in self._subscribers:
             link.close("they were not at the server that takes the writes")
 
     def _note_pong(self, node: Node, reply: object) -> None:

@@ -2,7 +2,8 @@
 -- Takes a partition's lease under a new epoch, which fences every earlier commit in flight.
 local lease, state, commands, worker, lifetime = KEYS[1], KEYS[2], KEYS[3], ARGV[1], ARGV[2]
 local holder = redis.call('GET', lease)
-if holder and holder ~= worker then
+-- A lease that has more than its lifetime left is from before the clock was set back.
+if holder and holder ~= worker and redis.call('PTTL', lease) <= 2 * lifetime then
   return false
 end
 redis.call('SET', lease, worker, 'PX', lifetime)
@@ -17,5 +18,4 @@ if #redis.call('XRANGE', commands, '-', cursor, 'COUNT', 1) > 0 then
 elseif redis.call('XLEN', commands) == 0 then
   redis.pcall('XADD', commands, 'MAXLEN', 0, cursor, 'c', '')
 end
-local time = redis.call('TIME')
-return {epoch, cursor, time[1], time[2]}
+return {epoch, cursor}

@@ -3,25 +3,33 @@
 -- KEYS: the partition's seven, one that never exists, the logs to append to, then the keys to set.
 -- While a slot is being moved, a cluster could refuse a call halfway through a script. It does
 -- not begin a script that has a missing key.
--- ARGV: the seven below, what to append, operations in threes, then channels and messages.
+-- ARGV: the nine below, what to append, operations in threes, then channels and messages.
 local call = redis.call
 local state, lease, commands, deadlines, effects, results, unarchived = unpack(KEYS, 1, 7)
-local epoch, from, to, worker, lease_ms = unpack(ARGV, 1, 5)
-local appends, operations = tonumber(ARGV[6]), tonumber(ARGV[7])
+local epoch, from, to, worker, lease_ms, digest, channel_suffix = unpack(ARGV, 1, 7)
+local appends, operations = tonumber(ARGV[8]), tonumber(ARGV[9])
+
+-- A worker builds its batch from announcements, which a replaced primary can also have made.
+local function is_of_this_stream()
+  local parts = {}
+  for i, entry in ipairs(call('XRANGE', commands, '(' .. from, to)) do
+    parts[2 * i - 1], parts[2 * i] = entry[1], entry[2][2]
+  end
+  return redis.sha1hex(table.concat(parts)) == digest
+end
 
 local stored = call('HMGET', state, 'epoch', 'cursor')
 local is_stale = stored[1] ~= epoch or stored[2] ~= from
--- The batch's last entry is missing where a primary that has been replaced announced it.
-if is_stale or (to ~= from and #call('XRANGE', commands, to, to) == 0) then
+if is_stale or (to ~= from and not is_of_this_stream()) then
   return 'refused ' .. state .. ' ' .. epoch
 end
 
 for i = 1, appends do
-  call('APPEND', KEYS[8 + i], ARGV[7 + i])
+  call('APPEND', KEYS[8 + i], ARGV[9 + i])
 end
 
 local key = 8 + appends
-for i = 8 + appends, 7 + appends + operations, 3 do
+for i = 10 + appends, 9 + appends + operations, 3 do
   local operation, first, second = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   if operation == 'set' then
     key = key + 1
@@ -58,7 +66,7 @@ redis.set_repl(redis.REPL_REPLICA)
 call('SET', lease, worker, 'PX', lease_ms)
 
 redis.set_repl(redis.REPL_NONE)
-for i = 8 + appends + operations, #ARGV, 2 do
-  call('SPUBLISH', ARGV[i], ARGV[i + 1])
+for i = 10 + appends + operations, #ARGV, 2 do
+  call('SPUBLISH', ARGV[i] .. channel_suffix, ARGV[i + 1])
 end
 return call('XLEN', results)
