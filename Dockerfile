@@ -1,6 +1,14 @@
+FROM node:22-slim AS pages
+WORKDIR /source
+COPY clients/web .
+RUN npm ci --omit=dev && npm run build
+
 FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
+# With the bundle and without its sources, the build needs no Node.
+COPY --from=pages /source/cellrace_web/static clients/web/cellrace_web/static
+RUN rm -r clients/web/src
 # Installing from outside keeps pip out of the environment that is shipped.
 RUN python -m venv --without-pip /opt/cellrace \
     && pip --python /opt/cellrace/bin/python install --no-cache-dir --constraint constraints.txt .

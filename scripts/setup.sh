@@ -16,6 +16,35 @@ apt_install() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=900 install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
+# Installs packages with the system's package manager. The arguments name them for apt, dnf,
+# pacman, apk and Homebrew.
+system_install() {
+  if have apt-get; then apt_install $1
+  elif have dnf; then as_root dnf install -y -q $2
+  elif have pacman; then as_root pacman -S --noconfirm --needed $3
+  elif have apk; then as_root apk add -q $4
+  elif have brew; then brew install $5
+  else return 1
+  fi
+}
+
+# Installs the web client's packages, and bundles the pages if their sources have changed.
+# With the argument "dev", the tools for checking them too.
+build_pages() {
+  local web=clients/web omit=--omit=dev needed=esbuild
+  if [ "${1:-}" = dev ]; then omit=--include=dev needed=eslint; fi
+  if ! have node || ! have npm; then
+    say "Node.js is not on PATH: installing it with the system's package manager"
+    system_install "nodejs npm" "nodejs npm" "nodejs npm" "nodejs npm" node || true
+  fi
+  have npm && node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ||
+    fail "to build the pages, install Node.js 18 or later, with npm"
+  if [ ! -d $web/node_modules/$needed ] || [ $web/package-lock.json -nt $web/node_modules/.package-lock.json ]; then
+    npm --prefix $web ci --silent $omit >&2 || fail "npm could not install the web client's packages"
+  fi
+  node $web/build.js || fail "the pages could not be built"
+}
+
 # Installs the programs that are missing. Each argument is PROGRAM:DEBIAN_PACKAGE.
 install_programs() {
   local missing=() pair

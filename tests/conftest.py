@@ -1,5 +1,6 @@
 import io
 import itertools
+import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,6 +17,12 @@ SLOWEST_FIRST = ["reliability", "browser", "scale", "hosting", "gateway", "cli"]
 
 # These need more than apt, pip and npm give. scripts/test-extra names the folder, which runs them.
 collect_ignore = ["extra"]
+
+
+def pytest_sessionstart(session):
+    """Bundle the pages if their sources have changed, once for all runners."""
+    if not hasattr(session.config, "workerinput"):
+        subprocess.run(["node", TESTS.parent / "clients/web/build.js"], check=True)
 
 
 def pytest_collection_modifyitems(items):

@@ -2,13 +2,16 @@
 
 import css from "@eslint/css";
 import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
 import compat from "eslint-plugin-compat";
 import es from "eslint-plugin-es-x";
+import hooks from "eslint-plugin-react-hooks";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
   property,
-  message: "Build nodes with h(), so that a player's text stays text.",
+  message: "Draw with components, so that a player's text stays text.",
 }));
 
 // eslint-plugin-compat does not know these.
@@ -21,7 +24,7 @@ const tooNew = [
 ].map((use) => ({ ...use, message: "Too new for Safari 16 or Chrome 103." }));
 
 const scripts = {
-  files: ["cellrace_web/static/**/*.js"],
+  files: ["src/**/*.{js,ts,tsx}"],
   languageOptions: { globals: globals.browser },
   plugins: { compat, "es-x": es },
   // `aggressive` reports a method by its name alone, which is all that untyped code shows.
@@ -40,7 +43,7 @@ const scripts = {
 };
 
 const styles = {
-  files: ["cellrace_web/static/**/*.css"],
+  files: ["src/**/*.css"],
   language: "css/css",
   plugins: { css },
   rules: {
@@ -80,9 +83,27 @@ const styles = {
   },
 };
 
-export default [
+const components = {
+  files: ["src/**/*.{ts,tsx}"],
+  extends: [typescript.configs.recommended],
+  plugins: { hooks },
+  rules: {
+    "hooks/rules-of-hooks": "error",
+    "no-restricted-syntax": [
+      "error",
+      {
+        selector: "JSXAttribute[name.name=dangerouslySetInnerHTML]",
+        message: "Draw with components, so that a player's text stays text.",
+      },
+    ],
+  },
+};
+
+export default defineConfig([
+  { ignores: ["cellrace_web/static", "src/protocol/generated.d.ts", ".*_cache"] },
   {
-    files: ["**/*.js"],
+    files: ["**/*.{js,ts,tsx}"],
+    ignores: ["**/*.d.ts"],
     rules: {
       ...js.configs.recommended.rules,
       eqeqeq: "error",
@@ -91,8 +112,9 @@ export default [
       "no-restricted-properties": ["error", ...markupSinks, ...tooNew],
     },
   },
-  scripts,
+  { ...scripts, ignores: ["**/*.d.ts"] },
+  { ...components, ignores: ["**/*.d.ts"] },
   { files: ["**/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
   styles,
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
-];
+  { files: ["tests/**", "*.js"], languageOptions: { globals: globals.node } },
+]);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Director } from "../cellrace_web/static/js/spectate/director.js";
+import { Director } from "../src/spectate/director.js";
 
 const NOW = 10_000_000;
 const ago = (seconds) => NOW - seconds * 1000;

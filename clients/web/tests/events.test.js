@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { dealList } from "../cellrace_web/static/js/events/deal-list.js";
-import { progressAt, standingIn } from "../cellrace_web/static/js/field/pace.js";
+import { dealList } from "../src/events/deal-list.js";
+import { progressAt, standingIn } from "../src/field/pace.js";
 
 test("a list of deals is read however it is parted", () => {
   for (const text of ["617 1941", "617, 1941,", "617,1941", "#617; №1941", "No. 617\nno 1941"]) {

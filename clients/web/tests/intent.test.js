@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { layOut, spotsOf } from "../cellrace_web/static/js/board/layout.js";
-import { dealNumber, DECK } from "../cellrace_web/static/js/rules/cards.js";
-import { Game } from "../cellrace_web/static/js/rules/game.js";
-import { dropTarget, moveTo, obviousMove } from "../cellrace_web/static/js/table/intent.js";
+import { layOut, spotsOf } from "../src/board/layout.js";
+import { dealNumber, DECK } from "../src/rules/cards.js";
+import { Game } from "../src/rules/game.js";
+import { dropTarget, moveTo, obviousMove } from "../src/table/intent.js";
 
 /** Columns are parted by `|`, and an empty cell is `-`. Only the cards that matter are there. */
 function position(columns, cells = "- - - -", homes = {}) {

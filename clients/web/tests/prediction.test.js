@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { lineAfter } from "../cellrace_web/static/js/rules/checksum.js";
-import { Game } from "../cellrace_web/static/js/rules/game.js";
-import { Prediction } from "../cellrace_web/static/js/table/prediction.js";
+import { lineAfter } from "../src/rules/checksum.js";
+import { Game } from "../src/rules/game.js";
+import { Prediction } from "../src/table/prediction.js";
 
 /** What the server holds after these commands of deal 1. */
 function stored(...commands) {

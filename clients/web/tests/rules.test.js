@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { applySteps, dealtBoard } from "../cellrace_web/static/js/rules/board.js";
-import { dealNumber } from "../cellrace_web/static/js/rules/cards.js";
-import { Game, gameText } from "../cellrace_web/static/js/rules/game.js";
-import { Refusal } from "../cellrace_web/static/js/rules/moves.js";
+import { applySteps, dealtBoard } from "../src/rules/board.js";
+import { dealNumber } from "../src/rules/cards.js";
+import { Game, gameText } from "../src/rules/game.js";
+import { Refusal } from "../src/rules/moves.js";
 
 function cases(name) {
   const text = readFileSync(

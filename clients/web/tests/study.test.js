@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { Game } from "../cellrace_web/static/js/rules/game.js";
-import { Playback } from "../cellrace_web/static/js/study/playback.js";
-import { record, timedMoments } from "../cellrace_web/static/js/study/recording.js";
+import { Game } from "../src/rules/game.js";
+import { Playback } from "../src/study/playback.js";
+import { record, timedMoments } from "../src/study/recording.js";
 
 /** A playback of these times, and a function that lets time pass. */
 function clocked(context, times) {

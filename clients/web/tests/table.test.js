@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { LESSONS, LessonSeat } from "../cellrace_web/static/js/learn/lesson.js";
-import { pileAt, placeOf } from "../cellrace_web/static/js/rules/board.js";
-import { DECK } from "../cellrace_web/static/js/rules/cards.js";
-import { deadEnd } from "../cellrace_web/static/js/rules/dead-end.js";
-import { Game, scoreParts } from "../cellrace_web/static/js/rules/game.js";
-import { stepFor } from "../cellrace_web/static/js/rules/moves.js";
-import { obviousMove } from "../cellrace_web/static/js/table/intent.js";
-import { purposeOf } from "../cellrace_web/static/js/table/purpose.js";
+import { LESSONS, LessonSeat } from "../src/learn/lesson.js";
+import { pileAt, placeOf } from "../src/rules/board.js";
+import { DECK } from "../src/rules/cards.js";
+import { deadEnd } from "../src/rules/dead-end.js";
+import { Game, scoreParts } from "../src/rules/game.js";
+import { stepFor } from "../src/rules/moves.js";
+import { obviousMove } from "../src/table/intent.js";
+import { purposeOf } from "../src/table/purpose.js";
 
 function played(deal, commands) {
   const game = Game.dealt(deal);

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import en from "../cellrace_web/static/js/i18n/en.js";
-import ru from "../cellrace_web/static/js/i18n/ru.js";
+import en from "../src/i18n/en.js";
+import ru from "../src/i18n/ru.js";
 
-const SOURCE = new URL("../cellrace_web/static/js/", import.meta.url);
+const SOURCE = new URL("../src/", import.meta.url);
 const PLURAL_FORMS = { en: ["one", "other"], ru: ["one", "few", "many"] };
 
 const words = { en, ru };
@@ -37,7 +37,9 @@ test("a counted entry has every plural form of its language", () => {
 });
 
 test("every key that the pages name has words", () => {
-  const modules = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".js"));
+  const modules = readdirSync(SOURCE, { recursive: true }).filter((name) =>
+    /\.(js|tsx?)$/.test(name),
+  );
   const source = modules.map((name) => readFileSync(new URL(name, SOURCE), "utf8")).join();
   const keys = [...source.matchAll(/\bt\(\s*"([^"]+)"/g)].map((match) => match[1]);
   assert.ok(keys.length > 0);

@@ -1,11 +1,9 @@
-"""Serves the web client: one shell for every page, and its files under a hash of their content."""
+"""Serves the web client's bundle: one shell for every page, and files named by their content."""
 
-import gzip
-import hashlib
 import html
 import json
 import mimetypes
-from dataclasses import dataclass
+import re
 from importlib.resources import files
 from pathlib import Path
 
@@ -22,12 +20,8 @@ PAGES = (
     *("/learn", "/about", "/moderation", "/events", "/event/{event}"),
     *("/clubs", "/club/{club}", "/invite/{invite}"),
 )
-SHELL = "index.html"
 # Like the shell, these name other files, so their addresses are fixed and never cached blindly.
-MANIFEST = "manifest.webmanifest"
-SERVICE_WORKER = "service-worker.js"
-# What the service worker keeps: every file that is text, in one.
-OFFLINE_COPY = "offline.json"
+FIXED = ("manifest.webmanifest", "service-worker.js")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -37,38 +31,35 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Vary": "Accept-Encoding",
 }
-_TYPES = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}
-
-
-@dataclass(frozen=True)
-class _File:
-    plain: bytes
-    gzipped: bytes
-    media_type: str
+_TYPES = {"js": "text/javascript", "webmanifest": "application/manifest+json"}
+# The build stores each file compressed beside itself. The smaller encoding is first.
+_ENCODINGS = {"br": ".br", "gzip": ".gz"}
 
 
 class Pages:
     def __init__(self, site_name: str = "cellrace") -> None:
-        self._site_name = site_name
         root = Path(str(files("cellrace_web"))) / "static"
-        contents = {
-            path.relative_to(root).as_posix(): path.read_bytes()
-            for path in sorted(root.rglob("*"))
-            if path.is_file()
-        }
-        self._version = hashlib.sha256(repr(contents).encode()).hexdigest()[:12]
-        self._files = {name: self._prepare(name, data) for name, data in contents.items()}
-        self._files[OFFLINE_COPY] = self._prepare(OFFLINE_COPY, self._offline_copy())
+        self._files = {path.name: path.read_bytes() for path in root.glob("[!.]*")}
+        if _shell_name("en") not in self._files:
+            raise FileNotFoundError(f"{root} has no pages: run `npm run build` in clients/web")
+        for name, data in self._files.items():
+            if name.endswith(".html"):
+                self._files[name] = data.replace(b"{{site}}", html.escape(site_name).encode())
+            elif name in FIXED:
+                self._files[name] = data.replace(b"{{site}}", json.dumps(site_name)[1:-1].encode())
 
     def routes(self) -> list[Route]:
         return [
+            Route("/static/{name}", self._static),
             *(Route(path, self.shell) for path in PAGES),
-            *(Route(f"/{name}", self._fixed) for name in (MANIFEST, SERVICE_WORKER)),
-            Route("/static/{version}/{name:path}", self._static),
+            *(Route(f"/{name}", self._fixed) for name in FIXED),
         ]
 
     async def shell(self, request: Request, status: int = 200) -> Response:
-        page = await with_preview(self._files[SHELL].plain, request)
+        """The shells differ only in the language that they have the browser fetch early."""
+        languages = re.findall(r"\b[a-z]{2}\b", request.headers.get("Accept-Language", ""))
+        name = next(filter(self._files.__contains__, map(_shell_name, [*languages, "en"])))
+        page = await with_preview(self._files[name], request)
         return Response(page, status, HEADERS | {"Cache-Control": "no-cache"}, "text/html")
 
     async def _fixed(self, request: Request) -> Response:
@@ -78,34 +69,20 @@ class Pages:
         name = request.path_params["name"]
         if name not in self._files:
             return problem("not_found", "there is no such file")
-        # A page from before an upgrade gets today's file, which must not be kept under its name.
-        is_current = request.path_params["version"] == self._version
-        return self._respond(
-            request, name, "max-age=31536000, immutable" if is_current else "no-store"
-        )
+        is_named_by_content = name not in FIXED and not name.endswith(".html")
+        caching = "max-age=31536000, immutable" if is_named_by_content else "no-cache"
+        return self._respond(request, name, caching)
 
-    def _offline_copy(self) -> bytes:
-        files = [
-            {"path": f"/static/{self._version}/{name}", "type": kind, "text": file.plain.decode()}
-            for name, file in self._files.items()
-            if (kind := file.media_type).startswith(("text/", "image/svg"))
-        ]
-        headers = {name: value for name, value in HEADERS.items() if name != "Vary"}
-        return json.dumps({"headers": headers, "files": files}, ensure_ascii=False).encode()
+    def _respond(self, request: Request, name: str, caching: str) -> Response:
+        body, headers = self._files[name], HEADERS | {"Cache-Control": caching}
+        accepted = request.headers.get("Accept-Encoding", "")
+        for encoding, suffix in _ENCODINGS.items():
+            if encoding in accepted and name + suffix in self._files:
+                body, headers["Content-Encoding"] = self._files[name + suffix], encoding
+                break
+        media_type = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
+        return Response(body, 200, headers, media_type)
 
-    def _prepare(self, name: str, data: bytes) -> _File:
-        if name in (SHELL, MANIFEST, SERVICE_WORKER):
-            data = data.replace(b"{{static}}", f"/static/{self._version}".encode())
-            quoted = (
-                html.escape(self._site_name) if name == SHELL else json.dumps(self._site_name)[1:-1]
-            )
-            data = data.replace(b"{{site}}", quoted.encode())
-        media_type = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
-        return _File(data, gzip.compress(data, mtime=0), media_type or "application/octet-stream")
 
-    def _respond(self, request: Request, name: str, caching: str, status: int = 200) -> Response:
-        file, headers = self._files[name], HEADERS | {"Cache-Control": caching}
-        body = file.plain
-        if "gzip" in request.headers.get("Accept-Encoding", "") and len(file.gzipped) < len(body):
-            body, headers["Content-Encoding"] = file.gzipped, "gzip"
-        return Response(body, status, headers, file.media_type)
+def _shell_name(language: str) -> str:
+    return f"index.{language}.html"

@@ -1,0 +1,1 @@
+type Words = import("./language.js").Words;

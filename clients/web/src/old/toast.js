@@ -1,0 +1,1 @@
+export { divertToasts, toast } from "../ui/toast.js";

@@ -1,0 +1,25 @@
+/** Hooks that tie timers and listeners to the life of a component. */
+
+import { useLayoutEffect, useState } from "preact/hooks";
+
+import { every } from "../app/timers.js";
+import { socket } from "../net/socket.js";
+
+/** Call `start` with a signal that aborts when the component goes, or when an input changes. */
+export function useLifetime(start: (signal: AbortSignal) => void, inputs: unknown[]) {
+  useLayoutEffect(() => {
+    const life = new AbortController();
+    start(life.signal);
+    return () => life.abort();
+  }, inputs);
+}
+
+/** The server's clock. The component is drawn again at each interval, unless that is null. */
+export function useNow(milliseconds: number | null = 1000) {
+  const [, setTime] = useState(0);
+  useLifetime(
+    (signal) => milliseconds && every(milliseconds, signal, () => setTime(socket.now())),
+    [milliseconds],
+  );
+  return socket.now();
+}
