@@ -50,12 +50,16 @@ class SiteSettings:
             name = well_formed(self.site_name, SITE_NAME_LENGTH)
         except RequestError as error:
             raise UsageError(f"--site-name: {error.message}") from None
+        try:
+            words = RefusedWords((_read("refused-words", self.refused_words) or "").splitlines())
+        except ValueError as error:
+            raise UsageError(f"--refused-words: {self.refused_words}: {error}") from None
         return Site(
             name,
             self.contact or None,
             _read("about", self.about),
             _read("privacy", self.privacy),
-            RefusedWords((_read("refused-words", self.refused_words) or "").splitlines()),
+            words,
         )
 
 

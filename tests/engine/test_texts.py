@@ -1,6 +1,7 @@
 """One solution, saved in the ways that people save files."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -29,6 +30,8 @@ FORMS = {
     "semicolons and quotes": ";".join(f'"{word}"' for word in WORDS),
     "no-break spaces": "\u00a0".join(WORDS),
     "full-width letters": MOVES.replace("a", "ａ"),
+    "no spaces": "".join(WORDS),
+    "no spaces in numbered rows": numbered("{}. {}", [row.replace(" ", "") for row in ROWS]),
     "a move to a line": "\n".join(WORDS),
     "numbered moves": numbered("{}. {}", WORDS),
     "numbered moves on one line": numbered("{}) {}", WORDS).replace("\n", " "),
@@ -55,6 +58,44 @@ def test_a_solution_reads_the_same_however_it_was_saved(form):
     assert translate(FORMS[form], 4) == translate(TEXT, 4)
 
 
+def sample(name):
+    return (Path(__file__).parent / "texts" / f"{name}.txt").read_text()
+
+
+def test_moves_that_were_run_together_are_read_apart():
+    for text in (sample("run-together"), "#1 3a327b3c"):
+        assert translate(text, 1) == ["3a", "32", "7b", "3c"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sample("position"),
+        "KD\nJD TD\n9D",
+        "Foundations: H-K C-K D-8 S-K\nFreecells: QD\n: KD\n: JD TD\n: 9D",
+        sample("position") + "3h 2h 2h ah 1h",
+    ],
+)
+def test_a_position_is_not_taken_for_a_solution(text):
+    with pytest.raises(TranslationError, match="a position, and not a solution"):
+        translate(text, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (sample("wordy-typo"), "line 2, 'move a card from stak 2"),
+        ("Move a card from stack 2 to freecell 0\nMvoe a card from stack 2 to stack 1", "line 2"),
+        ("Move a card from stack 2 to freecell 7", "line 1"),
+        ("Move a card from stack 2 to freecell 0 + + + +", "line 1"),
+        ("Move: 3a\n\nMve: 32\nMove: 7b", "line 3"),
+    ],
+)
+def test_a_mistyped_line_of_a_solvers_is_named_and_not_skipped(text, message):
+    with pytest.raises(TranslationError, match=message):
+        translate(text, 1)
+
+
 UNREADABLE = {
     "empty": ("", "no moves"),
     "prose": ("Dear all, I could not do this one", "no moves"),
@@ -78,7 +119,7 @@ def test_a_text_that_cannot_be_read_is_refused_with_the_cause(name):
 
 
 @pytest.mark.parametrize(
-    "unit", ["(", "1", "1 ", "1.", "a ", "\u0301", "\ufdfa", "#1\n", '{"', "1a\n"]
+    "unit", ["(", "1", "1 ", "1.", "a ", "\u0301", "\ufdfa", "#1\n", '{"', "1a\n", "1a"]
 )
 def test_the_largest_text_of_one_repeated_scrap_is_answered(unit):
     with pytest.raises(TranslationError):

@@ -14,6 +14,7 @@ from cellrace_engine.text_errors import TranslationError
 MOVE = re.compile(r"[0-9a-d][0-9a-dh](?:v[0-9a-f])?|undo|finish|resign")
 # This many lines of this many cards are a board, and not moves with a slip among them.
 FEWEST_IN_BOARD = 4
+QUOTED_LINE = 80
 
 _SEPARATORS = re.compile(r"""[\s,;|"'“”‘’`*\[\]]+""")
 _REMARK = re.compile(r"\([^()]*\)|(?:^| )(?:#|//).*")
@@ -24,10 +25,16 @@ _SUIT_LETTERS = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\ufe0e\uf
 _CARD = re.compile(r"(?:[a2-9tjqk]|10)[cdhs]")
 _MOVE_BY_CARD = re.compile(rf"{_CARD.pattern} (?:(?:to|on|onto|на|в) \w+(?: \w+)?|out|home)")
 
+_RUN_TOGETHER = re.compile(rf"(?=.*\d)(?=.*[a-z])(?:{MOVE.pattern}){{2,}}")
+# The heading of a board on which cards have gone home or to cells.
+_UNDER_WAY = re.compile(rf"foundations:.*[cdhs]-[a1-9tjqk]|freecells:.*\b{_CARD.pattern}\b")
+
 _SOLVER_SENTENCE = re.compile(
-    r"move (a|\d{1,2}) cards? from (stack \d|freecell [0-3]) to "
-    r"(stack \d|freecell [0-3]|the foundations)"
+    r"[\W\d]{0,8}move (a|\d{1,2}) cards? from (stack \d|freecell [0-3]) to "
+    r"(stack \d|freecell [0-3]|the foundations)\W{0,8}"
 )
+_SOLVER_WORDS = {"move", "card", "cards", "from", "stack", "freecell", "to", "foundations"}
+_MISTYPED_LABEL = re.compile(rf"(?!move: )[a-z]{{2,5}}[:;] ?(?:{MOVE.pattern})")
 
 
 def split(line: str) -> list[str]:
@@ -40,17 +47,55 @@ def is_surely_a_move(word: str) -> bool:
     return bool(MOVE.fullmatch(word)) and not word.isdigit() and not word.isalpha()
 
 
+def spaced(line: str) -> str:
+    """Put spaces between moves that were run together, in a line that holds only moves."""
+    words = _unnumbered(line)
+    if not all(MOVE.fullmatch(word) or _RUN_TOGETHER.fullmatch(word) for word in words):
+        return line
+
+    def apart(word: re.Match[str]) -> str:
+        return " ".join(MOVE.findall(word[0])) if _RUN_TOGETHER.fullmatch(word[0]) else word[0]
+
+    return re.sub(r"\w+", apart, line)
+
+
+def check_solver_lines(lines: list[str], first_number: int) -> None:
+    """Refuse a mistyped move of fc-solve's. If it were skipped, a later move would be blamed."""
+    has_moves = bool(solver_moves(lines))
+    for number, line in enumerate(lines, first_number):
+        words = line.split()
+        is_like_a_sentence = (
+            len(_SOLVER_WORDS.intersection(words)) >= 4
+            and (len(words) <= 11 or words[0] == "move")
+            and any(map(str.isdigit, line))
+            and (has_moves or words[0] == "move")
+        )
+        if (is_like_a_sentence and not _solver_sentence(line)) or (
+            has_moves and _MISTYPED_LABEL.fullmatch(line)
+        ):
+            text = line[:QUOTED_LINE]
+            raise TranslationError(
+                f"line {number}, {text!r}, cannot be read as a move",
+                reason="bad_line",
+                values={"line": number, "text": text},
+            )
+
+
 def solver_moves(lines: list[str]) -> list[str]:
     """The moves of fc-solve's long forms, where all other lines are boards."""
     moves = []
     for line in lines:
-        if sentence := _SOLVER_SENTENCE.fullmatch(line):
+        if sentence := _solver_sentence(line):
             cards, source, target = sentence.groups()
             count = "" if cards in ("a", "1") else f"v{int(cards):x}"
             moves.append(_solver_place(source) + _solver_place(target) + count)
         elif line.startswith("move: "):
             moves += line.split()[1:]
     return moves
+
+
+def _solver_sentence(line: str) -> re.Match[str] | None:
+    return _SOLVER_SENTENCE.fullmatch(_REMARK.sub("", line))
 
 
 def _solver_place(place: str) -> str:
@@ -62,13 +107,15 @@ def _solver_place(place: str) -> str:
 
 def written_moves(lines: list[str], board: Board | None, *, strict: bool) -> list[str]:
     """Everything that is meant as a move. Where the deal is known, `board` is its layout."""
+    is_under_way = any(map(_UNDER_WAY.match, lines))
     lines = [
-        _LABEL.sub("", _REMARK.sub(" ", line)).strip().translate(_SUIT_LETTERS)
+        spaced(_LABEL.sub("", _REMARK.sub(" ", line)).strip().translate(_SUIT_LETTERS))
         for line in lines
         if not line.startswith(("foundations:", "freecells:", ": "))
     ]
     if board is not None:
         lines = _without_board(lines, board)
+        _refuse_other_cards(lines, is_under_way)
         _refuse_moves_by_card(lines)
     if moves := _moves_of_table(lines):
         return moves
@@ -97,17 +144,26 @@ def _without_board(lines: list[str], board: Board) -> list[str]:
         return tuple(card.lower() for card in cards if card and card[0] not in "A2a")
 
     ours = set(map(outline, (*board.columns, *zip_longest(*board.columns))))
-    kept, strange = [], []
+    kept = []
     for line in lines:
         cards = _cards_of(line)
         if len(cards) > 2 and outline(cards) and outline(cards) in ours:
             continue
         kept.append(line)
-        if len(cards) >= FEWEST_IN_BOARD and not all(map(MOVE.fullmatch, cards)):
-            strange.append(cards)
-    if len(strange) >= FEWEST_IN_BOARD:
-        raise TranslationError("the board in the text is not this deal's", reason="other_board")
     return kept
+
+
+def _refuse_other_cards(lines: list[str], is_under_way: bool) -> None:
+    """Cards that are not the deal's layout are another deal's, or a position from mid-game."""
+    rows = [_cards_of(line) for line in lines if split(line)]
+    strange = [row for row in rows if not all(map(MOVE.fullmatch, row))]
+    if not is_under_way and sum(len(row) >= FEWEST_IN_BOARD for row in strange) >= FEWEST_IN_BOARD:
+        raise TranslationError("the board in the text is not this deal's", reason="other_board")
+    # One card that is no move may be a slip among moves.
+    has_cards = sum(not MOVE.fullmatch(card) for row in strange for card in row) > 1
+    if (is_under_way and (has_cards or not rows)) or (has_cards and all(rows)):
+        message = "this is a position, and not a solution: give the moves from the deal, such as 3a"
+        raise TranslationError(message, reason="position")
 
 
 def _cards_of(line: str) -> list[str]:

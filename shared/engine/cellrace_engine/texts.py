@@ -7,7 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cellrace_engine.deal_numbers import NUMBER, NUMBER_SIGN, value_of
-from cellrace_engine.move_words import MOVE, is_surely_a_move, solver_moves, split, written_moves
+from cellrace_engine.move_words import (
+    MOVE,
+    check_solver_lines,
+    is_surely_a_move,
+    solver_moves,
+    spaced,
+    split,
+    written_moves,
+)
 from cellrace_engine.table import Board
 from cellrace_engine.text_errors import TranslationError
 from cellrace_engine.variants import VARIANTS
@@ -48,6 +56,8 @@ class Script:
     # The heading is ours, so the words are commands and in no other dialect.
     strict: bool = False
     lines: list[str] = field(default_factory=list)
+    # The number in the whole text of the first of `lines`.
+    first_line: int = 1
 
     @property
     def from_solver(self) -> bool:
@@ -55,6 +65,8 @@ class Script:
 
     def words(self, board: Board | None = None) -> list[str]:
         """Its moves as they are written. `board` is the deal's, which the text may show too."""
+        if board is not None:
+            check_solver_lines(self.lines, self.first_line)
         if moves := solver_moves(self.lines):
             return moves
         if board is not None and self.from_solver and _SOLVER_BOARD_END in self.lines:
@@ -94,9 +106,10 @@ def heading_of(text: str | bytes) -> tuple[int | None, str | None]:
 def scripts_in(text: str | bytes) -> list[Script]:
     """Split a text at its headings, and keep the parts that hold moves, or else the last."""
     scripts = [Script()]
-    for written in _decoded(text).lower().splitlines():
+    for number, written in enumerate(_decoded(text).lower().splitlines(), 1):
         line = " ".join(written.split())
         if script := _read_heading(line):
+            script.first_line = number
             scripts.append(script)
         else:
             scripts[-1].lines.append(line)
@@ -132,7 +145,7 @@ def _read_heading(line: str) -> Script | None:
     if heading is None:
         return None
     deal, rest = value_of(heading[2]), line[heading.end() :]
-    words = split(rest)
+    words = split(spaced(rest))
     if len(words) > 1 and words[0] == OUR_NAME and (words[1] in VARIANTS or len(words) == 2):
         return Script(deal, words[1], strict=True, lines=[" ".join(words[2:])])
     named = _VARIANT_NAME.search(heading[1]) or _VARIANT_NAME.match(rest.lstrip(" ,(·"))

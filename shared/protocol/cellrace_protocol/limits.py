@@ -4,6 +4,8 @@ FRAME_BYTES = 4 * 1024
 BODY_BYTES = 64 * 1024
 UNSENT_BYTES = 256 * 1024
 NAME_LENGTH = 24
+# A name or a title takes at most this many bytes for each character that it may have.
+BYTES_A_CHARACTER = 12
 MESSAGES_PER_SECOND = 30
 MESSAGE_BURST = 120
 FOLLOWED_ROOMS = 16

@@ -1,30 +1,44 @@
-"""What a name or a title may hold on any server."""
+"""What a name or a title may hold on any server, and how one is written among other text."""
 
-import unicodedata
+import regex
 
 from cellrace_protocol.errors import RequestError
-from cellrace_protocol.limits import NAME_LENGTH
+from cellrace_protocol.limits import BYTES_A_CHARACTER, NAME_LENGTH
 
-_TEXT_DIRECTION = frozenset(
-    "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-)
-_CONTROL_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
-# Letters and symbols that fonts draw as nothing: the Hangul fillers and the empty Braille cell.
-_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
+# The `regex` package knows characters that are newer than Python's own tables.
+_PADDING = r"[\s\p{Bidi_Control}\u200b\u2060\ufeff]*"
+_TEXT_START = regex.compile(_PADDING)
+_TEXT_END = regex.compile(_PADDING, regex.REVERSE)
+_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]")
+_CHARACTER = regex.compile(r"\X")
+# Fonts draw the Hangul fillers, which are ignorable, and the empty Braille cell as nothing.
+UNSEEN = r"[\p{Default_Ignorable_Code_Point}\u2800]"
+_VISIBLE = regex.compile(rf"(?!{UNSEEN})[\p{{L}}\p{{N}}\p{{P}}\p{{S}}\p{{Extended_Pictographic}}]")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\p{Bidi_Class=AN}]")
 
 
 def well_formed(text: str, length: int = NAME_LENGTH, what: str = "name") -> str:
-    """Return the text without its outer spaces, or refuse it with the cause."""
-    for character in text:
-        if character in _TEXT_DIRECTION or unicodedata.category(character) in _CONTROL_CATEGORIES:
-            point = f"U+{ord(character):04X}"
-            message = f"a {what} may hold no control or text-direction characters: {point}"
-            raise RequestError("bad_message", message, "control_character", {"character": point})
-    text = text.strip()
-    if len(text) > length:
-        message = f"a {what} has at most {length} characters, and this has {len(text)}"
+    """Return the text without what pasting has added to its ends, or refuse it with the cause.
+
+    `length` counts characters as a person sees them, so a family emoji is one.
+    """
+    text = _TEXT_END.sub("", _TEXT_START.sub("", text, count=1), count=1)
+    if control := _CONTROL.search(text):
+        point = f"U+{ord(control[0]):04X}"
+        message = f"a {what} may hold no control or text-direction characters: {point}"
+        raise RequestError("bad_message", message, "control_character", {"character": point})
+    if (count := len(_CHARACTER.findall(text))) > length:
+        message = f"a {what} has at most {length} characters, and this has {count}"
         raise RequestError("bad_message", message, "text_too_long", {"limit": length})
-    if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in text):
+    if len(text.encode()) > (most := length * BYTES_A_CHARACTER):
+        message = f"a {what} has at most {most} bytes: use fewer emoji or accents"
+        raise RequestError("bad_message", message, "text_too_large", {"limit": most})
+    if not _VISIBLE.search(text):
         message = f"a {what} needs at least one visible character"
         raise RequestError("bad_message", message, "blank_text")
     return text
+
+
+def isolated(text: str) -> str:
+    """A user's text for use in a sentence, whose order a right-to-left name would upset."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text

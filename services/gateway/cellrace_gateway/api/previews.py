@@ -17,6 +17,7 @@ from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.previews import picture
 from cellrace_gateway.previews.words import Preview, preview_of
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.names import isolated
 from cellrace_store.errors import StoreUnavailable
 
 # A page must load when the store is slow or down, so it waits no longer than this for its words.
@@ -50,7 +51,7 @@ async def with_preview(shell: bytes, request: Request) -> bytes:
         "og:image:width": str(picture.SIZE[0]),
         "og:image:height": str(picture.SIZE[1]),
     }
-    title = f"{own.title} · {gateway.site.name}" if own else gateway.site.name
+    title = f"{isolated(own.title)} · {isolated(gateway.site.name)}" if own else gateway.site.name
     tags = [
         f"<title>{html.escape(title)}</title>",
         f'<meta name="description" content="{html.escape(preview.description)}" />',

@@ -2,11 +2,15 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 
 from starlette.responses import Response
 
 Cell = str | int | float | None
+
+# Where the comma is the decimal sign, a spreadsheet splits at semicolons, even inside our quotes.
+_BEFORE_A_FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])')
 
 
 def csv_response(name: str, rows: Iterable[Sequence[Cell]]) -> Response:
@@ -24,4 +28,4 @@ def csv_response(name: str, rows: Iterable[Sequence[Cell]]) -> Response:
 
 def _as_text(cell: Cell) -> Cell:
     """A spreadsheet runs a cell that starts as a formula does, unless an apostrophe comes first."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+    return _BEFORE_A_FORMULA.sub("'", cell) if isinstance(cell, str) else cell
