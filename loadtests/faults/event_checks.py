@@ -110,10 +110,14 @@ class EventStory:
         if record is None or record.deal is None or not record.is_dealt:
             return None
         seat, count = record.seats[0], len(record.seats[0].commands)
+        stored = self.finished.get((dealt.player, dealt.round))
+        if seat.counted and stored and stored.time < end - start:
+            # The round was decided without this game, which went on.
+            game = replay(record.deal, record.variant, seat.commands[: seat.counted.moves])
+            return Result(dealt.room, tally_of(game), stored.time)
         if self.terms.source == "daily":
             # The game goes on past the round, and its attempt may be granted only after it.
             count = sum(time < end - start for time in seat.times)
-            stored = self.finished.get((dealt.player, dealt.round))
             if count == 0 and stored and stored.tally is None:
                 return None
         tally = tally_of(replay(record.deal, record.variant, seat.commands[:count]))

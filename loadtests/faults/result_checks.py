@@ -105,7 +105,8 @@ class Results:
 def _is_decided(race: RoomRecord) -> bool:
     tallies = [final_tally(race, seat) for seat in race.seats]
     wins = sum(tally is not None and tally.status == "won" for tally in tallies)
-    return race.phase == "ended" or 0 < wins == len(race.seats) - 1
+    has_leaver = any(seat.counted for seat in race.seats)
+    return race.phase == "ended" or has_leaver or 0 < wins == len(race.seats) - 1
 
 
 def _streaks(days: Mapping[str, bool], today: str) -> tuple[int, int]:

@@ -163,7 +163,9 @@ class Client:
         is_unasked = message.ref is msgspec.UNSET
         paired = self._match[1] if self._match and not self._match[1].done() else None
         if isinstance(message, messages.Room) and message.room not in self._rooms:
-            is_pairing = is_unasked and paired and message.you is not None and message.host is None
+            is_pairing = (
+                is_unasked and paired and message.you is not None and message.purpose == "match"
+            )
             if not is_unasked or (is_pairing and message.phase == "lobby"):
                 room = Room(message, self.url, self._channel, self._enter, self._forget)
                 self._rooms[room.id] = room

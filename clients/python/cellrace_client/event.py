@@ -35,7 +35,7 @@ class Event(Followed[messages.Event]):
         await self._change("start")
 
     async def games(self) -> AsyncIterator[Room]:
-        """Each of your games, once its cards are dealt. The next comes when that one has ended."""
+        """Each of your games, once its cards are dealt. The next comes when that one is decided."""
         last = None
         while (room := await self._next_game()) is not None:
             await room.started()
@@ -46,7 +46,7 @@ class Event(Followed[messages.Event]):
                     # Its one round ends with no end to the game, which is the day's attempt.
                     return
             if room in self._client._followed():
-                await room.ended()
+                await room.decided()
                 await room.leave()
 
     async def standings(self) -> list[StandingsEntry]:

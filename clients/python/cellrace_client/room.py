@@ -47,6 +47,17 @@ class Room(Followed[messages.Room]):
         """Wait until the cards are dealt."""
         await self.until(lambda state: state.phase in ("playing", "ended"))
 
+    async def decided(self) -> None:
+        """Wait until the places are final, or an event's round has taken your game's result.
+
+        Unlike `ended`, this does not wait for the game of a player who has gone.
+        """
+        await self.until(
+            lambda state: (
+                state.phase == "ended" or state.decided or any(seat.counted for seat in state.seats)
+            )
+        )
+
     async def ready(self) -> None:
         await self._channel.ask(requests.Ready(self.id))
 

@@ -17,6 +17,7 @@ from cellrace_protocol.shapes import (
     ReactionName,
     Ref,
     Seat,
+    SeriesLine,
     Spectators,
     Tally,
     Variant,
@@ -44,6 +45,10 @@ class Room(_Message):
     `seat_refusal` is the code that `join` would give this viewer in a lobby, and
     `revealable` whether `reveal` would show boards. Practice began after `practice_from` commands.
     The day's close resigns ranked attempts at `closes_at`.
+
+    `series` has everyone who has a place in an earlier round. The `series_host` is the id of the
+    last round's host; while they are awaited, until `host_until`, `host` is null. Once they are
+    given up, `anyone_starts`. A quick match that has not started by `ready_by` frees both seats.
     """
 
     room: str
@@ -73,6 +78,11 @@ class Room(_Message):
     practice_from: int | None = None
     closes_at: int | None = None
     event: str | None = None
+    series: list[SeriesLine] = []
+    series_host: str | None = None
+    host_until: int | None = None
+    anyone_starts: bool = False
+    ready_by: int | None = None
 
 
 class Played(_Message):
@@ -199,6 +209,9 @@ class Standings(_Message):
     That is a live event's last round to have started, and in an open event the viewer's own last.
     Of its `dealt` games, `playing` still run. `nearby` has the viewer's game and those around it,
     and `finishers` the wins that came in last.
+
+    A live round that waits only for `away_total` absent players is decided without them at
+    `away_until`. `away` names up to ten of them.
     """
 
     event: str
@@ -211,6 +224,9 @@ class Standings(_Message):
     leaders: list[Placing]
     finishers: list[Placing]
     nearby: list[Placing]
+    away: list[Player] = []
+    away_total: int = 0
+    away_until: int | None = None
 
 
 class Tracked(_Message):

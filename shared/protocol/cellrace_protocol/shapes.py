@@ -79,6 +79,11 @@ class Seat(Struct):
     `places` has the player's place in each earlier race of the series (null where they had none),
     and `wins` counts their sole first places there. `line` is the checksum of the seat's commands,
     `time` how many seconds an ended game took, and `ending` why the server resigned it.
+
+    `away_until` is set while the player is gone and their time is running: then a lobby frees the
+    seat, or a race is decided without them. Where a race or a round was decided while this game
+    ran on, `counted` is the tally that it went by, and later moves count only for the player's own
+    record. A rematch keeps a seat until `rematch_until` for a player who is playing on.
     """
 
     player: Player
@@ -96,3 +101,14 @@ class Seat(Struct):
     line: int | UnsetType = UNSET
     time: float | None = None
     ending: Ending | None = None
+    away_until: int | None = None
+    counted: Tally | None = None
+    rematch_until: int | None = None
+
+
+class SeriesLine(Struct):
+    """A player of a series' earlier races, seated now or not, with their score as on a seat."""
+
+    player: Player
+    wins: int
+    places: list[int | None]

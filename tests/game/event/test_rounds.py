@@ -44,8 +44,11 @@ class Hall:
     def finish(self, name):
         self.send(commands.GameResult, name, f"0-{name}", 1, RESIGNED, 1000)
 
-    def connected(self, names):
-        self.send(commands.Progressed, [commands.Running(name, 1, None, True) for name in names])
+    def heard(self, names, connected=True, moves=1):
+        tally = Tally("playing", 0, moves, 0, 0, 0, 0)
+        games = [commands.Running(name, 1, tally, connected) for name in names]
+        self.send(commands.Progressed, games)
+        return self
 
     def orders(self, stage):
         sends = [effect for effect in self.changes.effects if isinstance(effect, Send)]
@@ -60,21 +63,55 @@ class Hall:
         self.event.deadline = rounds.next_deadline(self.event, self.now)
 
 
-def test_a_round_ends_early_once_a_game_has_ended_and_all_who_play_have_been_away_for_30_s():
-    hall = Hall().wait(20_000)
-    hall.wait(100_000).connected("ab")
-    assert hall.state.running_round == 1
+def test_a_round_is_decided_a_minute_after_the_last_connected_game_has_ended():
+    hall = Hall().wait(20_000).heard("abc").heard("bc", connected=False)
+    hall.wait(100_000).heard("a").finish("a")
+    assert (hall.state.waited.players, hall.state.waited.until) == (["b", "c"], hall.now + 60_000)
+    assert hall.wait(59_999).state.running_round == 1
+    assert (hall.wait(1).state.round, hall.state.waited) == (2, None)
+    assert ([order.player for order in hall.orders("decide")], hall.orders("end")) == (
+        ["b", "c"],
+        [],
+    )
+
+
+def test_a_player_who_reconnects_stops_the_clock():
+    hall = Hall().wait(20_000).heard("abc").wait(100_000)
     hall.finish("a")
-    assert hall.wait(29_999).state.running_round == 1
+    assert hall.wait(59_000).heard("b").state.waited is None
+    assert hall.wait(5000).state.running_round == 1
+
+
+def test_nobody_waits_for_a_player_who_never_moved():
+    hall = Hall().wait(20_000).heard("a").heard("bc", moves=0).heard("bc", False, moves=0)
+    hall.wait(5000).finish("a")
+    assert hall.state.round == 2
+
+
+def test_a_connected_player_has_a_minute_for_their_first_move():
+    hall = Hall().wait(20_000)
+    hall.finish("a")
+    for _ in range(11):
+        hall.heard("bc", moves=0).wait(5000)
+    assert hall.heard("bc", moves=0).wait(4999).state.running_round == 1
     assert hall.wait(1).state.round == 2
-    assert [order.player for order in hall.orders("end")] == ["b", "c"]
 
 
-def test_after_a_takeover_everyone_counts_as_connected_for_30_s():
+def test_after_a_takeover_everyone_has_just_been_seen_and_a_running_clock_goes_on():
     hall = Hall().wait(20_000).wait(100_000)
     hall.take_over()
     hall.finish("a")
+    hall.wait(30_000).take_over()
     assert hall.wait(29_999).state.running_round == 1
+    assert hall.wait(1).state.round == 2
+
+
+def test_a_clock_that_ran_out_in_an_outage_leaves_time_to_return():
+    hall = Hall().wait(20_000).heard("abc").wait(20_000)
+    hall.finish("a")
+    hall.now += 120_000
+    hall.take_over()
+    assert hall.wait(14_999).state.running_round == 1
     assert hall.wait(1).state.round == 2
 
 

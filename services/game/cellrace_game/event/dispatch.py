@@ -38,7 +38,7 @@ def handle(
         rounds.advance(event, now, resumed_at, out)
     reply: Reply
     try:
-        if isinstance(command, HostCommand) and command.player != event.state.host:
+        if isinstance(command, HostCommand) and not _may_steer(event, command):
             raise RequestError("not_host", "only the host may do that")
         reply = _HANDLERS[type(command)](event, command, now, out) or Noted()
     except RequestError as error:
@@ -47,6 +47,10 @@ def handle(
     out.answer(command.origin, event.id, reply)
     if event.new_entries and not stored:
         out.broadcast(event.id, Logged(event.id))
+
+
+def _may_steer(event: Event, command: HostCommand) -> bool:
+    return command.is_admin or command.player == event.state.host
 
 
 def _nothing(event: Event, command: commands.Command, now: int, out: Changes) -> None:

@@ -2,7 +2,7 @@
 
 from cellrace_game.changes import Changes
 from cellrace_game.event import rounds
-from cellrace_game.event.state import Event, Stage
+from cellrace_game.event.state import Event
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import MAX_ENTRANTS
 from cellrace_store.schema import commands
@@ -16,6 +16,7 @@ from cellrace_store.schema.event_commands import (
     Progressed,
     Quit,
     Running,
+    Stage,
 )
 from cellrace_store.schema.updates import Ordered, Progressing
 
@@ -27,7 +28,7 @@ def enter(event: Event, command: Enter, now: int, out: Changes) -> None:
     if player in state.entrants:
         return
     if player in state.removed:
-        raise RequestError("removed", "the host has removed you from this event")
+        raise RequestError("removed", "you have been removed from this event")
     check_not_over(event)
     if command.bot and not state.terms.bots:
         raise RequestError("bots_off", "the host of this event allows no bots")
@@ -40,24 +41,38 @@ def enter(event: Event, command: Enter, now: int, out: Changes) -> None:
 
 def withdraw(event: Event, command: Quit, now: int, out: Changes) -> None:
     state = event.state
-    is_unstartable = state.phase == "waiting" and state.terms.starts_at is None
+    is_unstartable = (state.phase, state.terms.starts_at, state.terms.club) == (
+        "waiting",
+        None,
+        None,
+    )
     entrant = state.entrants.get(command.player)
     if command.is_deleted and command.player == state.host and is_unstartable:
         rounds.close(event, now, out)
         return
     if entrant is None:
         return
-    if any(state.has_started(n) and not game.is_void for n, game in entrant.games.items()):
+    has_played = any(state.has_started(n) and not game.is_void for n, game in entrant.games.items())
+    if command.has_left_club and not state.has_ended:
+        # Someone who could enter again would have a second try at deals that they know.
+        drop(event, command.player, now, out, removed=has_played, keeps_points=True)
+        return
+    if has_played:
         raise RequestError("already_started", "your first game has been dealt")
     check_not_over(event)
-    drop(event, command.player, out, removed=False)
+    drop(event, command.player, now, out, removed=False)
 
 
-def drop(event: Event, player: str, out: Changes, removed: bool) -> None:
+def drop(
+    event: Event, player: str, now: int, out: Changes, removed: bool, keeps_points: bool = False
+) -> None:
     games = event.state.entrants[player].games
     if orders := [event.order("cancel", player, n) for n in games if not games[n].is_finished]:
         out.effects.append(Send(event.id, [*orders]))
-    event.record(log.Left(player, removed))
+    event.record(log.Left(player, removed, keeps_points))
+    event.attendance.forget(player)
+    if orders:
+        event.last_ended_at = now
     if player != event.state.host:
         out.effects.append(NoteEntry(event.id, player, None))
 
@@ -106,13 +121,22 @@ def take_result(event: Event, result: GameResult, now: int, out: Changes) -> Non
     game = event.state.unfinished.get(result.round, {}).get(result.player)
     if game is not None and game.room == result.game and not event.state.has_ended:
         event.record(log.Finished(result.player, result.round, result.tally, result.time))
+        event.last_ended_at = now
 
 
 def take_progress(event: Event, command: Progressed, now: int, out: Changes) -> None:
     news = []
     for game in command.games:
+        known = event.state.unfinished.get(game.round, {}).get(game.player)
+        if known is None:
+            continue
         if game.connected:
-            event.see(game.player, now)
+            event.attendance.see(game.player, now)
+        else:
+            event.attendance.lose(game.player, now)
+            if game.tally and known.tally not in (None, game.tally):
+                event.attendance.see_move(game.player, now)
+        known.is_unmoved = game.tally is None or not (game.tally.moves or game.tally.undos)
         if game.tally and event.state.note_progress(game.player, game.round, game.tally):
             news.append(game)
     if news:

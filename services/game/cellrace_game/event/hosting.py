@@ -45,7 +45,7 @@ def expel(event: Event, command: Expel, now: int, out: Changes) -> None:
     entrants.check_not_over(event)
     if command.target not in event.state.entrants:
         raise RequestError("not_found", "that player has not entered this event")
-    entrants.drop(event, command.target, out, removed=True)
+    entrants.drop(event, command.target, now, out, removed=True)
 
 
 def end_round(event: Event, command: EndRound, now: int, out: Changes) -> None:

@@ -1,12 +1,13 @@
 """An event's course in time: its start, each pause and round, and its end."""
 
 from cellrace_game.changes import Changes
+from cellrace_game.event import waits
 from cellrace_game.event.state import Event
 from cellrace_protocol.limits import EVENT_DAYS
 from cellrace_store.clock import DAY
 from cellrace_store.schema import event_log as log
+from cellrace_store.schema.event_commands import Stage
 
-CONNECTED_MS = 30_000
 # A start that fell due in an outage comes this long after it, so that players can reconnect.
 RESTART_MS = 3000
 # Only a room whose log is damaged never sends its result.
@@ -25,11 +26,7 @@ def next_deadline(event: Event, now: int) -> int | None:
         return terms.ends_at
     if state.is_pause:
         return state.round_starts_at
-    if state.round not in state.rounds_with_a_result:
-        return state.round_ends_at
-    # One connected player is enough to keep the round going; when they lapse, look again.
-    lapses = (event.seen_at(player) + CONNECTED_MS for player in state.unfinished[state.round])
-    return min(state.round_ends_at, next((at for at in lapses if at > now), now))
+    return min(state.round_ends_at, waits.look(event, now)[0])
 
 
 def advance(event: Event, now: int, resumed_at: int, out: Changes) -> None:
@@ -46,7 +43,8 @@ def advance(event: Event, now: int, resumed_at: int, out: Changes) -> None:
         elif state.terms.pace == "open":
             close(event, at, out)
         elif not state.is_pause:
-            end_round(event, at, max(at, resumed_at), out)
+            stage: Stage = "end" if at == state.round_ends_at else "decide"
+            end_round(event, at, max(at, resumed_at), out, stage)
         elif at < resumed_at:
             event.record(log.Planned(state.round, resumed_at + RESTART_MS))
             event.order_all("wait", state.round, out)
@@ -54,6 +52,8 @@ def advance(event: Event, now: int, resumed_at: int, out: Changes) -> None:
             event.record(log.Started())
             event.order_all("start", state.round, out)
     event.deadline = at
+    if state.running_round is not None:
+        waits.note(event, now)
 
 
 def begin(event: Event, at: int, pause_from: int) -> None:
@@ -62,20 +62,20 @@ def begin(event: Event, at: int, pause_from: int) -> None:
         event.record(log.Planned(1, pause_from + 1000 * event.state.terms.pause))
 
 
-def end_round(event: Event, at: int, pause_from: int, out: Changes) -> None:
+def end_round(event: Event, at: int, pause_from: int, out: Changes, stage: Stage = "end") -> None:
     state = event.state
     if state.round == state.terms.rounds:
-        close(event, at, out)
+        close(event, at, out, stage)
     else:
-        event.order_all("end", state.round, out)
+        event.order_all(stage, state.round, out)
         event.record(log.Planned(state.round + 1, pause_from + 1000 * state.terms.pause))
 
 
-def close(event: Event, at: int, out: Changes) -> None:
+def close(event: Event, at: int, out: Changes, stage: Stage = "end") -> None:
     state = event.state
     for round_ in state.unfinished:
         if not state.is_past(round_):
-            event.order_all("end" if state.has_started(round_) else "cancel", round_, out)
+            event.order_all(stage if state.has_started(round_) else "cancel", round_, out)
     event.record(log.Closed(at))
     if state.began_at is None:
         event.record(log.Ended(at))

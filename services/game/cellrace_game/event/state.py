@@ -1,14 +1,11 @@
 """An event in its worker: its state, what it has still to store, and who was seen when."""
 
-from typing import Literal
-
+from cellrace_game.absence import Attendance
 from cellrace_game.changes import Changes
 from cellrace_store.schema import event_log as log
 from cellrace_store.schema.effects import ListEvent, Send
-from cellrace_store.schema.event_commands import SetGame
+from cellrace_store.schema.event_commands import DEALT_STAGES, SetGame, Stage
 from cellrace_store.schema.event_state import EventState
-
-Stage = Literal["wait", "start", "end", "cancel"]
 
 
 class Event:
@@ -17,9 +14,9 @@ class Event:
         self.state = state
         self.new_entries: list[log.Entry] = []
         self.deadline: int | None = None
-        # Presence is not stored, so everyone counts as seen when the event was loaded.
-        self._loaded_at = now
-        self._seen: dict[str, int] = {}
+        self.attendance = Attendance(now)
+        # When a game last ended or was dropped, since which the other players have been waiting.
+        self.last_ended_at = now
 
     def record(self, entry: log.Entry) -> None:
         self.state.apply(entry)
@@ -27,10 +24,7 @@ class Event:
 
     def see(self, player: str, now: int) -> None:
         if player in self.state.entrants:
-            self._seen[player] = now
-
-    def seen_at(self, player: str) -> int:
-        return self._seen.get(player, self._loaded_at)
+            self.attendance.see(player, now)
 
     def order(self, stage: Stage, player: str, round_: int) -> SetGame:
         """What brings an entrant's game to that stage."""
@@ -39,7 +33,7 @@ class Event:
         game = entrant.games[round_]
         starts_at = state.round_starts_at if terms.pace == "live" else game.dealt_at
         ends_at = starts_at + 1000 * terms.time_limit
-        is_dealt = stage in ("start", "end") and terms.source != "daily"
+        is_dealt = stage in DEALT_STAGES and terms.source != "daily"
         return SetGame(
             room=game.room,
             origin=None,

@@ -22,7 +22,7 @@ def is_ready(room: Room, seat: Seat, now: int) -> bool:
 def begin_if_ready(room: Room, now: int, out: Changes) -> bool:
     record = room.record
     least = record.rules.seats if record.rules.start == "host" else 2
-    if record.phase != "lobby" or len(room.seats) < least or room.awaited:
+    if record.phase != "lobby" or len(room.seats) < least or record.awaited:
         return False
     if not all(is_ready(room, seat, now) for seat in room.seats):
         return False

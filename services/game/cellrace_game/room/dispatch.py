@@ -25,9 +25,15 @@ def handle(room: Room, command: commands.Command, now: int, out: Changes) -> Roo
         made = _HANDLERS[type(command)](room, command, now, out)
     except RequestError as error:
         out.answer(command.origin, room.id, Failed(error.code, error.message))
+    # Moves must be cheap, and one can change a wait only by stopping a clock that is running.
+    may_have_news = type(command) is not commands.Play or room.is_timing_absence
+    if may_have_news and room.update_waits(now, out):
+        room.announce(now, out)
     if room.is_changed:
         timing.finish_scripts(room, now, out)
         room.deadline = timing.next_deadline(room)
+    elif may_have_news:
+        timing.bring_deadline_forward(room)
     return made
 
 
@@ -67,9 +73,9 @@ def _refresh(room: Room, command: commands.Refresh, now: int, out: Changes) -> N
     seats = [seat for seat in room.seats if seat.player.id == player.id and seat.player != player]
     for seat in seats:
         seat.player = player
-    if is_awaited := room.awaited.get(player.id, player) != player:
-        room.awaited[player.id] = player
-    if seats or is_awaited:
+    if is_named := room.names.get(player.id, player) != player:
+        room.names[player.id] = player
+    if seats or is_named:
         room.named_at = now
         room.announce(now, out)
 
@@ -90,6 +96,7 @@ _HANDLERS: dict[type, Callable[[Room, Any, int, Changes], Room | None]] = {
     commands.Rematch: opening.rematch,
     SetGame: event_games.set_game,
     commands.Join: _join,
+    commands.KeepSeat: lobby.keep_seat,
     commands.Leave: lobby.leave,
     commands.Ready: lobby.ready,
     commands.StartRace: lobby.start,

@@ -32,15 +32,23 @@ def settle(room: Room, now: int, out: Changes) -> bool:
     record, is_running = room.record, any(seat.is_playing for seat in room.seats)
     if not is_running:
         record.phase = "ended"
-        if record.rules.listed:
-            out.effects.append(Listing(room.id, now, ended=True))
     # Until then a player can win, or undo, past anyone who has not won.
-    is_decided = (
+    is_certain = (
         not is_running or 0 < sum(seat.has_won for seat in room.seats) == len(room.seats) - 1
     )
-    if not is_decided or all(seat.record.place for seat in room.seats):
-        return False
+    if is_certain and not record.is_decided:
+        decide(room, now, out)
+        return True
+    if not is_running and record.decided_at is None:
+        # A lone winner's place came with the win, and format 2 did not note when it decided.
+        _note_decision(room, now, out)
+    return False
 
+
+def decide(room: Room, now: int, out: Changes) -> None:
+    """Give everyone a place, with their games as they stand. Places are final."""
+    record = room.record
+    _note_decision(room, now, out)
     results = [(seat.has_won, seat.tally().home, seat.tally().score) for seat in room.seats]
     places = {}
     for seat, result in zip(room.seats, results, strict=True):
@@ -52,7 +60,12 @@ def settle(room: Room, now: int, out: Changes) -> bool:
     for index, seat in enumerate(room.seats):
         if seat.has_ended and not seat.is_scripted and not seat.record.barred:
             index_game(room, index, now, out)
-    return True
+
+
+def _note_decision(room: Room, now: int, out: Changes) -> None:
+    room.record.decided_at = now
+    if room.record.rules.listed:
+        out.effects.append(Listing(room.id, now, ended=True))
 
 
 def abandon(room: Room, ending: Ending, now: int, out: Changes) -> None:

@@ -6,7 +6,7 @@ from cellrace_game.room.state import Room
 from cellrace_protocol.shapes import Player
 from cellrace_store.clock import day_close
 from cellrace_store.schema.effects import Send
-from cellrace_store.schema.event_commands import GameResult, SetGame
+from cellrace_store.schema.event_commands import DEALT_STAGES, GameResult, SetGame
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord
 
@@ -24,7 +24,7 @@ def may_open(command: SetGame, now: int) -> bool:
 
 def report_missing(command: SetGame, out: Changes) -> None:
     """The cards never went out, or else the event has had the true result before this one."""
-    if command.stage in ("end", "cancel"):
+    if command.stage in ("decide", "end", "cancel"):
         result = GameResult(
             command.event, None, command.player, command.room, command.round, None, 0
         )
@@ -45,7 +45,7 @@ def open_room(command: SetGame, player: Player, now: int) -> Room:
 def set_game(room: Room, command: SetGame, now: int, out: Changes) -> None:
     """Bring the room to the command's stage, unless it is there or past it."""
     record, purpose, stage = room.record, _purpose(room), command.stage
-    if stage in ("start", "end") and record.created_at >= command.ends_at:
+    if stage in DEALT_STAGES and record.created_at >= command.ends_at:
         # The event may have been told by now that there was no such room.
         stage = "cancel"
     if command.origin is not None:
@@ -54,13 +54,17 @@ def set_game(room: Room, command: SetGame, now: int, out: Changes) -> None:
         if stage == "wait" and command.starts_at > (record.starts_at or 0):
             record.starts_at = command.starts_at
             room.announce(now, out)
-        elif stage in ("start", "end"):
+        elif stage in DEALT_STAGES:
             record.starts_at, purpose.ends_at = command.starts_at, command.ends_at
             record.deal, room.is_changed = command.deal, True
     if stage != "cancel":
         deal_if_due(room, now, out)
-    if stage in ("end", "cancel"):
-        end_round(room, min(now, purpose.ends_at or now), out)
+    if stage in ("decide", "end", "cancel"):
+        ends_at = purpose.ends_at or now
+        # A player who is cut off may have moves to bring, whoever ends the round early.
+        is_here = room.presence.is_connected(command.player, now)
+        plays_on = now < ends_at and (stage == "decide" or (stage == "end" and not is_here))
+        end_round(room, min(now, ends_at), out, plays_on)
     if command.origin is not None:
         out.answer(command.origin, room.id, room.snapshot(now))
 
@@ -81,16 +85,22 @@ def round_ends_at(room: Room) -> int | None:
     return None if purpose.is_reported else purpose.ends_at
 
 
-def end_round(room: Room, now: int, out: Changes) -> None:
+def end_round(room: Room, now: int, out: Changes, plays_on: bool = False) -> None:
+    """Report the game to its event. If it `plays_on`, it takes moves until its time limit."""
     record, seat = room.record, room.seats[0]
+    if _purpose(room).is_reported:
+        return
     if record.phase == "countdown" and not record.claiming:
         endings.abandon(room, "round_ended", now, out)
-    elif seat.is_playing and record.day is None:
+    elif seat.is_playing and record.day is None and not plays_on:
         seat.record.ending = "round_ended"
         play.move(room, 0, "resign", now, out)
     else:
         # A daily attempt can still be finished for the day's leaderboard.
         endings.report_to_event(room, now, out)
+        if seat.is_playing:
+            seat.record.counted = seat.tally()
+            room.announce(now, out)
 
 
 def _purpose(room: Room) -> EventGame:

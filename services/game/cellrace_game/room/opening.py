@@ -1,5 +1,6 @@
 """New rooms: those that players create, and rematches."""
 
+from cellrace_game.absence import PATIENCE_MS
 from cellrace_game.changes import Changes
 from cellrace_game.room import countdown, lobby, play, series
 from cellrace_game.room.state import Room
@@ -13,9 +14,8 @@ from cellrace_store.schema.updates import Elsewhere
 
 # A ghost has no game on a new deal, so in a rematch a bot takes its seat.
 GHOST_STAND_IN: Pace = "steady"
-# How long a rematch keeps the last round's seats, and how long if someone is still playing there.
-SEATS_KEPT_MS = 60_000
-SEATS_KEPT_IN_PLAY_MS = 300_000
+# How long a rematch keeps a seat for someone who is connected, and still playing the last round.
+SEAT_KEPT_IN_PLAY_MS = 300_000
 
 
 def open_room(command: Open, now: int, out: Changes, countdown_ms: int) -> Room:
@@ -51,7 +51,7 @@ def rematch(room: Room, command: Rematch, now: int, out: Changes) -> Room | None
     if purpose is None:
         raise RequestError("bad_message", "an event's game has no rematch")
     if command.had_a_seat:
-        is_over = old.phase == "ended"
+        is_over = old.is_decided
     else:
         is_over = room.seats[room.seat_of(command.player.id)].has_ended
     if not is_over:
@@ -63,8 +63,10 @@ def rematch(room: Room, command: Rematch, now: int, out: Changes) -> Room | None
         record = RoomRecord(purpose, *terms, now, removed=old.removed, previous=room.id)
         record.round = old.round + 1
         record.wins, record.places = series.score_after(room)
+        record.series_host = None if old.host is None else old.seats[old.host].player
         new = Room(command.new_room, record, now, room.countdown_ms)
-        _await_players(new, room, now)
+        new.names = room.names | {seat.player.id: seat.player for seat in room.seats}
+        _await_players(new, room, command.player.id, now)
         lobby.seat(new, command.player, now, out)
         for seat in room.seats:
             if seat.is_scripted and len(new.seats) < old.rules.seats:
@@ -77,11 +79,21 @@ def rematch(room: Room, command: Rematch, now: int, out: Changes) -> Room | None
     return new
 
 
-def _await_players(new: Room, old: Room, now: int) -> None:
-    people = [seat for seat in old.people if not seat.player.deleted]
-    is_in_play = any(s.is_playing and old.presence.is_connected(s.player.id, now) for s in people)
-    new.await_players(seat.player for seat in people)
-    new.record.awaited_until = now + (SEATS_KEPT_IN_PLAY_MS if is_in_play else SEATS_KEPT_MS)
+def _await_players(new: Room, old: Room, asker: str, now: int) -> None:
+    """Keep seats for the last round's players, but for those who have had their time to return."""
+    attendance = old.presence.attendance
+    new.record.awaited_until = now + PATIENCE_MS
+    for seat in old.people:
+        player, own = seat.player.id, seat.record
+        if seat.player.deleted or player == asker:
+            continue
+        missed_at = attendance.missed_at(player, is_waited_for=bool(own.counted or own.away_until))
+        if seat.is_playing and missed_at > now:
+            own.holds_rematch, own.rematch_until = True, now + SEAT_KEPT_IN_PLAY_MS
+            new.record.awaited_longer[player] = own.rematch_until
+        elif seat.is_playing and (own.counted or 0 < missed_at <= now - PATIENCE_MS):
+            continue
+        new.record.awaited.append(player)
 
 
 def _seat_bot(room: Room, pace: Pace) -> None:

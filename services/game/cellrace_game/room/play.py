@@ -52,6 +52,8 @@ def play(room: Room, command: Play, now: int, out: Changes) -> None:
         raise RequestError("too_long", message)
     if command.move == "undo" and undos_left(room, seat) == 0:
         raise RequestError("nothing_to_undo", "practice cannot be undone past its start")
+    if command.echo or seat.record.away_until:
+        room.presence.attendance.see_move(command.player, now)
     try:
         move(room, index, command.move, now, out, command.origin, command.echo)
     except Refusal as refusal:

@@ -1,9 +1,10 @@
 """A room's state, and how it is shown."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from cellrace_engine import Game
 from cellrace_game.changes import Changes
+from cellrace_game.room import waits
 from cellrace_game.room.presence import Presence
 from cellrace_game.room.seat import Seat
 from cellrace_protocol.errors import RequestError
@@ -19,13 +20,13 @@ class Room:
     """Its keeper stores what is new: the `new_moves`, or the whole record if it `is_changed`."""
 
     __slots__ = (
-        "awaited",
         "awaiting_hints",
         "countdown_ms",
         "deadline",
         "id",
         "is_changed",
         "named_at",
+        "names",
         "new_moves",
         "presence",
         "record",
@@ -39,7 +40,8 @@ class Room:
         self.record = record
         self.countdown_ms = countdown_ms
         self.seats: list[Seat] = []
-        self.awaited: dict[str, Player] = {}
+        # The players with no seat here whom the record names: the awaited, and the series' others.
+        self.names: dict[str, Player] = {}
         self.presence = Presence(now)
         # For each seat with a search under way: who asked, when, and at which `seq`.
         self.awaiting_hints: dict[int, list[tuple[Origin | None, int, int]]] = {}
@@ -56,12 +58,17 @@ class Room:
             if game is not None:
                 seat.take_up(game)
             self.seats.append(seat)
-        self.awaited = {player: players[player] for player in self.record.awaited}
+        for player in self.record.players[len(self.seats) :]:
+            self.names[player] = BOTS_BY_ID.get(player) or players[player]
 
     @property
     def people(self) -> list[Seat]:
         """The seats that a client plays."""
         return [seat for seat in self.seats if not seat.is_scripted]
+
+    @property
+    def is_timing_absence(self) -> bool:
+        return any(seat.away_until for seat in self.record.seats)
 
     def find_seat(self, player: str) -> int | None:
         for index, seat in enumerate(self.seats):
@@ -80,23 +87,28 @@ class Room:
         self.seats.append(Seat(record, player))
 
     def free_seat(self, index: int) -> None:
+        player = self.seats[index].player
         del self.seats[index], self.record.seats[index]
-
-    def await_players(self, players: Iterable[Player]) -> None:
-        self.awaited = {player.id: player for player in players}
-        self.record.awaited = list(self.awaited)
+        if player.id in self.record.players:
+            self.names[player.id] = player
 
     def stop_awaiting(self, player: str) -> None:
-        self.await_players(each for each in self.awaited.values() if each.id != player)
+        self.record.awaited = [each for each in self.record.awaited if each != player]
+
+    def update_waits(self, now: int, out: Changes) -> bool:
+        """Start and stop the clocks of absent players. Return whether that is news."""
+        return waits.update(self.id, self.record, self.presence.attendance, now, out)
 
     def snapshot(self, now: int, full: bool = False) -> Snapshot:
-        players = [*(seat.player for seat in self.seats), *self.awaited.values()]
+        players = [seat.player for seat in self.seats]
+        players += [self.names[player] for player in self.record.players[len(players) :]]
         positions = [seat.position() for seat in self.seats]
         watchers = self.presence.watchers
         return snapshot_of(self.id, self.record, players, positions, now, full, watchers)
 
     def announce(self, now: int, out: Changes, origin: Origin | None = None) -> None:
         """Record a change other than a move, and tell the asker and then everyone."""
+        self.update_waits(now, out)
         self.record.v += 1
         self.is_changed = True
         snapshot = self.snapshot(now)

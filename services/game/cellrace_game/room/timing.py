@@ -1,7 +1,7 @@
 """What a room does by itself as time passes: its one next deadline, and firing it."""
 
 from cellrace_game.changes import Changes
-from cellrace_game.room import countdown, endings, event_games, lobby, play
+from cellrace_game.room import countdown, endings, event_games, lobby, play, waits
 from cellrace_game.room.seat import Seat
 from cellrace_game.room.state import Room
 from cellrace_protocol.shapes import Ending
@@ -21,7 +21,18 @@ def next_deadline(room: Room) -> int | None:
         other = lobby.sweep_at(room)
     else:
         other = countdown.ends_at(room) if record.phase == "countdown" else None
-    return min(moments if other is None else [*moments, other], default=None)
+    others = (other, waits.next_update_at(record, room.presence.attendance))
+    return min([*moments, *(at for at in others if at is not None)], default=None)
+
+
+def bring_deadline_forward(room: Room) -> None:
+    """Take in news of who is connected. A deadline that has become too early is left to fire.
+
+    Otherwise each report would put it off, and each new deadline would have to be stored.
+    """
+    at = waits.next_update_at(room.record, room.presence.attendance)
+    if at is not None and (room.deadline is None or at < room.deadline):
+        room.deadline = at
 
 
 def advance(room: Room, now: int, out: Changes) -> None:
@@ -30,6 +41,7 @@ def advance(room: Room, now: int, out: Changes) -> None:
         if isinstance(room.record.purpose, EventGame) and at == event_games.round_ends_at(room):
             event_games.end_round(room, at, out)
         elif room.record.phase == "lobby":
+            _update_waits(room, now, out)
             lobby.sweep(room, now, out)
         elif room.record.phase == "countdown":
             countdown.end(room, at, out)
@@ -38,6 +50,9 @@ def advance(room: Room, now: int, out: Changes) -> None:
                 if (due := _due(room, seat)) and due[0] <= at:
                     seat.record.ending = due[2]
                     play.move(room, index, due[1], at, out)
+            _update_waits(room, at, out)
+            if any(waits.has_run_out(seat.record, at) for seat in room.seats):
+                _decide_without_the_absent(room, at, out)
         room.deadline = next_deadline(room)
 
 
@@ -46,10 +61,30 @@ def finish_scripts(room: Room, now: int, out: Changes) -> None:
 
     Followers get the final boards, and not each move.
     """
-    starts_at, playing = room.record.starts_at, [seat for seat in room.seats if seat.is_playing]
-    if starts_at is None or any(seat.record.script is None for seat in playing):
-        return
-    while dues := [(due, i) for i, seat in enumerate(room.seats) if (due := _due(room, seat))]:
+    if all(seat.record.script is not None for seat in room.seats if seat.is_playing):
+        _play_scripts_out(room, now, out)
+
+
+def _update_waits(room: Room, now: int, out: Changes) -> None:
+    if room.update_waits(now, out):
+        room.announce(now, out)
+
+
+def _decide_without_the_absent(room: Room, now: int, out: Changes) -> None:
+    """Give out the places with the absent players' games as they stand. Those games go on."""
+    for seat in room.people:
+        if seat.is_playing:
+            seat.record.counted = seat.tally()
+    _play_scripts_out(room, now, out)
+    if not room.record.is_decided:
+        endings.decide(room, now, out)
+        room.announce(now, out)
+
+
+def _play_scripts_out(room: Room, now: int, out: Changes) -> None:
+    starts_at = room.record.starts_at or 0
+    scripted = [(i, seat) for i, seat in enumerate(room.seats) if seat.record.script is not None]
+    while dues := [(due, i) for i, seat in scripted if (due := _due(room, seat))]:
         (at, command, ending), index = min(dues, key=lambda each: each[0][0])
         seat = room.seats[index]
         seat.record.ending = ending

@@ -41,6 +41,11 @@ def room_message(room: Snapshot, sight: Sight) -> messages.Room:
         practice_from=purpose.start if isinstance(purpose, Practice) else None,
         closes_at=day_close(room.day) if room.day and is_ranked else None,
         event=purpose.event if isinstance(purpose, EventGame) and sight.shows_event else None,
+        series=room.series,
+        series_host=room.series_host,
+        host_until=room.host_until,
+        anyone_starts=room.anyone_starts,
+        ready_by=room.ready_by,
     )
 
 
@@ -59,6 +64,9 @@ def _seat(room: Snapshot, state: SeatState, is_seen: bool) -> Seat:
         line=state.line if is_seen else UNSET,
         time=state.last_time / 1000 if state.has_ended and room.purpose.is_timed else None,
         ending=state.ending,
+        away_until=state.away_until,
+        counted=state.counted,
+        rematch_until=state.rematch_until,
     )
     if is_seen and state.commands is not None:
         starts_at = room.starts_at or 0

@@ -82,5 +82,9 @@ class Digest:
             once(finishers),
             [],
         )
+        if waited := copy.state.waited:
+            unfinished = copy.state.unfinished[copy.state.round]
+            message.away = [names[p] for p in waited.players if p in unfinished and p in names]
+            message.away_total, message.away_until = min(waited.total, playing), waited.until
         shared = self._shared[codec, number] = (message, codec.encode(message))
         return shared

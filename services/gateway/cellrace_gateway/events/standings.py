@@ -109,7 +109,13 @@ async def _round(copy: EventCopy, number: int, version: int) -> Round:
     await asyncio.sleep(0)
     rank_by = state.terms.rank_by
     keys = {player: order_in_round(t, game.time, rank_by) for player, (game, t) in games.items()}
-    points = {player: earned for player, (_, earned) in ranked(keys).items()}
+    departed = {
+        player: order_in_round(game.tally, game.time, rank_by)
+        for player, game in state.departed.get(number, {}).items()
+        if game.tally
+    }
+    earned = ranked(keys | departed).items()
+    points = {player: share for player, (_, share) in earned if player in games}
     await asyncio.sleep(0)
     for player, (_, tally) in games.items():
         if player not in times:

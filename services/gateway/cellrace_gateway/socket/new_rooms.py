@@ -74,7 +74,9 @@ async def rematch(gateway: Gateway, client: Client, request: requests.Rematch) -
 
 def _is_over_for(room: Snapshot, player: str) -> bool:
     index = room.seat_of(player)
-    return room.phase == "ended" or (index is not None and room.seats[index].has_ended)
+    return (
+        room.is_decided if index is None else room.phase == "ended" or room.seats[index].has_ended
+    )
 
 
 async def _newest(gateway: Gateway, room: Snapshot) -> Snapshot:

@@ -1,6 +1,8 @@
 """The ids of events: those that are listed, each club's, and each player's."""
 
+from cellrace_protocol.limits import EVENT_DAYS
 from cellrace_store import keys
+from cellrace_store.clock import DAY
 from cellrace_store.partition.sender import deliver
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call
@@ -9,6 +11,8 @@ from cellrace_store.schema.event_commands import Quit
 LISTED = 500
 OF_A_CLUB = 1000
 OF_A_PLAYER = 1000
+# An event is listed by its start or its making, and has ended this long after that.
+LONGEST_EVENT_MS = 3 * EVENT_DAYS * DAY
 
 
 class EventLists:
@@ -36,6 +40,14 @@ class EventLists:
         """Before a player is deleted: withdraw them from the events in which they have no game."""
         events = await self.of_player(player)
         await deliver(self._connection, [Quit(event, None, player, True) for event in events])
+
+    async def leave_club(self, club: str, player: str, now: int) -> None:
+        """Withdraw a player from the club's events that have not ended."""
+        events = await self._connection.call(
+            "ZRANGE", keys.club(club).events, now - LONGEST_EVENT_MS, "+inf", "BYSCORE"
+        )
+        quits = [Quit(event.decode(), None, player, has_left_club=True) for event in events]
+        await deliver(self._connection, [*quits])
 
     async def listed(self, limit: int) -> list[str]:
         return await self._newest(keys.LISTED_EVENTS, limit)

@@ -43,7 +43,8 @@ class Listings:
         )
 
     async def live(self, rooms: list[Snapshot], now: int) -> list[Snapshot]:
-        """Leave out the races that have started and whose players have all gone."""
+        """Leave out the races that are decided, and the rooms whose players have all gone."""
+        rooms = [room for room in rooms if not room.is_decided and not room.is_deserted]
         ids = [room.room for room in rooms]
         seen = await self._connection.call("ZMSCORE", _PRESENT, *ids) if ids else []
         return [
@@ -67,4 +68,4 @@ class Listings:
 def _without_names(room: Snapshot) -> bytes:
     """Readers look the names up, so none is stored that could outlive its player."""
     seats = [replace(seat, player=Player(seat.player.id, "")) for seat in room.seats]
-    return msgspec.msgpack.encode(replace(room, seats=seats, awaited=[]))
+    return msgspec.msgpack.encode(replace(room, seats=seats, awaited=[], series=[]))

@@ -115,6 +115,13 @@ class Rematch(Envelope):
     had_a_seat: bool = False
 
 
+class KeepSeat(Envelope):
+    """Tells a rematch that an awaited player no longer plays the last round, and has `until`."""
+
+    player: str
+    until: int
+
+
 class Report(Envelope):
     """A gateway says which `v` it has, and who follows the room there."""
 
@@ -208,6 +215,7 @@ Command = (
     | AskHint
     | React
     | Rematch
+    | KeepSeat
     | Report
     | Tick
     | Probe

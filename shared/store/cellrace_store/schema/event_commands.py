@@ -9,6 +9,10 @@ from cellrace_store.schema.envelope import Envelope
 from cellrace_store.schema.event_log import Terms
 from cellrace_store.schema.room_log import Source
 
+# At `decide` a round takes a game's result as it stands, and at `end` it also resigns the game.
+Stage = Literal["wait", "start", "decide", "end", "cancel"]
+DEALT_STAGES = ("start", "decide", "end")
+
 
 class RecordedGame(Struct, array_like=True):
     player: str
@@ -36,10 +40,14 @@ class Enter(Envelope):
 
 
 class Quit(Envelope):
-    """A host who `is_deleted` takes along an event that only they could start."""
+    """A host who `is_deleted` takes along an event that only they could start.
+
+    A player who `has_left_club` is withdrawn even after their first game.
+    """
 
     player: str
     is_deleted: bool = False
+    has_left_club: bool = False
 
 
 class Peek(Envelope):
@@ -54,7 +62,15 @@ class NextGame(Envelope):
     new_room: str
 
 
-class HostCommand(Envelope):
+class _ByAdmin(Envelope, kw_only=True):
+    """A keyword-only field is stored after those of every subclass."""
+
+    is_admin: bool = False
+
+
+class HostCommand(_ByAdmin):
+    """It is for the host, or for a player who `is_admin` of the event's club."""
+
     player: str
 
 
@@ -99,7 +115,7 @@ class SetGame(Envelope):
     The `deal` comes with the start. On today's deal there is a `day` instead.
     """
 
-    stage: Literal["wait", "start", "end", "cancel"]
+    stage: Stage
     event: str
     round: int
     club: str | None

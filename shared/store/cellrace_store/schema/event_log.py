@@ -65,8 +65,11 @@ class Entered(_Entry):
 
 
 class Left(_Entry):
+    """With `keeps_points`, the player's games of past rounds still count for the others' points."""
+
     player: str
     removed: bool
+    keeps_points: bool = False
 
 
 class Peeked(_Entry):
@@ -110,6 +113,17 @@ class Finished(_Entry):
     time: int
 
 
+class Waited(_Entry):
+    """The running round waits `until` then for `total` absent players; with None, no longer.
+
+    `players` names the first few.
+    """
+
+    until: int | None
+    players: list[str]
+    total: int
+
+
 class Closed(_Entry):
     """No more is played. The event ends once every result is in."""
 
@@ -131,6 +145,7 @@ Entry = (
     | Started
     | Dealt
     | Finished
+    | Waited
     | Closed
     | Ended
 )

@@ -10,7 +10,10 @@ from cellrace_store.schema import event_log as log
 
 @dataclass(slots=True)
 class Game:
-    """While it runs, `tally` is the last that was heard of it, and is not stored."""
+    """While it runs, `tally` is the last that was heard of it, and is not stored.
+
+    Nor is `is_unmoved`, so a game that is unheard of since a takeover is taken to have moves.
+    """
 
     room: str
     seat: int
@@ -18,6 +21,7 @@ class Game:
     tally: Tally | None = None
     time: int = 0
     is_finished: bool = False
+    is_unmoved: bool = False
 
     @property
     def is_void(self) -> bool:
@@ -52,6 +56,10 @@ class EventState:
         # For each round, the games whose result is still to come, by player.
         self.unfinished: dict[int, dict[str, Game]] = {}
         self.rounds_with_a_result: set[int] = set()
+        # The running round's wait for absent players, while their time is running.
+        self.waited: log.Waited | None = None
+        # For each round, the games of players who have left since. They keep others' points final.
+        self.departed: dict[int, dict[str, Game]] = {}
         # Entries that anyone can cause again and again.
         self.requests = 0
         self.edits = 0
@@ -125,8 +133,10 @@ class EventState:
                 self.entrants[entry.player] = Entrant(entry.bot)
             case log.Left():
                 # In an earlier format, a host could remove the player of the game to beat.
-                for round_ in self.entrants.pop(entry.player, Entrant(False)).games:
+                for round_, game in self.entrants.pop(entry.player, Entrant(False)).games.items():
                     self.unfinished[round_].pop(entry.player, None)
+                    if entry.keeps_points and game.is_finished and self.is_past(round_):
+                        self.departed.setdefault(round_, {})[entry.player] = game
                 if entry.removed:
                     self.removed.add(entry.player)
             case log.Peeked():
@@ -137,10 +147,13 @@ class EventState:
                 self.began_at = entry.at
             case log.Planned():
                 self.round, self.round_starts_at = entry.round, entry.starts_at
+                self.waited = None
+            case log.Waited():
+                self.waited = entry if entry.until else None
             case log.Started():
                 self.started_rounds = self.round
             case log.Closed():
-                self.closed_at = entry.at
+                self.closed_at, self.waited = entry.at, None
             case log.Ended():
                 self.has_ended = True
             case log.Founded():

@@ -80,6 +80,10 @@ class SeatRecord(Struct, array_like=True):
     A seat is `barred` when its player's daily attempt turned out to be running elsewhere.
     `hinted` has a checksum of each position for which a hint was counted. An ended game's `final`
     position spares its readers a replay; format 1 did not store it.
+
+    An absent player's time runs out at `away_until`. Where the race or round was decided without
+    this game, `counted` is the tally that it went by. A rematch keeps a seat until `rematch_until`
+    for a player who plays on here, and that seat `holds_rematch` until the player stops or goes.
     """
 
     player: str
@@ -97,6 +101,10 @@ class SeatRecord(Struct, array_like=True):
     hinted: list[int] = []
     ending: Ending | None = None
     final: Position | None = None
+    away_until: Bounded | None = None
+    counted: Tally | None = None
+    rematch_until: Bounded | None = None
+    holds_rematch: bool = False
 
     @property
     def is_scripted(self) -> bool:
@@ -107,7 +115,11 @@ class RoomRecord(Struct, array_like=True):
     """A race learns a drawn `deal` and a daily one's `day` at its countdown, a daily deal later.
 
     `claiming` is set while the daily attempts are being claimed. `wins` and `places` (by player,
-    then by round) are those of the earlier rooms of the series.
+    then by round) are those of the earlier rooms of the series. Seats are kept for the `awaited`
+    until `awaited_until`, or until their own time in `awaited_longer`.
+
+    `host_player` has the host's role now. The `series_host` had it in the last round, and has it
+    here whenever they are seated. A quick match that has not started by `ready_by` is given up.
     """
 
     purpose: Purpose
@@ -130,6 +142,15 @@ class RoomRecord(Struct, array_like=True):
     previous: str | None = None
     awaited: list[str] = []
     awaited_until: Bounded | None = None
+    awaited_longer: dict[str, Bounded] = {}
+    host_player: str | None = None
+    series_host: str | None = None
+    ready_by: Bounded | None = None
+    decided_at: Bounded | None = None
+
+    @property
+    def is_decided(self) -> bool:
+        return bool(self.seats) and all(seat.place for seat in self.seats)
 
     @property
     def is_dealt(self) -> bool:
@@ -147,8 +168,21 @@ class RoomRecord(Struct, array_like=True):
 
     @property
     def host(self) -> int | None:
-        people = (index for index, seat in enumerate(self.seats) if not seat.is_scripted)
-        return next(people, None) if self.purpose.has_host else None
+        """The host's seat. Until a player has been given the role, it is the first person's."""
+        player = self.host_player or self.series_host
+        for index, seat in enumerate(self.seats if self.purpose.has_host else ()):
+            if not seat.is_scripted and player in (None, seat.player):
+                return index
+        return None
+
+    @property
+    def anyone_starts(self) -> bool:
+        """Whether this is a lobby of a series whose host has been given up."""
+        is_later_lobby = self.phase == "lobby" and self.series_host is not None
+        return is_later_lobby and self.host_player not in (None, self.series_host)
+
+    def awaits_until(self, player: str) -> int:
+        return self.awaited_longer.get(player, self.awaited_until or 0)
 
     @property
     def is_rated(self) -> bool:
@@ -158,8 +192,9 @@ class RoomRecord(Struct, array_like=True):
 
     @property
     def players(self) -> list[str]:
-        """All whom the room names."""
-        return [seat.player for seat in self.seats] + self.awaited
+        """All whom the room names: the seated, the awaited, and then the rest of the series."""
+        present = [seat.player for seat in self.seats] + self.awaited
+        return present + [player for player in self.places | self.wins if player not in present]
 
 
 class _RecordOfFormat1(Struct, array_like=True):

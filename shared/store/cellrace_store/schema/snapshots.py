@@ -6,7 +6,17 @@ from typing import get_args
 from msgspec import Struct
 
 from cellrace_protocol.errors import RequestError
-from cellrace_protocol.shapes import Board, Ending, Pace, Phase, Player, SeatKind, Tally, Variant
+from cellrace_protocol.shapes import (
+    Board,
+    Ending,
+    Pace,
+    Phase,
+    Player,
+    SeatKind,
+    SeriesLine,
+    Tally,
+    Variant,
+)
 from cellrace_store.clock import day_of
 from cellrace_store.schema.purposes import Purpose
 from cellrace_store.schema.room_log import Position, RoomRecord, Rules, SeatRecord, Source, line_of
@@ -37,6 +47,9 @@ class SeatState(Struct, array_like=True, gc=False):
     board: Board | None
     commands: list[str] | None
     times: list[int] | None
+    away_until: int | None = None
+    counted: Tally | None = None
+    rematch_until: int | None = None
 
     @property
     def is_playing(self) -> bool:
@@ -69,6 +82,17 @@ class Snapshot(Struct, array_like=True, tag=True, gc=False):
     awaited: list[Player]
     awaited_until: int | None
     watchers: int
+    series: list[SeriesLine] = []
+    series_host: str | None = None
+    host_until: int | None = None
+    anyone_starts: bool = False
+    ready_by: int | None = None
+
+    @property
+    def is_deserted(self) -> bool:
+        """Whether it is a lobby in which no seated person is connected."""
+        people = (seat for seat in self.seats if not seat.scripted)
+        return self.phase == "lobby" and all(seat.away_until for seat in people)
 
     @property
     def is_decided(self) -> bool:
@@ -111,6 +135,12 @@ def snapshot_of(
 ) -> Snapshot:
     """`players` are those of `record.players`, and `positions` those of its seats."""
     seats = zip(record.seats, players, positions, strict=False)
+    series = {
+        player.id: SeriesLine(player, record.wins.get(player.id, 0), _places(record, player.id))
+        for player in players
+        if record.places.get(player.id) or player.id in record.wins
+    }
+    is_host_awaited = record.host is None and record.series_host in record.awaited
     return Snapshot(
         room=room,
         v=record.v,
@@ -130,16 +160,25 @@ def snapshot_of(
         round=record.round,
         seats=[_seat(record, *each, full) for each in seats],
         removed=record.removed if record.phase == "lobby" else [],
-        awaited=list(players[len(record.seats) :]),
-        awaited_until=record.awaited_until if record.awaited else None,
+        awaited=list(players[len(record.seats) : len(record.seats) + len(record.awaited)]),
+        awaited_until=max(map(record.awaits_until, record.awaited), default=None),
         watchers=watchers,
+        series=list(series.values()),
+        series_host=record.series_host,
+        host_until=record.awaited_until if is_host_awaited else None,
+        anyone_starts=record.anyone_starts,
+        ready_by=record.ready_by,
     )
+
+
+def _places(room: RoomRecord, player: str) -> list[int | None]:
+    places = room.places.get(player, {})
+    return [places.get(n) for n in range(max(1, room.round - SERIES_ROUNDS), room.round)]
 
 
 def _seat(
     room: RoomRecord, seat: SeatRecord, player: Player, position: Position | None, full: bool
 ) -> SeatState:
-    places = room.places.get(seat.player, {})
     return SeatState(
         player=player,
         kind=seat.kind,
@@ -149,7 +188,7 @@ def _seat(
         barred=seat.barred,
         place=seat.place,
         wins=room.wins.get(seat.player, 0),
-        places=[places.get(n) for n in range(max(1, room.round - SERIES_ROUNDS), room.round)],
+        places=_places(room, seat.player),
         seq=len(seat.commands),
         line=line_of(seat.commands),
         last_time=seat.times[-1] if seat.times else 0,
@@ -158,4 +197,7 @@ def _seat(
         board=position.board if position else None,
         commands=seat.commands.copy() if full else None,
         times=seat.times.copy() if full else None,
+        away_until=seat.away_until,
+        counted=seat.counted,
+        rematch_until=seat.rematch_until,
     )

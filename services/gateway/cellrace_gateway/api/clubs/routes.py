@@ -125,11 +125,13 @@ async def stop_weekly(call: Call) -> Club:
 
 @api("DELETE /api/clubs/{club}/members/{player}", token="required", status=204)
 async def remove_member(call: Call) -> None:
-    """Leave the club or, as an admin, remove anyone."""
+    """Leave the club or, as an admin, remove anyone. Either withdraws from its events."""
     player = call.path["player"]
     is_own = player == call.person.id
     club = (await own_club(call, as_admin=not is_own)).stored
     if player in club.members:
+        # Withdrawing comes first, so that a request that fails halfway can be repeated.
+        await EventLists(call.store.connection).leave_club(club.id, player, call.store.clock.now())
         await call.gateway.clubs.leave(club.id, player, "left" if is_own else "removed")
         await call.store.notices.post(player)
 

@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
+from cellrace_gateway.api.clubs.access import own_club
 from cellrace_gateway.api.events.terms import challenge_of, edited, terms_of
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events import answers
@@ -31,9 +32,11 @@ from cellrace_protocol.limits import (
 )
 from cellrace_store import keys
 from cellrace_store.data.event_lists import EventLists
+from cellrace_store.errors import ArchiveUnavailable
 from cellrace_store.schema import commands, event_commands
 
 LISTED_EVENTS = 100
+ENTRIES_READ = 50
 ROWS_A_SLICE = 200
 
 api = Api()
@@ -64,9 +67,22 @@ async def list_events(call: Call) -> Events:
     copies = [
         copy for copy in found if copy and copy.state.terms.listed and copy.state.closed_at is None
     ]
-    names = await answers.names_of(call.store, (copy.state.host for copy in copies))
-    events = [answers.event_message(copy, call.player, names) for copy in copies]
-    return Events(sorted(events, key=lambda e: (e.phase != "running", e.starts_at or 0, e.event)))
+    return await _soonest_first(call, copies)
+
+
+@api("GET /api/me/entries", token="required")
+async def list_my_entries(call: Call) -> Events:
+    """Live events and heats that the caller has entered and that are not over, soonest first."""
+    player, reader = call.person.id, call.gateway.events
+    ids = await EventLists(call.store.connection).of_player(player, ENTRIES_READ)
+    copies = []
+    for event in ids:
+        # Only an event that has ended is in the archive, so its outage hides no entry.
+        with suppress(ArchiveUnavailable):
+            copy = await reader.find(event, may_be_stale=True)
+            if copy and copy.state.terms.pace == "live" and copy.state.closed_at is None:
+                copies.append(copy)
+    return await _soonest_first(call, [copy for copy in copies if player in copy.state.entrants])
 
 
 @api("GET /api/me/events", token="required", query=("limit",))
@@ -85,7 +101,7 @@ async def get_event(call: Call) -> messages.Event:
 async def edit_event(call: Call) -> messages.Event:
     """The host changes an event that has not started."""
     copy, player = await _event(call), call.person.id
-    if copy.state.host != player:
+    if copy.state.host != player and not await _is_admin(call, copy):
         raise RequestError("not_host", "only the host may do that")
     if copy.state.phase != "waiting":
         raise RequestError("already_started", "the event has started")
@@ -208,6 +224,18 @@ async def results_of(
     return results
 
 
+async def _soonest_first(call: Call, copies: list[EventCopy]) -> Events:
+    names = await answers.names_of(call.store, (copy.state.host for copy in copies))
+    events = [answers.event_message(copy, call.player, names) for copy in copies]
+    return Events(sorted(events, key=lambda e: (e.phase != "running", e.starts_at or 0, e.event)))
+
+
+async def _is_admin(call: Call, copy: EventCopy) -> bool:
+    """A club's admins may do all that the host of its event can."""
+    club = copy.state.terms.club
+    return club is not None and (await own_club(call, club)).members[call.person.id].admin
+
+
 async def _event(call: Call) -> EventCopy:
     return await call.gateway.viewers.event(call.player, call.path["event"])
 
@@ -217,8 +245,11 @@ async def _command(
 ) -> messages.Event:
     """Send the caller's command to the event, and answer with the event after it."""
     copy = await call.gateway.viewers.event(call.player, call.path["event"], may_be_stale=True)
+    command = kind(copy.id, None, call.person.id, *fields)
+    if isinstance(command, event_commands.HostCommand):
+        command.is_admin = await _is_admin(call, copy)
     try:
-        await call.gateway.workers.ask(kind(copy.id, None, call.person.id, *fields))
+        await call.gateway.workers.ask(command)
     except RequestError as error:
         if error.code != "no_such_room":
             raise
