@@ -3,13 +3,15 @@
  * animation only shows them on the way, so nothing ever waits for one.
  */
 
+import { createElement, render } from "preact";
+
 import { reducedMotion, setting } from "../app/settings.js";
 import { t } from "../i18n/language.js";
 import { HOME, pileAt, placeOf } from "../rules/board.js";
 import { rankOf, RANKS, SUITS } from "../rules/cards.js";
-import { fill, h } from "../old/dom.js";
-import { cardFace, cardName, placeName, suitMark } from "./art.js";
+import { cardName, placeName } from "./art.js";
 import { layOut, spotsOf } from "./layout.js";
+import { CardFace, SuitMark } from "./pictures.js";
 
 const FLIGHT_MILLISECONDS = 190;
 const STAGGER_MILLISECONDS = 70;
@@ -23,6 +25,16 @@ const FLYING_LAYER = 100;
 
 /** @param {number} x @param {number} y */
 const shift = (x, y) => `translate(${x}px, ${y}px)`;
+
+/** @param {string} tag @param {Record<string, string | false>} attributes false leaves one out */
+function newNode(tag, attributes) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) if (value) node.setAttribute(name, value);
+  return node;
+}
+
+/** @param {HTMLElement} node @param {string} card @param {boolean} large */
+const drawFace = (node, card, large) => render(createElement(CardFace, { card, large }), node);
 
 export class BoardView {
   /** @type {Board | null} */
@@ -45,15 +57,11 @@ export class BoardView {
   /**
    * The element takes its size from CSS. `labels` shows the places' keys, and `playable` makes
    * places buttons and lets a low, wide board put its cells and homes at the sides.
-   * @param {{label?: string, labels?: boolean, playable?: boolean}} [options]
+   * @param {{element?: HTMLElement, label?: string, labels?: boolean, playable?: boolean}} [options]
    */
-  constructor({ label = t("board"), labels = false, playable = false } = {}) {
+  constructor({ element, label = t("board"), labels = false, playable = false } = {}) {
     this.#options = { labels, playable };
-    this.element = h("div", {
-      class: "board",
-      role: playable ? "group" : "img",
-      "aria-label": label,
-    });
+    this.element = element ?? newNode("div", { class: "board", role: "img", "aria-label": label });
     new ResizeObserver(() => this.resize()).observe(this.element);
   }
 
@@ -91,7 +99,7 @@ export class BoardView {
     this.element.classList.toggle("sideways", layout.sideways);
     this.#drawPlaces(layout);
     if (layout.large !== wasLarge) {
-      for (const [card, node] of this.cards) fill(node, cardFace(card, layout.large));
+      for (const [card, node] of this.cards) drawFace(node, card, layout.large);
     }
     for (const flight of this.#flights.values()) flight.cancel();
     this.spots = new Map();
@@ -149,7 +157,7 @@ export class BoardView {
     );
     if (names.join() !== [...this.places.keys()].join()) {
       this.places = new Map(names.map((place) => [place, this.#newPlace(place)]));
-      fill(this.element, [...this.places.values()]);
+      this.element.replaceChildren(...this.places.values());
     }
     for (const [place, { style }] of this.places) {
       const { x, y, width, height } = layout.places[place];
@@ -174,17 +182,17 @@ export class BoardView {
   #newPlace(place) {
     const { labels, playable } = this.#options;
     const kind = place === HOME ? "homes" : /\d/.test(place) ? "column" : "cell";
-    const marks = place === HOME ? [...SUITS].map(suitMark) : [null];
-    return h(
-      "div",
-      {
-        class: `place ${kind}`,
-        "data-place": place,
-        "data-key": labels && place,
-        role: playable && "button",
-      },
-      marks.map((mark) => h("span", { class: "slot" }, mark)),
-    );
+    const node = newNode("div", {
+      class: `place ${kind}`,
+      "data-place": place,
+      "data-key": labels && place,
+      role: playable && "button",
+    });
+    for (const suit of place === HOME ? SUITS : [null]) {
+      const slot = node.appendChild(newNode("span", { class: "slot" }));
+      if (suit) render(createElement(SuitMark, { suit }), slot);
+    }
+    return node;
   }
 
   /** @param {Step[]} steps @param {boolean} animate */
@@ -259,14 +267,13 @@ export class BoardView {
 
   /** @param {string} card @param {Spot} spot @param {import("./layout.js").Layout} layout */
   #put(card, spot, layout) {
-    const node =
-      this.cards.get(card) ??
-      h(
-        "div",
-        { class: "card", "data-card": card, role: "img", "aria-label": cardName(card) },
-        cardFace(card, layout.large),
-      );
-    this.cards.set(card, node);
+    let node = this.cards.get(card);
+    if (!node) {
+      node = newNode("div", { class: "card", "data-card": card, role: "img" });
+      drawFace(node, card, layout.large);
+      this.cards.set(card, node);
+    }
+    node.setAttribute("aria-label", cardName(card));
     const { x, y } = layout.places[spot.place];
     node.classList.remove("held");
     node.classList.toggle("stacked", spot.place === HOME && rankOf(card) > 1);
