@@ -87,7 +87,7 @@ def test_a_position_is_not_taken_for_a_solution(text):
         (sample("wordy-typo"), "line 2, 'move a card from stak 2"),
         ("Move a card from stack 2 to freecell 0\nMvoe a card from stack 2 to stack 1", "line 2"),
         ("Move a card from stack 2 to freecell 7", "line 1"),
-        ("Move a card from stack 2 to freecell 0 + + + +", "line 1"),
+        ("Move a card from stack 2 to freecell 0 + + + + + +", "line 1"),
         ("Move: 3a\n\nMve: 32\nMove: 7b", "line 3"),
     ],
 )

@@ -28,11 +28,15 @@ ReactionName = Literal["hello", "luck", "wow", "oops", "thinking", "gg"]
 
 
 class Player(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One who is `deleted` or banned has no name of their own, and no profile."""
+    """One who is `deleted` or banned has no name of their own, and no profile.
+
+    In an event or a club, players who have the same name each have a `tag` that tells them apart.
+    """
 
     id: str
     name: str
     deleted: bool = False
+    tag: str | None = None
 
 
 def deleted(player: str) -> Player:

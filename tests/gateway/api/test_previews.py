@@ -100,4 +100,12 @@ def test_the_picture_draws_cyrillic_and_leaves_out_what_its_font_lacks():
         return picture.draw("cellrace", Preview(title, "W" * 300))
 
     assert drawn("Ёж") != drawn("Щи")
-    assert drawn("Ёж 🦔") == drawn("Ёж")
+    assert drawn("Ёж 🦔") == drawn("Ёж") == drawn("\u2068Ёж\u2069")
+
+
+async def test_a_right_to_left_name_does_not_reorder_its_sentence(http, connect):
+    host = await connect(player={"name": "דנה"})
+    room = await host.ask("create", mode="race", title="מרוץ 1")
+    page = await head(http, f"/room/{room['room']}")
+    assert page.meta["description"].startswith("Race \u2068דנה\u2069 on")
+    assert "<title>\u2068מרוץ 1\u2069 · " in page.page

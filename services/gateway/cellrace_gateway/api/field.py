@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from cellrace_gateway.api.calls import Api, Call, whole_number
+from cellrace_gateway.events.entrant_names import names_in
 from cellrace_gateway.events.standings import table_of
 from cellrace_gateway.field.traces import thinned, trace_of
 from cellrace_protocol.bodies.field import Field, FieldGhost, Role, Trace
@@ -55,7 +56,8 @@ async def get_round_field(call: Call) -> Field:
     """A round's ended games as ghosts. It has progress and times, and no card, move or number."""
     number = whole_number("round", call.path["round"], 1, MAX_ROUNDS)
     copy = await call.gateway.viewers.event(call.player, call.path["event"])
-    round_ = (await table_of(copy)).rounds.get(number)
+    table = await table_of(copy)
+    round_ = table.rounds.get(number)
     if round_ is None:
         return Field(0, [], [])
     games = round_.games
@@ -70,7 +72,11 @@ async def get_round_field(call: Call) -> Field:
 
     mates = set(await _mates(call))
     of_mates = [result(player) for player in ended if player in mates] if mates else []
-    return await _field(call, (copy.id, number), len(ended), at, of_mates)
+    field = await _field(call, (copy.id, number), len(ended), at, of_mates)
+    names = await names_in(call.store, copy, table, (ghost.player.id for ghost in field.ghosts))
+    for ghost in field.ghosts:
+        ghost.player = names[ghost.player.id]
+    return field
 
 
 async def _mates(call: Call) -> list[str]:

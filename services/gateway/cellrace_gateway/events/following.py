@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from cellrace_gateway.events import answers
+from cellrace_gateway.events import answers, entrant_names
 from cellrace_gateway.events.digest import Digest
 from cellrace_gateway.events.standings import table_of
 from cellrace_gateway.readers.events import TRUSTED_SECONDS, EventCopy, EventReader
@@ -60,8 +60,8 @@ class EventFeed:
         self._copy.changed.set()
 
     def refresh(self, players: set[str]) -> None:
-        if renamed := players & self._names.keys():
-            self._renamed |= renamed
+        self._renamed |= players & self._names.keys()
+        if self._renamed or players & self._copy.state.entrants.keys():
             self._digested = -1
             self._copy.changed.set()
 
@@ -96,9 +96,9 @@ class EventFeed:
         began = time.monotonic()
         if self._digested != copy.version and began >= self._digest_due:
             table = await table_of(copy)
-            await self._learn_names(table.players)
+            names = await entrant_names.names_in(self._store, copy, table)
             self._digested = table.version
-            await self._tell(Digest(copy, table, self._names))
+            await self._tell(Digest(copy, table, names))
             gap = min(LONGEST_DIGEST_SECONDS, SECONDS_A_FOLLOWER * len(self.followers))
             self._digest_due = max(began + gap, time.monotonic() + DIGEST_SECONDS)
 
@@ -160,6 +160,7 @@ class EventFeeds:
             del self._feeds[event][0].followers[client]
 
     def refresh(self, players: set[str]) -> None:
+        entrant_names.note_changes(players)
         for feed, _ in self._feeds.values():
             feed.refresh(players)
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from urllib.parse import parse_qs
 
 from cellrace_gateway.access.visibility import sight_of
-from cellrace_gateway.events.answers import names_of
+from cellrace_gateway.events.answers import Names, names_of
+from cellrace_gateway.events.entrant_names import names_in
 from cellrace_gateway.events.standings import table_of
 from cellrace_gateway.gateway import Gateway
+from cellrace_protocol.namesakes import label
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord
 from cellrace_store.schema.snapshots import SeatState
@@ -60,9 +62,10 @@ async def _event(gateway: Gateway, event: str) -> Preview:
     if state.is_cancelled:
         course = "It was cancelled."
     elif state.has_ended:
-        lines = (await table_of(copy)).lines
+        table = await table_of(copy)
+        lines, names = table.lines, await names_in(gateway.store, copy, table)
         first = list(takewhile(lambda p: lines[p][0] == 1 and lines[p][1] > 0, lines))
-        course = f"Won by {await _named(gateway, first)}." if first else "It is over."
+        course = f"Won by {_listed(first, names)}." if first else "It is over."
     elif state.began_at is None:
         course = f"It starts on {_moment(terms.starts_at)}." if terms.starts_at else "Enter now."
     else:
@@ -90,7 +93,8 @@ async def _room(gateway: Gateway, room_id: str, seat: str | None) -> Preview | N
 
 
 async def _running_room(gateway: Gateway, record: RoomRecord, game: str) -> Preview:
-    names = await _named(gateway, [seat.player for seat in record.seats])
+    players = [seat.player for seat in record.seats]
+    names = _listed(players, await names_of(gateway.store, players[:NAMES_SHOWN]))
     if record.purpose.mode == "solo":
         return Preview(game, f"A game of {names}, still being played.")
     title = record.rules.title or f"{game} race"
@@ -101,7 +105,7 @@ async def _running_room(gateway: Gateway, record: RoomRecord, game: str) -> Prev
 
 
 def _result(seat: SeatState, is_timed: bool) -> str:
-    name, tally = seat.player.name, seat.tally
+    name, tally = label(seat.player, in_sentence=True), seat.tally
     if seat.kind != "human":
         name = f"{name} ({seat.kind})"
     if tally is None:
@@ -114,11 +118,10 @@ def _result(seat: SeatState, is_timed: bool) -> str:
     return f"{name} finished in {_counted(tally.moves, 'move')}{time}{hints}."
 
 
-async def _named(gateway: Gateway, players: list[str]) -> str:
+def _listed(players: list[str], names: Names) -> str:
     shown = players[:NAMES_SHOWN]
-    names = await names_of(gateway.store, shown)
     rest = f" and {len(players) - len(shown)} more" if players != shown else ""
-    return ", ".join(names[player].name for player in shown) + rest
+    return ", ".join(label(names[player], in_sentence=True) for player in shown) + rest
 
 
 def _game(variant: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cellrace_gateway.api.calls import Call
 from cellrace_protocol.bodies.clubs import Member
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.namesakes import told_apart
 from cellrace_store.data.clubs import StoredClub
 from cellrace_store.store import Store
 
@@ -17,13 +18,14 @@ class OwnClub:
 
 async def members_of(store: Store, club: StoredClub) -> dict[str, Member]:
     """Banned members are left out. If that leaves no admin, the oldest member acts as one."""
-    names = await store.players.named(club.members)
+    names = told_apart(await store.players.named(club.members))
     shown = {player: own for player, own in club.members.items() if not names[player].deleted}
     has_admin = any(own.admin for own in shown.values())
     return {
         player: Member(
             player,
             names[player].name,
+            tag=names[player].tag,
             admin=own.admin or not (has_admin or index),
             joined_at=own.joined_at,
         )

@@ -21,6 +21,8 @@ from cellrace_protocol.bodies.clubs import (
 )
 from cellrace_protocol.bodies.daily import Entry
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.namesakes import label, told_apart
+from cellrace_protocol.shapes import Player
 from cellrace_store.clock import day_start
 from cellrace_store.data.boards import Ranked
 from cellrace_store.data.clubs import StoredClub
@@ -53,7 +55,7 @@ async def get_club_table_csv(call: Call) -> Response:
     rows: list[list[Cell]] = [["rank", "name", "points", "wins", *table.dates]]
     for entry in table.entries:
         days = (day.points if day else None for day in entry.days)
-        rows.append([entry.rank, entry.player.name, entry.points, entry.wins, *days])
+        rows.append([entry.rank, label(entry.player), entry.points, entry.wins, *days])
     return csv_response(f"club-{table.week}", rows)
 
 
@@ -81,7 +83,7 @@ async def list_clubs_of_day(call: Call) -> ClubsOfDay:
         results = await call.gateway.recent.get((day, *roster), TABLE_SECONDS, work)
         own = next((place for place, _, each in results if each.player == player), None)
         best = [(place, each) for place, _, each in results if each.player != player][:SHOWN_MATES]
-        names = await call.store.players.named(each.player for _, each in best)
+        names = await _names(call.gateway, club, roster) if best else {}
         mates = [
             Entry(
                 place,
@@ -100,12 +102,17 @@ async def list_clubs_of_day(call: Call) -> ClubsOfDay:
 async def _table(gateway: Gateway, club: StoredClub, week: Week) -> ClubTable:
     """All who look at once share one answer, but never one from before a change of members."""
     roster = await gateway.clubs.roster(club, week)
-    work = partial(_work_out, gateway.store, roster, week)
-    return await gateway.recent.get((week, *roster), TABLE_SECONDS, work)
+    work = partial(_work_out, gateway, club, roster, week)
+    return await gateway.recent.get((club.id, week, *roster), TABLE_SECONDS, work)
 
 
-async def _work_out(store: Store, roster: list[str], week: Week) -> ClubTable:
-    names = await store.players.named(roster)
+async def _names(gateway: Gateway, club: StoredClub, roster: list[str]) -> dict[str, Player]:
+    """The names of a week's roster, told apart from each other and from today's members."""
+    return told_apart(await gateway.store.players.named([*roster, *club.members]))
+
+
+async def _work_out(gateway: Gateway, club: StoredClub, roster: list[str], week: Week) -> ClubTable:
+    store, names = gateway.store, await _names(gateway, club, roster)
     days: dict[str, list[ClubDay | None]] = {p: [None] * 7 for p in roster if not names[p].deleted}
     for index, day in enumerate(week.days):
         for place, points, each in await _day(store, day, list(days)):

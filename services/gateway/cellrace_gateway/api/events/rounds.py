@@ -4,6 +4,7 @@ from msgspec import structs
 
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.events import answers
+from cellrace_gateway.events.entrant_names import names_in
 from cellrace_gateway.events.standings import Round, table_of
 from cellrace_protocol.bodies.event_rounds import RoundEntry, RoundPage
 from cellrace_protocol.limits import MAX_ROUNDS
@@ -17,13 +18,14 @@ async def get_round(call: Call) -> RoundPage:
     number = whole_number("round", call.path["round"], 1, MAX_ROUNDS)
     offset, limit = call.page()
     copy = await call.gateway.viewers.event(call.player, call.path["event"])
-    round_ = (await table_of(copy)).rounds.get(number)
+    table = await table_of(copy)
+    round_ = table.rounds.get(number)
     if round_ is None:
         return RoundPage(0, [], None)
     order = round_.by_progress if copy.state.running_round == number else _by_points(round_)
     page = order[offset : offset + limit]
     own = [placed for placed in order if placed[1] == call.player]
-    names = await answers.names_of(call.store, (player for _, player in page + own))
+    names = await names_in(call.store, copy, table, (player for _, player in page + own))
     entries = []
     for place, player in page + own:
         fields = structs.asdict(answers.placing(copy, round_, round_.index[player], names))

@@ -14,6 +14,7 @@ from cellrace_gateway.api.clubs.access import own_club
 from cellrace_gateway.api.events.terms import challenge_of, edited, terms_of
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events import answers
+from cellrace_gateway.events.entrant_names import names_in
 from cellrace_gateway.events.standings import table_of
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.readers.events import EventCopy, no_such_event_error
@@ -30,6 +31,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import (
     MAX_ROUNDS,
 )
+from cellrace_protocol.namesakes import label
 from cellrace_store import keys
 from cellrace_store.data.event_lists import EventLists
 from cellrace_store.errors import ArchiveUnavailable
@@ -163,7 +165,7 @@ async def get_standings(call: Call) -> StandingsPage:
     table = await table_of(copy)
     page = list(islice(table.lines, offset, offset + limit))
     own = [call.player] if call.player and call.player in table.lines else []
-    names = await answers.names_of(call.store, page + own)
+    names = await names_in(call.store, copy, table, page + own)
     entries = [answers.standings_entry(copy, table, names[player]) for player in page + own]
     return StandingsPage(len(table.lines), entries[: len(page)], entries[-1] if own else None)
 
@@ -174,7 +176,7 @@ async def get_standings_csv(call: Call) -> Response:
     copy = await _event(call)
     await call.spend(addresses.HEAVY_REQUESTS)
     table, numbers = await table_of(copy), range(1, copy.state.terms.rounds + 1)
-    names = await answers.names_of(call.store, table.lines)
+    names = await names_in(call.store, copy, table, table.lines)
     parts = ("points", "result", "seconds", "score")
     rows: list[list[Cell]] = [
         [
@@ -188,7 +190,7 @@ async def get_standings_csv(call: Call) -> Response:
     ]
     for player in table.lines:
         entry = answers.standings_entry(copy, table, names[player])
-        rows.append([entry.rank, entry.player.name, entry.points, entry.wins, entry.kind])
+        rows.append([entry.rank, label(entry.player), entry.points, entry.wins, entry.kind])
         for game in entry.games:
             rows[-1] += (
                 [game.points, game.tally.status, game.time, game.tally.score]
