@@ -97,10 +97,20 @@ async function bundle(version) {
   fs.rmSync(OUTPUT, { recursive: true, force: true });
   fs.mkdirSync(OUTPUT);
   for (const [name, contents] of files) fs.writeFileSync(join(OUTPUT, name), contents);
-  fs.writeFileSync(STAMP, version);
+  fs.writeFileSync(STAMP, JSON.stringify({ version, names: [...files.keys()] }));
 }
 
-let built = fs.existsSync(STAMP) && fs.readFileSync(STAMP, "utf8");
+/** The hash of the sources that were last bundled, if that bundle is still whole. */
+function bundledVersion() {
+  try {
+    const { version, names } = JSON.parse(fs.readFileSync(STAMP, "utf8"));
+    return names.every((name) => fs.existsSync(join(OUTPUT, name))) && version;
+  } catch {
+    return null;
+  }
+}
+
+let built = bundledVersion();
 
 async function bundleIfChanged() {
   const version = hashOfSources();
