@@ -9,6 +9,7 @@ from redis.crc import key_slot
 
 from cellrace_client import Client
 from cellrace_store import keys
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from loadtests.support.cluster import SLOTS, RedisCluster, ask
 from tests.support.lines import winning_line
@@ -143,7 +144,7 @@ async def test_reads_and_scripts_follow_a_key_while_its_slot_moves(site):
     try:
 
         async def set_and_read(value):
-            await connection.run("set_if_player", [key, key], "field", value)
+            await lua.set_if_player(connection, key, key, field="field", value=value)
             return await connection.many([("HGET", key, "field"), ("HLEN", "elsewhere")])
 
         await connection.call("HSET", key, "field", "")

@@ -6,7 +6,6 @@ Pub/sub ignores the database's number, so on the wire a channel ends in `Connect
 import hashlib
 import re
 import secrets
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from cellrace_protocol.ids import EventId, RoomId
@@ -21,6 +20,9 @@ RESTORE_LOCK = "cr:restore"
 WORKERS = "cr:workers"
 PROCESSES = "cr:processes"
 NOTICES = "cr:notices"
+ACTIONS = "cr:actions"
+NEWEST_NAMES = "cr:names"
+CASES = "cr:{cases}:queue"
 DAILY_DEALS = "cr:{deals}:days"
 DAILY_NUMBERS = "cr:{deals}:numbers"
 SKILLS = "cr:{ratings}:skills"
@@ -29,6 +31,7 @@ LISTED_OPEN = "cr:{listed}:open"
 WEEKLY_EVENTS = "cr:{clubs}:weekly"
 LISTED_EVENTS = "cr:{listed}:events"
 LISTED_SNAPSHOTS = "cr:{listed}:snapshots"
+LISTED_PRESENT = "cr:{listed}:present"
 LISTED_ENDED = "cr:{listed}:ended"
 
 MAX_PARTITIONS = 1024
@@ -161,8 +164,11 @@ def transfer(code: str) -> str:
     return f"cr:transfer:{digest(code)}"
 
 
-@dataclass(frozen=True)
-class DayKeys:
+class DayKeys(NamedTuple):
+    # A hash: the `stage` of the day's move, and how many attempts are `gone` from Redis.
+    state: str
+    # A sorted set of "PLAYER CAUSE". It stays in Redis when the day is archived.
+    hidden: str
     attempts: str
     forfeits: str
     running: str
@@ -171,12 +177,23 @@ class DayKeys:
 
 
 def day(name: str) -> DayKeys:
-    parts = ("attempts", "forfeits", "running", "board", "entries")
-    return DayKeys(*(f"cr:{{day:{name}}}:{part}" for part in parts))
+    return DayKeys(*(f"cr:{{day:{name}}}:{part}" for part in DayKeys._fields))
 
 
 def pool(variant: str) -> str:
     return f"cr:{{deals}}:pool:{variant}"
+
+
+def recent_deals(player_id: str) -> str:
+    return f"cr:{{deals}}:recent:{player_id}"
+
+
+def case(case_id: str) -> str:
+    return f"cr:{{cases}}:case:{case_id}"
+
+
+def activity(day_name: str) -> str:
+    return f"cr:activity:{day_name}"
 
 
 def rating_history(player_id: str) -> str:
@@ -189,6 +206,11 @@ def rated_race(room: str) -> str:
 
 def search_queue(kind: str) -> str:
     return f"cr:searches:{kind}"
+
+
+def search_askers(kind: str) -> str:
+    """With the queue's whole name as its hash tag, it shares the queue's slot."""
+    return f"cr:{{{search_queue(kind)}}}:askers"
 
 
 def search_result(kind: str, subject: str) -> str:

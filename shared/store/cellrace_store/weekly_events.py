@@ -9,6 +9,7 @@ from cellrace_store import keys
 from cellrace_store.data.clubs import Clubs
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.partition.sender import deliver
+from cellrace_store.redis import lua
 from cellrace_store.schema.event_commands import EndEvent, Found
 from cellrace_store.schema.event_log import Terms
 from cellrace_store.store import Store
@@ -61,7 +62,9 @@ class WeeklyEvents:
                 event = keys.new_event_id(random.randrange(self._store.partitions))
                 host = max(club.members, key=lambda player: club.members[player].admin)
                 plan = msgspec.msgpack.encode(Planned(event, _next(weekly, now), host))
-                await self._connection.run("plan_weekly", [own], read[0], read[1] or b"", plan)
+                await lua.plan_weekly(
+                    self._connection, own, weekly=read[0], planned=read[1] or b"", next_planned=plan
+                )
                 return
             if await self._store.logs.get(planned.event) is None:
                 await deliver(self._connection, [await self._founding(club_id, weekly, planned)])

@@ -8,11 +8,10 @@ import msgspec
 
 from cellrace_protocol.bodies.moderation import ActionName
 from cellrace_store import keys
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 
 KEPT = 10_000
-
-LOG = "cr:actions"
 
 
 class Logged(msgspec.Struct, omit_defaults=True):
@@ -39,9 +38,9 @@ class ActionLog:
     async def add(self, entry: Logged) -> None:
         _, dropped, _ = await self._connection.many(
             [
-                ("LPUSH", LOG, msgspec.msgpack.encode(entry)),
-                ("LRANGE", LOG, KEPT, -1),
-                ("LTRIM", LOG, 0, KEPT - 1),
+                ("LPUSH", keys.ACTIONS, msgspec.msgpack.encode(entry)),
+                ("LRANGE", keys.ACTIONS, KEPT, -1),
+                ("LTRIM", keys.ACTIONS, 0, KEPT - 1),
             ]
         )
         for old in map(decode_entry, dropped):
@@ -50,7 +49,7 @@ class ActionLog:
     async def keep_names(self, entry: Logged, names: Names) -> None:
         account, field = _names_field(entry)
         stored = msgspec.msgpack.encode(names)
-        await self._connection.run("set_if_player", [account, account], field, stored)
+        await lua.set_if_player(self._connection, account, account, field=field, value=stored)
 
     async def names(self, entry: Logged) -> Names:
         """Both are None unless the entry is a rename of a player who still exists."""
@@ -60,7 +59,9 @@ class ActionLog:
 
     async def newest(self, count: int) -> tuple[int, list[Logged]]:
         """How many entries there are, and that many of them, newest first."""
-        total, stored = await self._connection.many([("LLEN", LOG), ("LRANGE", LOG, 0, count - 1)])
+        total, stored = await self._connection.many(
+            [("LLEN", keys.ACTIONS), ("LRANGE", keys.ACTIONS, 0, count - 1)]
+        )
         return total, [*map(decode_entry, stored)]
 
 

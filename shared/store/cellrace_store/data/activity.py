@@ -3,7 +3,9 @@
 from typing import Literal
 
 from cellrace_protocol.bodies.moderation import DayActivity
+from cellrace_store import keys
 from cellrace_store.clock import DAY, Clock, day_of
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 
 KEPT_DAYS = 400
@@ -15,21 +17,18 @@ class Activity:
         self._clock = clock
 
     async def count(self, what: Literal["new", "returning", "games"]) -> None:
-        await self._connection.run("count", [_key(self._clock.today())], what, KEPT_DAYS * DAY)
+        key = keys.activity(self._clock.today())
+        await lua.count(self._connection, key, field=what, lifetime=KEPT_DAYS * DAY)
 
     async def last_days(self, count: int) -> list[DayActivity]:
         """Oldest first, ending with today."""
         now = self._clock.now()
         days = [day_of(now - ago * DAY) for ago in reversed(range(count))]
         stored = await self._connection.many(
-            ("HMGET", _key(day), "new", "returning", "games") for day in days
+            ("HMGET", keys.activity(day), "new", "returning", "games") for day in days
         )
         counts = ([int(each or 0) for each in row] for row in stored)
         return [
             DayActivity(day, new + returning, new, returning, games)
             for day, (new, returning, games) in zip(days, counts, strict=True)
         ]
-
-
-def _key(day: str) -> str:
-    return f"cr:activity:{day}"

@@ -6,6 +6,7 @@ from cellrace_protocol.bodies.moderation import Case, QuestionedGame, Subject, S
 from cellrace_store import keys
 from cellrace_store.clock import Clock
 from cellrace_store.data.players import Account, Players
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Argument
 from cellrace_store.schema.room_log import RoomRecord
@@ -15,7 +16,6 @@ REPORTED_CASES = 1000
 CASES = 2000
 REPORTS_IN_CASE = 100
 
-_QUEUE = "cr:{cases}:queue"
 # While a player is banned, each of their cases is a field of their account that starts with this.
 _ASIDE = "case:"
 _encode = msgspec.msgpack.encode
@@ -42,12 +42,12 @@ class Cases:
     async def page(self, offset: int, limit: int) -> tuple[int, list[Case]]:
         """Newest first. The cases of players who have expired are dropped on the way."""
         while True:
-            total, members = await self._connection.page(_QUEUE, offset, limit)
+            total, members = await self._connection.page(keys.CASES, offset, limit)
             ids = [member.decode() for member in members]
             accounts = await self._players.accounts(map(_player_of, ids))
             if not await self._close([case for case in ids if _player_of(case) not in accounts]):
                 break
-        stored = await self._connection.many(("HGETALL", _key(case)) for case in ids)
+        stored = await self._connection.many(("HGETALL", keys.case(case)) for case in ids)
         return total, [
             _case(case, fields, accounts[_player_of(case)])
             for case, fields in zip(ids, stored, strict=True)
@@ -72,21 +72,20 @@ class Cases:
         """Take a banned player's cases out of the queue, and keep them for `reopen`."""
         account = keys.player(player).account
         for case, fields in (await self._queued(player)).items():
-            stored = (_ASIDE + case, _encode(fields))
-            await self._connection.run("set_if_player", [account, account], *stored)
+            field, value = _ASIDE + case, _encode(fields)
+            await lua.set_if_player(self._connection, account, account, field=field, value=value)
             await self._close([case])
 
     async def reopen(self, player: str) -> None:
         """Put the cases that were set aside back in the queue, which has extra room for them."""
         for case, fields in (await self._aside(player)).items():
             flat = [part for field in fields.items() for part in field]
-            bounds = (case, self._clock.now(), 2 * CASES, 2 * REPORTS_IN_CASE)
-            if await self._connection.run("open_case", [_QUEUE, _key(case)], *bounds, *flat):
+            if await self._write(case, 2 * CASES, 2 * REPORTS_IN_CASE, flat):
                 await self._connection.call("HDEL", keys.player(player).account, _ASIDE + case)
 
     async def _queued(self, player: str) -> dict[str, dict[bytes, bytes]]:
         ids = await self._ids_of(player)
-        stored = await self._connection.many(("HGETALL", _key(case)) for case in ids)
+        stored = await self._connection.many(("HGETALL", keys.case(case)) for case in ids)
         return {case: fields for case, fields in zip(ids, stored, strict=True) if fields}
 
     async def _aside(self, player: str) -> dict[str, dict[bytes, bytes]]:
@@ -98,27 +97,35 @@ class Cases:
         }
 
     async def _ids_of(self, player: str) -> list[str]:
-        ids = map(bytes.decode, await self._connection.call("ZRANGE", _QUEUE, 0, -1))
+        ids = map(bytes.decode, await self._connection.call("ZRANGE", keys.CASES, 0, -1))
         return [case for case in ids if _player_of(case) == player]
 
     async def _open(
         self, about: Account, game: QuestionedGame | None, cases: int, fields: int, *more: Argument
     ) -> bool:
         case, now = _case_id(about.person.id, game.room if game else None), self._clock.now()
-        opened = await self._connection.run(
-            "open_case",
-            [_QUEUE, _key(case)],
-            *(case, now, cases, fields),
-            *("at", now, "name", about.person.name, "game", _encode(game), *more),
-        )
+        flat = ("at", now, "name", about.person.name, "game", _encode(game), *more)
+        opened = await self._write(case, cases, fields, flat)
         # The case holds a name, and the player may have been deleted since `about` was read.
         if await self._players.account(about.person.id) is None:
             await self._close([case])
-        return bool(opened)
+        return opened
+
+    async def _write(self, case: str, cases: int, fields: int, flat: lua.Arguments) -> bool:
+        return await lua.open_case(
+            self._connection,
+            keys.CASES,
+            keys.case(case),
+            case_id=case,
+            now=self._clock.now(),
+            most_cases=cases,
+            most_fields=fields,
+            fields=flat,
+        )
 
     async def _close(self, ids: list[str]) -> bool:
-        touched = [_QUEUE, *map(_key, ids)]
-        return bool(ids and await self._connection.run("close_cases", touched, *ids))
+        cases = list(map(keys.case, ids))
+        return bool(ids and await lua.close_cases(self._connection, keys.CASES, cases, ids=ids))
 
 
 def subject(account: Account) -> Subject:
@@ -160,7 +167,3 @@ def _case_id(player: str, room: str | None) -> str:
 
 def _player_of(case: str) -> str:
     return case.partition(":")[0]
-
-
-def _key(case: str) -> str:
-    return f"cr:{{cases}}:case:{case}"

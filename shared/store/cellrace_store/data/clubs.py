@@ -11,6 +11,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import CLUBS_OF_A_PLAYER, MAX_MEMBERS
 from cellrace_store import keys
 from cellrace_store.clock import CLOSING_DELAY, Clock
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.weeks import Week
 
@@ -50,8 +51,10 @@ class Clubs:
     async def found(self, player: str, name: str) -> str:
         club = keys.random_id()
         await self._note(player, club)
-        fields = (player, self._clock.now(), name, keys.random_id(SECRET_LENGTH))
-        await self._connection.run("found_club", keys.club(club), *fields)
+        now, secret = self._clock.now(), keys.random_id(SECRET_LENGTH)
+        await lua.found_club(
+            self._connection, keys.club(club), player=player, now=now, name=name, secret=secret
+        )
         return club
 
     async def get(self, club: str) -> StoredClub | None:
@@ -108,20 +111,28 @@ class Clubs:
         if player in club.members:
             return
         await self._note(player, club.id)
-        fields = (player, self._clock.now(), club.secret, MAX_MEMBERS)
-        if code := await self._connection.run("join_club", keys.club(club.id), *fields):
-            raise RequestError(code.decode(), _REFUSALS[code.decode()])
+        own, now = keys.club(club.id), self._clock.now()
+        if code := await lua.join_club(
+            self._connection, own, player=player, now=now, secret=club.secret, most=MAX_MEMBERS
+        ):
+            raise RequestError(code, _REFUSALS[code])
 
     async def leave(
         self, club: str, player: str, how: Literal["left", "removed", "deleted"]
     ) -> None:
         """Someone who is removed cannot come back by the link that they know."""
         now = self._clock.now()
-        frozen_before = Week.of(now - CLOSING_DELAY).starts_at
-        fields = (player, now, frozen_before, how, FORMER_MEMBERS)
-        await self._connection.run("leave_club", keys.club(club), *fields)
+        await lua.leave_club(
+            self._connection,
+            keys.club(club),
+            player=player,
+            now=now,
+            frozen_before=Week.of(now - CLOSING_DELAY).starts_at,
+            how=how,
+            most_former=FORMER_MEMBERS,
+        )
         own = keys.player(player)
-        await self._connection.run("set_if_player", [own.account, own.clubs], club, 0)
+        await lua.set_if_player(self._connection, own.account, own.clubs, field=club, value=0)
 
     async def forget(self, player: str) -> None:
         """Before a player is deleted: take them out of every club, and of its past weeks."""
@@ -130,7 +141,9 @@ class Clubs:
 
     async def set_admin(self, club: str, player: str, is_admin: bool) -> bool:
         """False where the player is no member."""
-        return bool(await self._connection.run("set_admin", keys.club(club), player, int(is_admin)))
+        return await lua.set_admin(
+            self._connection, keys.club(club), player=player, is_admin=is_admin
+        )
 
     async def renew_invite(self, club: str) -> None:
         await self.set_field(club, "secret", keys.random_id(SECRET_LENGTH))
@@ -139,7 +152,7 @@ class Clubs:
     async def set_field(self, club: str, field: str, value: str | bytes) -> None:
         """It writes nothing to a club that has gone."""
         own = keys.club(club).club
-        await self._connection.run("set_if_player", [own, own], field, value)
+        await lua.set_if_player(self._connection, own, own, field=field, value=value)
 
     async def _note(self, player: str, club: str) -> None:
         """It comes before the membership, so that a deletion finds every club."""
@@ -147,7 +160,7 @@ class Clubs:
             message = f"a player is in at most {CLUBS_OF_A_PLAYER} clubs"
             raise RequestError("too_many_clubs", message, values={"limit": CLUBS_OF_A_PLAYER})
         own = keys.player(player)
-        await self._connection.run("set_if_player", [own.account, own.clubs], club, 1)
+        await lua.set_if_player(self._connection, own.account, own.clubs, field=club, value=1)
 
 
 _REFUSALS = {

@@ -14,6 +14,7 @@ from cellrace_store.clock import DAY, Clock, day_start
 from cellrace_store.data import boards
 from cellrace_store.data.boards import TIES, Answer, Question, Ranked, Standing, merit
 from cellrace_store.errors import ArchiveUnavailable
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.results import Attempted
 
@@ -27,19 +28,10 @@ Cause = Literal["struck", "banned"]
 
 
 def state_key(day: str) -> str:
-    """A hash with the `stage` of the day's move to the archive."""
-    return f"cr:{{day:{day}}}:state"
+    return keys.day(day).state
 
 
-def hidden_key(day: str) -> str:
-    """A sorted set of "PLAYER CAUSE". It stays in Redis when the day is archived."""
-    return f"cr:{{day:{day}}}:hidden"
-
-
-def script_keys(day: str) -> list[str]:
-    own = keys.day(day)
-    named = (own.attempts, own.forfeits, own.running, own.board, own.entries)
-    return [state_key(day), hidden_key(day), *named]
+script_keys = keys.day
 
 
 class Days:
@@ -54,7 +46,7 @@ class Days:
             [
                 ("HGET", own.attempts, player),
                 ("SISMEMBER", own.forfeits, player),
-                ("HGET", state_key(day), "stage"),
+                ("HGET", keys.day(day).state, "stage"),
                 ("HEXISTS", keys.player(player).days, STRUCK + day),
             ]
         )
@@ -65,19 +57,24 @@ class Days:
 
     async def claim(self, day: str, player: str, room: str | None) -> Attempt:
         """Begin an unused attempt in this room, or with no room forfeit it. Return what stands."""
-        arguments = (player, room or "", self._clock.now(), 2 * DAY)
-        return _attempt(day, await self._connection.run("claim", script_keys(day), *arguments))
+        own, now = keys.day(day), self._clock.now()
+        stored = await lua.claim(
+            self._connection, own, player=player, room=room or "", now=now, forfeit_ms=2 * DAY
+        )
+        return _attempt(day, stored)
 
     async def end_attempt(self, day: str, player: str, room: str) -> None:
-        await self._connection.run("end_attempt", script_keys(day), player, room)
+        await lua.end_attempt(self._connection, keys.day(day), player=player, room=room)
 
     async def rank(self, result: Attempted) -> bool:
         """Put a result on the leaderboard and in the streak, if it is that player's attempt."""
         earliness = max(0, TIES - 1 - max(0, result.at - day_start(result.day)))
         time = result.times[-1] / 1000 if result.times else None
         entry = msgspec.msgpack.encode(Standing(result.room, result.seat, result.tally, time))
-        arguments = (result.player, result.room, merit(result.tally) * TIES + earliness, entry)
-        if not await self._connection.run("end_attempt", script_keys(result.day), *arguments):
+        own, score = keys.day(result.day), merit(result.tally) * TIES + earliness
+        if not await lua.end_attempt(
+            self._connection, own, player=result.player, room=result.room, merit=score, entry=entry
+        ):
             return False
         await self._set_day(result.player, result.day, int(result.tally.status == "won"))
         return True
@@ -133,7 +130,7 @@ class Days:
         return await boards.ask_archive(self._archive, question)
 
     async def stage(self, day: str) -> bytes | None:
-        stage: bytes | None = await self._connection.call("HGET", state_key(day), "stage")
+        stage: bytes | None = await self._connection.call("HGET", keys.day(day).state, "stage")
         return stage
 
     async def of_player(self, player: str) -> dict[str, bool]:
@@ -185,17 +182,19 @@ class Days:
 
     async def forget(self, day: str, player: str) -> None:
         """Erase what Redis has of the player on this day."""
-        await self._connection.run("forget_attempt", script_keys(day), player)
+        await lua.forget_attempt(self._connection, keys.day(day), player=player)
 
     async def _set_hidden(self, days: Sequence[str], player: str, cause: Cause, hide: bool) -> None:
         member = f"{player} {cause}"
         await self._connection.many(
-            ("ZADD", hidden_key(day), 0, member) if hide else ("ZREM", hidden_key(day), member)
+            ("ZADD", keys.day(day).hidden, 0, member)
+            if hide
+            else ("ZREM", keys.day(day).hidden, member)
             for day in days
         )
 
     async def _hidden(self, day: str) -> set[str]:
-        members = await self._connection.call("ZRANGE", hidden_key(day), 0, -1)
+        members = await self._connection.call("ZRANGE", keys.day(day).hidden, 0, -1)
         return {member.decode().partition(" ")[0] for member in members}
 
     async def _fields(self, player: str) -> dict[str, str]:
@@ -209,7 +208,7 @@ class Days:
 
     async def _set_day(self, player: str, field: str, value: int) -> None:
         own = keys.player(player)
-        await self._connection.run("set_if_player", [own.account, own.days], field, value)
+        await lua.set_if_player(self._connection, own.account, own.days, field=field, value=value)
 
 
 def _attempt(day: str, stored: bytes, struck: bool = False) -> Attempt:

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 from cellrace_protocol.shapes import Difficulty, Variant
 from cellrace_store import keys
 from cellrace_store.clock import DAY, day_of
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 
 DAYS_AHEAD = 3
@@ -66,8 +67,8 @@ class Deals:
 
     async def set_day(self, day: str, deal: int) -> bool:
         """The first writer wins, and no number serves two days."""
-        touched = [keys.DAILY_DEALS, keys.DAILY_NUMBERS, *(pool.key for pool in POOL_SIZES)]
-        return bool(await self._connection.run("set_daily", touched, day, deal))
+        touched = (keys.DAILY_DEALS, keys.DAILY_NUMBERS, [pool.key for pool in POOL_SIZES])
+        return await lua.set_daily(self._connection, *touched, day=day, deal=deal)
 
     async def stock(self) -> dict[Pool, int]:
         """How many deals each pool holds."""
@@ -88,8 +89,10 @@ class Deals:
     ) -> None:
         pool = Pool(variant, difficulty)
         flat = [part for deal, line in proved for part in (str(deal), " ".join(line))]
-        touched = [pool.key, keys.DAILY_NUMBERS]
-        await self._connection.run("fill_pool", touched, POOL_SIZES[pool], *flat)
+        touched = (pool.key, keys.DAILY_NUMBERS)
+        await lua.fill_pool(
+            self._connection, *touched, bound=POOL_SIZES[pool], deals_and_lines=flat
+        )
 
     async def draw(
         self,
@@ -121,17 +124,18 @@ class Deals:
 
     async def forget(self, player: str) -> None:
         """Erase which deals a player has lately had."""
-        await self._connection.call("DEL", _recent_key(player))
+        await self._connection.call("DEL", keys.recent_deals(player))
 
     async def _draw(self, pool: Pool, count: int, players: Sequence[str]) -> list[Proved]:
         if pool not in POOL_SIZES:
             raise ValueError(f"{pool.variant} has no pool of {pool.difficulty or 'drawn'} deals")
-        touched = [pool.key, *map(_recent_key, set(players))]
-        arguments = (count, POOL_FLOOR, RECENT_DEALS, RECENT_MS)
-        drawn = await self._connection.run("draw", touched, *arguments)
-        return [(int(deal), line.decode().split()) for deal, line in drawn or ()]
-
-
-def _recent_key(player: str) -> str:
-    """It shares the pools' hash tag, because one script reads both."""
-    return f"cr:{{deals}}:recent:{player}"
+        drawn = await lua.draw(
+            self._connection,
+            pool.key,
+            list(map(keys.recent_deals, set(players))),
+            wanted=count,
+            floor=POOL_FLOOR,
+            remembered=RECENT_DEALS,
+            lifetime=RECENT_MS,
+        )
+        return [(deal, line.split()) for deal, line in drawn or ()]

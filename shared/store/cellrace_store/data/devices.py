@@ -9,6 +9,7 @@ from cellrace_protocol.shapes import Player
 from cellrace_store import keys
 from cellrace_store.clock import Clock
 from cellrace_store.data.players import Players, new_token, unknown_token_error
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 
 DEVICES = 20
@@ -49,11 +50,11 @@ class Devices:
 
     async def set_label(self, player: str, token: str, label: str) -> None:
         account, field = keys.player(player).account, f"label:{keys.digest(token)}"
-        await self._connection.run("set_if_player", [account, account], field, label)
+        await lua.set_if_player(self._connection, account, account, field=field, value=label)
 
     async def sign_out(self, player: str, device: str, current_token: str) -> None:
         account = keys.player(player).account
-        await self._connection.run("sign_out", [account], device, keys.digest(current_token))
+        await lua.sign_out(self._connection, account, device=device, by=keys.digest(current_token))
 
     async def offer_transfer(self, player: str, token: str) -> str:
         code, origin = keys.random_id(10).upper(), f"{player}:{keys.digest(token)}"
@@ -64,8 +65,8 @@ class Devices:
         """A code in place of the last one. Its player never expires."""
         code, account = _new_recovery_code(player), keys.player(player).account
         await self._players.keep(player)
-        digests = (keys.digest(_plain(code)), keys.digest(token))
-        if not await self._connection.run("set_recovery", [account], *digests):
+        digest, device = keys.digest(_plain(code)), keys.digest(token)
+        if not await lua.set_recovery(self._connection, account, code=digest, device=device):
             raise unknown_token_error()
         return code
 
@@ -95,8 +96,8 @@ class Devices:
     async def take_transfer(self, code: str, key: str | None, label: str) -> Identity | None:
         code = _plain(code)
         receipt = _receipt(code, key)
-        origin = await self._connection.run("take_transfer", [keys.transfer(code)], receipt)
-        owner, _, maker = (origin or b"").decode().partition(":")
+        origin = await lua.take_transfer(self._connection, keys.transfer(code), receipt=receipt)
+        owner, _, maker = (origin or "").partition(":")
         player = await self._player(owner)
         token = player and await self._add_token(player.id, "transferred", receipt, label, maker)
         return Identity(player.id, player.name, token) if player and token else None
@@ -118,16 +119,31 @@ class Devices:
         return Player(player, account.person.name) if account else None
 
     async def _add_token(
-        self, player: str, kind: str, receipt: str, label: str, *digests: str
+        self,
+        player: str,
+        kind: str,
+        receipt: str,
+        label: str,
+        proof: str,
+        next_code: str | None = None,
     ) -> str | None:
         """The devices that were used longest ago make room for it.
 
-        `digests` are the device that made a transfer code, or a recovery code and its successor.
+        `proof` is the device that made a transfer code, or the digest of a recovery code.
         """
         token = new_token(player)
-        arguments = (kind, receipt, keys.digest(token), label, self._clock.now(), DEVICES)
-        account = keys.player(player).account
-        added = await self._connection.run("add_token", [account], *arguments, *digests)
+        added = await lua.add_token(
+            self._connection,
+            keys.player(player).account,
+            kind=kind,
+            receipt=receipt,
+            device=keys.digest(token),
+            label=label,
+            now=self._clock.now(),
+            most=DEVICES,
+            proof=proof,
+            next_code=next_code,
+        )
         return token if added else None
 
 

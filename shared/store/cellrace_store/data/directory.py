@@ -13,7 +13,6 @@ NEWEST_KEPT = 1000
 SEARCH_SECONDS = 5.0
 KEYS_A_STEP = 500
 
-_NEWEST = "cr:names"
 _ACCOUNTS = keys.player("?" * 12).account
 
 
@@ -27,16 +26,16 @@ class Directory:
         """The player has just chosen a name."""
         await self._connection.many(
             [
-                ("ZADD", _NEWEST, self._clock.now(), player),
-                ("ZREMRANGEBYRANK", _NEWEST, 0, -NEWEST_KEPT - 1),
+                ("ZADD", keys.NEWEST_NAMES, self._clock.now(), player),
+                ("ZREMRANGEBYRANK", keys.NEWEST_NAMES, 0, -NEWEST_KEPT - 1),
             ]
         )
 
     async def forget(self, player: str) -> None:
-        await self._connection.call("ZREM", _NEWEST, player)
+        await self._connection.call("ZREM", keys.NEWEST_NAMES, player)
 
     async def newest(self, limit: int) -> list[Account]:
-        _, players = await self._connection.page(_NEWEST, 0, limit)
+        _, players = await self._connection.page(keys.NEWEST_NAMES, 0, limit)
         return list((await self._players.accounts(map(bytes.decode, players))).values())
 
     async def search(self, text: str, limit: int) -> tuple[list[Account], bool]:

@@ -13,6 +13,7 @@ from cellrace_store import keys
 from cellrace_store.clock import DAY, Clock, day_of
 from cellrace_store.data.activity import Activity
 from cellrace_store.lifetimes import FOREVER, Lifetimes
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.commands import Person
 
@@ -49,12 +50,13 @@ class Players:
         player = keys.random_id()
         token, now = new_token(player), self._clock.now()
         device = keys.digest(token)
-        await self._connection.run(
-            "create_player",
-            [keys.player(player).account],
-            self._lifetimes.idle,
+        fields: lua.Arguments = (
             *("name", name, "bot", int(bot), "seen", now, "day", day_of(now)),
             *(f"token:{device}", now, f"used:{device}", now, f"label:{device}", label),
+        )
+        account = keys.player(player).account
+        await lua.create_player(
+            self._connection, account, lifetime=self._lifetimes.idle, fields=fields
         )
         if not bot:
             await self.activity.count("new")
@@ -107,19 +109,17 @@ class Players:
     async def rename(self, player: str, name: str, forced: bool = False) -> bool:
         """A `forced` name is locked. False where the player is gone, or their name is locked."""
         account = keys.player(player).account
-        return bool(await self._connection.run("rename", [account], name, int(forced)))
+        return await lua.rename(self._connection, account, name=name, is_forced=forced)
 
     async def set_flag(
         self, player: str, flag: Literal["banned", "locked", "moderator"], value: bool
     ) -> bool:
         account = keys.player(player).account
-        return bool(
-            await self._connection.run("set_if_player", [account, account], flag, int(value))
-        )
+        return await lua.set_if_player(self._connection, account, account, field=flag, value=value)
 
     async def keep(self, player: str, lifetime: int = FOREVER) -> None:
         """Keep the player for at least this long. Nothing shortens it again."""
-        await self._connection.run("keep_player", keys.player(player), lifetime)
+        await lua.keep_player(self._connection, keys.player(player), lifetime=lifetime)
 
     async def delete(self, player: str) -> None:
         await self._connection.call("DEL", *keys.player(player))
@@ -133,11 +133,10 @@ class Players:
         return str(first.decode())
 
     async def _note_visit(self, person: Person, device: str, now: int) -> None:
-        account = keys.player(person.id).account
-        run = self._connection.unconfirmed.run
+        connection, own = self._connection.unconfirmed, keys.player(person.id)
         is_first_today, _ = await asyncio.gather(
-            run("visit", [account], device, now, day_of(now)),
-            run("keep_player", keys.player(person.id), self._lifetimes.idle),
+            lua.visit(connection, own.account, device=device, now=now, today=day_of(now)),
+            lua.keep_player(connection, own, lifetime=self._lifetimes.idle),
         )
         if is_first_today and not person.bot:
             await self.activity.count("returning")

@@ -8,6 +8,7 @@ from cellrace_protocol.bodies.study import Par, Review
 from cellrace_store import keys
 from cellrace_store.clock import DAY, Clock
 from cellrace_store.lifetimes import Lifetimes
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 
 QUEUED = 512
@@ -39,8 +40,7 @@ class Searches(Generic[Found]):
         self._found: type[Found] = found
         self._kind = found.__name__.lower()
         self._queue = keys.search_queue(self._kind)
-        # With the queue's whole name as its hash tag, it shares the queue's slot.
-        self._keys = [self._queue, f"cr:{{{self._queue}}}:askers"]
+        self._keys = [self._queue, keys.search_askers(self._kind)]
 
     async def get(self, subject: str) -> Found | None:
         stored = await self._connection.call("GET", keys.search_result(self._kind, subject))
@@ -51,13 +51,21 @@ class Searches(Generic[Found]):
 
     async def ask(self, subject: str, asker: str = "") -> bool:
         """False where the queue is full. Askers take turns, however many searches each has."""
-        arguments = (subject, asker, self._clock.now(), QUEUED)
-        return bool(await self._connection.run("queue_search", self._keys, *arguments))
+        return await lua.queue_search(
+            self._connection,
+            self._keys,
+            subject=subject,
+            asker=asker,
+            now=self._clock.now(),
+            bound=QUEUED,
+        )
 
     async def take(self) -> Turn | None:
         now = self._clock.now()
-        taken = await self._connection.run("take_search", self._keys, now, now + TAKEN_MS)
-        return None if taken is None else Turn(taken[0].decode(), taken[1])
+        taken = await lua.take_search(
+            self._connection, self._keys, now=now, again_at=now + TAKEN_MS
+        )
+        return None if taken is None else Turn(*taken)
 
     async def put(self, subject: str, found: Found) -> None:
         """Store the result, which ends the search, or a part, after which it waits for a turn."""
@@ -69,7 +77,7 @@ class Searches(Generic[Found]):
             await self._connection.call("ZADD", self._queue, "XX", self._clock.now(), subject)
 
     async def drop(self, subject: str) -> None:
-        await self._connection.run("drop_search", self._keys, subject)
+        await lua.drop_search(self._connection, self._keys, subject=subject)
 
     def _lifetime_of(self, found: Found) -> int:
         if isinstance(found, Review):
