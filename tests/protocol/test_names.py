@@ -26,6 +26,7 @@ def test_what_pasting_adds_to_the_ends_is_trimmed(pasted):
     [
         ("a" * 25, "text_too_long"),
         ("a" + "\u0301" * 200, "text_too_large"),
+        pytest.param("🇺" * 16_000, "text_too_long", id="flags"),
         ("a\tb", "control_character"),
         ("a\u202eb", "control_character"),
         ("a\ud800", "control_character"),

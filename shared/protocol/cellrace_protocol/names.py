@@ -27,10 +27,13 @@ def well_formed(text: str, length: int = NAME_LENGTH, what: str = "name") -> str
         point = f"U+{ord(control[0]):04X}"
         message = f"a {what} may hold no control or text-direction characters: {point}"
         raise RequestError("bad_message", message, "control_character", {"character": point})
-    if (count := len(_CHARACTER.findall(text))) > length:
-        message = f"a {what} has at most {length} characters, and this has {count}"
+    most = length * BYTES_A_CHARACTER
+    # Only the start is counted, because a long row of flags takes quadratic time.
+    if (count := len(_CHARACTER.findall(text[:most]))) > length:
+        found = count if len(text) <= most else "more"
+        message = f"a {what} has at most {length} characters, and this has {found}"
         raise RequestError("bad_message", message, "text_too_long", {"limit": length})
-    if len(text.encode()) > (most := length * BYTES_A_CHARACTER):
+    if len(text.encode()) > most:
         message = f"a {what} has at most {most} bytes: use fewer emoji or accents"
         raise RequestError("bad_message", message, "text_too_large", {"limit": most})
     if not _VISIBLE.search(text):
