@@ -1,6 +1,6 @@
 /** Hooks that tie timers and listeners to the life of a component. */
 
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { every } from "../app/timers.js";
 import { socket } from "../net/socket.js";
@@ -22,4 +22,13 @@ export function useNow(milliseconds: number | null = 1000) {
     [milliseconds],
   );
   return socket.now();
+}
+
+/** Call `react` whenever an input has changed, but not when the component first shows. */
+export function useOnChange(react: () => unknown, inputs: unknown[]) {
+  const isFirst = useRef(true);
+  useLayoutEffect(() => {
+    if (!isFirst.current) react();
+    isFirst.current = false;
+  }, inputs);
 }

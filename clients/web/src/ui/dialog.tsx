@@ -54,6 +54,7 @@ interface Shown {
   key: number;
   draw: (close: () => void) => ComponentChildren;
   close: () => void;
+  outlivesPage: boolean;
 }
 
 const shown = signal<Shown[]>([]);
@@ -61,21 +62,22 @@ let lastKey = 0;
 
 /**
  * Open a `Dialog` from an event's handler. `draw` is called again whenever a signal that it reads
- * changes. Resolves when the dialog has closed, which it also does when its page is left.
+ * changes. Resolves when the dialog has closed, which it also does when its page is left, unless
+ * it `outlivesPage`.
  */
-export function showDialog(draw: Shown["draw"]): Promise<void> {
+export function showDialog(draw: Shown["draw"], { outlivesPage = false } = {}): Promise<void> {
   return new Promise((resolve) => {
     const key = ++lastKey;
     const close = () => {
       shown.value = shown.peek().filter((dialog) => dialog.key !== key);
       resolve();
     };
-    shown.value = [...shown.peek(), { key, draw, close }];
+    shown.value = [...shown.peek(), { key, draw, close, outlivesPage }];
   });
 }
 
 export function closeDialogs() {
-  for (const { close } of shown.peek()) close();
+  for (const { close, outlivesPage } of shown.peek()) if (!outlivesPage) close();
 }
 
 function ShownDialog({ dialog }: { dialog: Shown }) {

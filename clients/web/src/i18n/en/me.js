@@ -11,7 +11,6 @@ export default {
   "me.winRate": "won",
   "me.bestStreak": "best streak",
   "me.rating": "rating",
-  "me.ratingHistory": "Rating, race by race",
   "me.best": "Best scores",
   "me.deviceText": "To play on another device too, get a code and enter it there.",
   "me.makeCode": "Get a code",
@@ -32,11 +31,13 @@ export default {
   "me.retention":
     "Ranked games, events and your best wins are kept, and other games for {games} after their last move. Empty lobbies and guests with no game are kept for {idle}.",
   "error.bad_message.text_too_long": "That is too long: at most {limit} characters.",
+  "error.bad_message.text_too_large": "This is too long to store. Use fewer emoji or accents.",
   "error.bad_message.control_character":
     "That holds a control or text-direction character ({character}).",
   "error.bad_message.blank_text": "That needs at least one visible character.",
   "error.bad_message.refused_word": "That holds a word that this site does not allow.",
   "error.forbidden.name_locked": "A moderator has set your name, and it cannot be changed.",
+  "error.forbidden.struck": "A moderator removed this result, so it cannot be raced",
   "error.unauthorized.banned": "This player is banned from the site",
   "me.switched": "This browser now plays as {name}",
   "me.banned": "{name} is banned from this site",
@@ -52,7 +53,10 @@ export default {
   "me.bannedText": "Only the site’s moderators can lift a ban.",
   "me.signedOutText":
     "It was signed out, or the player was deleted or has expired. A code signs it in again. If you play now, it is as a new guest.",
-  "me.noHistory": "Your streak and past results cannot be read just now. Nothing is lost.",
+  "me.noHistory": "History is unavailable just now. Your games are kept.",
+  "me.struck":
+    "A moderator removed your result of {day} from the leaderboard. It does not count in your streak or records.",
+  "me.struckContact": "Contact the site",
   "error.not_found.wrong_code": "That code is wrong, used or expired",
   "error.not_found.banned": "That code’s player is banned from this site",
   "error.not_found.own_code": "You already play as that code’s player. Enter it on another device",
@@ -71,11 +75,14 @@ export default {
   "recovery.offer":
     "A browser can forget you. A recovery code gets your streak, rating and clubs back.",
   "recovery.have": "You have a recovery code. If you have lost it, replace it.",
+  "recovery.lost":
+    "Your recovery code no longer works, because a device that was signed out may have known it. Make a new one.",
   "recovery.make": "Make a recovery code",
   "recovery.notNow": "Not now",
   "recovery.replace": "Replace the code",
   "recovery.replaceAsk": "Replace the recovery code of {name}?",
-  "recovery.replaceText": "The code that you wrote down will stop working.",
+  "recovery.replaceText":
+    "You already have a code, made here or on another device. The one that you wrote down will stop working.",
   "recovery.terms":
     "Write it down: it is not shown again. It works once, on the Me page of any browser, and whoever has it can play as you.",
   "recovery.written": "I have written it down",
@@ -107,9 +114,12 @@ export default {
   },
   "player.races": "Latest rated races",
   "player.against": "You and {name}",
-  "player.together": "Races together",
-  "player.youAhead": "You were ahead",
-  "player.theyAhead": "You were behind",
+  "player.together": "Played",
+  "player.together.races": "Races",
+  "player.together.dailies": "Daily deals",
+  "player.together.rounds": "Event rounds",
+  "player.youAhead": "You ahead",
+  "player.theyAhead": "You behind",
   "player.games": "Recent games",
   "player.events": "Events",
   "player.event.waiting": "not started",

@@ -37,8 +37,12 @@ export default {
   "mod.renameText": "The player cannot change the new name until it is unlocked.",
   "mod.plainName": "Player {number}",
   "mod.unlock": "Unlock name",
+  "mod.unlockAsk": "Unlock the name of {name}?",
+  "mod.unlockText": "The player can then change it again.",
   "mod.ban": "Ban",
   "mod.unban": "Unban",
+  "mod.unbanAsk": "Lift the ban on {name}?",
+  "mod.unbanText": "Their name, results and rating show again, and they can play.",
   "mod.banAsk": "Ban {name}?",
   "mod.banText":
     "Their running games are resigned, and their name, results and rating are hidden. Undoing it in the log brings back all but those games.",
@@ -47,8 +51,12 @@ export default {
   "mod.strikeWhich": "Strike a daily result of {name}",
   "mod.strikeText":
     "It leaves the leaderboard and their streak, and they get no new attempt. This can be undone in the log.",
+  "mod.unstrikeAsk": "Put back the result of {name} on {day}?",
+  "mod.unstrikeText": "It returns to the leaderboard and to their streak.",
   "mod.day": "Day (UTC)",
   "mod.dismiss": "Dismiss",
+  "mod.dismissAsk": "Dismiss this case of {name}?",
+  "mod.dismissText": "It leaves the queue, and nothing happens to the player.",
   "mod.undo": "Undo",
   "mod.did.rename": "Renamed",
   "mod.did.unlock": "Name unlocked",
@@ -107,9 +115,9 @@ export default {
   "privacy.browser":
     "In your browser: your settings, offline games, unsent moves, and the key to each player that it has been. One cookie holds a copy of the present key for 400 days after your last visit, and serves for nothing else.",
   "privacy.address":
-    "A hash of your network address, for up to an hour, to limit floods of requests.",
+    "A salted hash of your network address, only to limit floods of requests. It is gone within a day.",
   "privacy.moderation":
-    "Reports, until a moderator has dealt with them, and the moderators’ last 10,000 actions, with any name that they replaced.",
+    "Reports, until a moderator has dealt with them, and the moderators’ last 10,000 actions. A name that they replaced is kept until its player is deleted.",
   "privacy.deleting":
-    "After you delete your player: the moves of your games, with no name, and whatever is in the host’s backups until those are replaced.",
+    "After you delete your player: the moves of your games, with no name. Your name leaves the server’s files within a day, and stays in the host’s backups until those are deleted.",
 };

@@ -8,6 +8,7 @@ export default {
   "games.race": "Race",
   "games.event": "Event",
   "games.practice": "Practice",
+  "games.struck": "Struck by a moderator",
   "games.against": "against",
   "games.more": "and {more} more",
   "games.place": "Place {place} of {of}",
@@ -17,6 +18,7 @@ export default {
   "games.dismiss": "Give up this game",
   "games.dismissAsk": "Give up this game?",
   "games.dismissText": "It ends where it stands, and counts as a game that you did not win.",
+  "games.dismissFree": "It ends where it stands, and does not count in your record.",
   "games.dismissRanked":
     "This is your ranked attempt for the day. It is ranked as it stands, and there is no second one.",
   "games.resign": "Give up",

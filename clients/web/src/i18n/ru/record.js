@@ -8,6 +8,7 @@ export default {
   "games.race": "Гонка",
   "games.event": "Турнир",
   "games.practice": "Тренировка",
+  "games.struck": "Снято модератором",
   "games.against": "соперники:",
   "games.more": "и ещё {more}",
   "games.place": "{place}-е из {of}",
@@ -17,6 +18,7 @@ export default {
   "games.dismiss": "Сдать эту партию",
   "games.dismissAsk": "Сдать эту партию?",
   "games.dismissText": "Она закончится как есть и будет считаться невыигранной.",
+  "games.dismissFree": "Она закончится как есть и не будет учтена в ваших результатах.",
   "games.dismissRanked":
     "Это ваша зачётная попытка за день. Она попадёт в таблицу как есть, второй не будет.",
   "games.resign": "Сдаться",
