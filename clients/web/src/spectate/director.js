@@ -1,5 +1,7 @@
 /** Decides which live race the TV shows. No DOM, socket or clock here. */
 
+/** @typedef {import("../protocol/index.js").ListedRoom} ListedRoom */
+
 /** After this long without a move, a race gives way to one in which people are moving. */
 export const IDLE_MILLISECONDS = 20_000;
 /** After this long, it is not shown even if it is the only one. */

@@ -8,6 +8,7 @@ export default {
   "playback.previous": "Previous move",
   "playback.next": "Next move",
   "playback.last": "To the end",
+  "playback.toLive": "Back to live",
   "playback.position": "Position",
   "playback.speed": "Speed",
   "playback.skipWaits": "Skip long pauses",
@@ -100,6 +101,8 @@ export default {
   "import.another": "Another solution",
   "import.unfinished": "The text stops before the game is won.",
   "import.why.no_moves": "There are no moves here. A move looks like 3a or 83v4.",
+  "import.why.position": "This is a position, not a solution. Paste the moves, such as 3a 32 7b.",
+  "import.why.bad_line": "Line {line} cannot be read as a move: {text}",
   "import.why.too_long":
     "This is over 64 KiB, which is too long for a solution. If it is from Freecell Solver, run that with -m -snx.",
   "import.why.bad_deal": "A deal is a number from 1 to 1,000,000.",

@@ -8,6 +8,7 @@ export default {
   "playback.previous": "Предыдущий ход",
   "playback.next": "Следующий ход",
   "playback.last": "В конец",
+  "playback.toLive": "К эфиру",
   "playback.position": "Позиция",
   "playback.speed": "Скорость",
   "playback.skipWaits": "Пропускать долгие паузы",
@@ -106,6 +107,8 @@ export default {
   "import.another": "Другое решение",
   "import.unfinished": "Текст кончается раньше, чем партия выиграна.",
   "import.why.no_moves": "Здесь нет ходов. Ход выглядит так: 3a или 83v4.",
+  "import.why.position": "Это позиция, а не решение. Вставьте ходы, например 3a 32 7b.",
+  "import.why.bad_line": "Строку {line} не удаётся прочитать как ход: {text}",
   "import.why.too_long":
     "Здесь больше 64 КиБ: для решения это слишком много. Если это вывод Freecell Solver, запустите его с ключами -m -snx.",
   "import.why.bad_deal": "Номер расклада — число от 1 до 1 000 000.",

@@ -1,0 +1,112 @@
+/** A room as a spectator sees it, or a racer whose own game has ended. */
+
+import { t } from "../i18n/language.js";
+import { TimeLeft } from "../room/clocks.js";
+import { RaceNews, ReactionButton } from "../room/news.js";
+import { RaceSummary } from "../room/race-summary.js";
+import { useComeAlong } from "../room/rematch.js";
+import { SeriesScore } from "../room/series-table.js";
+import { isGroup } from "../room/standings.js";
+import { isDecided, isLooking, roomTitle } from "../room/terms.js";
+import type { RoomFeed } from "../state/room.js";
+import { LinkButton } from "../ui/buttons.js";
+import { classes } from "../ui/classes.js";
+import { Icon } from "../ui/icon.js";
+import { hasEnded } from "../viewer/recording.js";
+import { LiveViewer } from "../viewer/viewer.js";
+import { DailyGuard } from "./daily-guard.js";
+
+/** What a visitor can do with the games that have ended. A ghost gives away nothing of today's deal. */
+function AfterLinks({ room: { room, hidden, seats, phase, options } }: { room: Room }) {
+  const ended = phase === "ended";
+  const winner = seats.findIndex(
+    (seat) => seat.kind === "human" && seat.place === 1 && hasEnded(seat) && !seat.player.deleted,
+  );
+  return (
+    <>
+      {ended && !hidden && (
+        <LinkButton class="small" icon="play" href={`/replay/${room}`}>
+          {t("result.replay")}
+        </LinkButton>
+      )}
+      {winner >= 0 && (ended || options.spectators === "boards") && (
+        <LinkButton class="small" icon="ghost" href={`/race?ghost=${room}&seat=${winner}`}>
+          {t("race.ghost")}
+        </LinkButton>
+      )}
+    </>
+  );
+}
+
+function Facts({ feed: { room, presence } }: { feed: RoomFeed }) {
+  return (
+    <>
+      {room.round > 1 && <span class="badge">{t("race.round", { round: room.round })}</span>}
+      {room.deal !== null && (
+        <span class="badge">
+          {t("stat.deal")}
+          <span data-stat="deal">{room.deal}</span>
+        </span>
+      )}
+      {room.variant !== "freecell" && <span class="badge">{t(`variant.${room.variant}`)}</span>}
+      {room.hidden === "race" && <span class="badge">{t("race.progressOnly")}</span>}
+      {presence && presence.watchers > 0 && (
+        <span class="badge watchers">
+          <Icon name="eye" />
+          {t("watchers", { count: presence.watchers })}
+        </span>
+      )}
+    </>
+  );
+}
+
+export function Stands({ feed, query }: { feed: RoomFeed; query: URLSearchParams }) {
+  const { room } = feed;
+  const overlay = query.has("overlay");
+  const racing = room.mode === "race" && room.purpose !== "event";
+  const seated = feed.seat !== null && !overlay;
+  const decided = isDecided(room);
+  useComeAlong(feed, overlay, !seated && !query.has("result"));
+  // This visitor followed an invitation, and came too late for a seat.
+  const isLate = !seated && !isLooking(query) && room.purpose === "race" && !decided;
+  return (
+    <div
+      class={classes("page wide stands", seated && "seated")}
+      data-phase={racing && decided ? "ended" : room.phase}
+    >
+      <div class="stands-head">
+        <h1>
+          <bdi>{roomTitle(room)}</bdi>
+        </h1>
+        {room.ends_at !== null && room.phase === "playing" && (
+          <span class="badge">
+            <Icon name="clock" />
+            <TimeLeft room={room} />
+          </span>
+        )}
+        <div class="row">
+          <Facts feed={feed} />
+          {!seated && !overlay && <AfterLinks room={room} />}
+        </div>
+        {!(decided && isGroup(room)) && <SeriesScore room={room} />}
+        {seated && racing && <ReactionButton feed={feed} />}
+      </div>
+      {isLate && (
+        <div class="late">
+          <p class="waiting">{t("stands.late")}</p>
+        </div>
+      )}
+      {!overlay && room.hidden === "daily" && <DailyGuard feed={feed} />}
+      <div class="stands-body">
+        <RaceSummary feed={feed} overlay={overlay} />
+        <LiveViewer
+          feed={feed}
+          controls={overlay ? undefined : "timed"}
+          // A finisher's own board would only take room from the others'.
+          without={seated ? room.you : null}
+        />
+      </div>
+      {racing && <RaceNews feed={feed} />}
+    </div>
+  );
+}

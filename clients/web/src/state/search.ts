@@ -1,0 +1,24 @@
+/** Waits for the server's solver. */
+
+import { useLayoutEffect, useState } from "preact/hooks";
+
+import { pathOf } from "../net/api.js";
+import { failedWith, isTemporary } from "../net/errors.js";
+import type { Answer, Params } from "../protocol/index.js";
+import { type Outcome, useTracked } from "./answers.js";
+
+type SearchRoute = "GET /rooms/{room}/par" | "GET /rooms/{room}/seats/{seat}/review";
+
+/** A search's answer, which is tracked until it is done. A failure that may pass is not reported. */
+export function useSearch<R extends SearchRoute>(route: R, params: Params<R>): Outcome<Answer<R>> {
+  const path = pathOf(route, params);
+  const [done, setDone] = useState<{ path: string; value: Answer<SearchRoute> }>();
+  const isDone = done?.path === path;
+  const tracked = useTracked<SearchRoute>(route, isDone ? null : (params as Params<SearchRoute>));
+  const value = isDone ? done.value : tracked.value;
+  useLayoutEffect(() => {
+    if (value?.state === "done") setDone({ path, value });
+  }, [value]);
+  const mayPass = isTemporary(tracked.error) || failedWith(tracked.error, "rate_limited");
+  return { value: value as Answer<R> | undefined, error: mayPass ? undefined : tracked.error };
+}
