@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 
+import { Summons } from "../events/summons.js";
 import { t } from "../i18n/language.js";
 import { identity, identityEvents, refusedIdentity } from "../net/identity.js";
 import { AnyPage } from "../old/bridge.js";
@@ -103,6 +104,7 @@ export function App() {
     <>
       <Header />
       <Main key={visit.value.number} shown={visit.value} />
+      <Summons />
       <Dialogs />
       <Toasts />
     </>

@@ -1,12 +1,12 @@
 /** An event, for its host, its players and its spectators. `?screen` is for a projector. */
 
 import { setTitle } from "../old/router.js";
-import { besideTable } from "../events/beside.js";
-import { eventTitle, headline, stageOf } from "../events/course.js";
-import { EventFeed } from "../events/feed.js";
-import { OwnGames } from "../events/games.js";
-import { overview } from "../events/overview.js";
-import { inTurn } from "../events/redrawing.js";
+import { besideTable } from "../old/events/beside.js";
+import { eventTitle, headline, stageOf } from "../old/events/course.js";
+import { EventFeed } from "../old/events/feed.js";
+import { OwnGames } from "../old/events/games.js";
+import { overview } from "../old/events/overview.js";
+import { inTurn } from "../old/events/redrawing.js";
 import { explain, t } from "../i18n/language.js";
 import { failedWith } from "../net/errors.js";
 import { roomStyles, showRoom } from "../room/stage.js";
@@ -79,7 +79,7 @@ export default async function eventPage(context) {
   if (!feed) return;
   feed.on("failed", showFailure, signal);
   if (!query.has("screen")) return showEvent({ ...context, signal }, feed);
-  const { projector, projectorStyles } = await import("../events/projector.js");
+  const { projector, projectorStyles } = await import("../old/events/projector.js");
   await projectorStyles();
   signal.throwIfAborted();
   setTitle(eventTitle(feed.event));

@@ -17,7 +17,7 @@ type Wanted<R extends GetRoute> =
   object extends Params<R> ? [params?: Params<R> | null] : [params: Params<R> | null];
 
 /** The outcome that `follow` last reported for this key. One for another key is never returned. */
-function useOutcome<Value>(
+export function useOutcome<Value>(
   key: string | null,
   follow: (signal: AbortSignal, report: (outcome: Outcome<Value>) => void) => void,
   round = 0,

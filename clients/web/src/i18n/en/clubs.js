@@ -20,7 +20,7 @@ export default {
   "clubs.table": "The week’s table",
   "clubs.points": "Points",
   "clubs.how":
-    "Each day, the best of N members gets N points and the last gets 1. Days and weeks go by UTC.",
+    "Each day, the best of N members gets N points and the last gets 1. Equal points go by wins. Days and weeks go by UTC.",
   "clubs.dayWon": "Won, score {score}",
   "clubs.dayLost": "Not won: {home} of 52 cards home",
   "clubs.playedToday": "Played today: {played} of {total}",
@@ -49,7 +49,8 @@ export default {
     "They lose sight of the club and its events at once, and the present link will not let them back.",
   "clubs.leave": "Leave the club",
   "clubs.leaveAsk": "{name}, leave {club}?",
-  "clubs.leaveText": "You will need its link to come back.",
+  "clubs.leaveText":
+    "You are withdrawn from its events that have not ended, and will need its link to come back.",
   "clubs.leaveLast": "You are its last member, so the club and its past weeks go for good.",
   "clubs.events": "Events",
   "clubs.noEvents": "No events yet.",
