@@ -3,11 +3,12 @@
 import { formatPoints } from "../events/course.js";
 import { linesForChat, namesInWords, tieBreakInWords } from "../events/lines.js";
 import { LinkRow } from "../events/lists.js";
-import { explain, formatDay, t } from "../i18n/language.js";
+import { formatDay, t } from "../i18n/language.js";
 import { pathOf } from "../net/api.js";
 import { identity } from "../net/identity.js";
 import type { Club, ClubDay, ClubTable } from "../protocol/index.js";
 import { usePages } from "../state/pages.js";
+import { Awaited } from "../ui/awaited.js";
 import { Button, LinkButton } from "../ui/buttons.js";
 import { classes } from "../ui/classes.js";
 import { FileLink } from "../ui/download.js";
@@ -118,9 +119,7 @@ export function ClubWeek({ club: { club, name }, week }: { club: Club; week?: st
   if (!table) {
     return (
       <section class="panel stack club-week">
-        <p class="empty" role="status">
-          {pages.error ? explain(pages.error) : "…"}
-        </p>
+        <Awaited error={pages.error} />
       </section>
     );
   }

@@ -60,10 +60,10 @@ export function useOwnGame({ event, entrants }: EventView): OwnGame {
   }, [event.entered]);
 
   async function take(request: RequestOf<"join" | "next">) {
-    const [before, stop] = [held.stop, new AbortController()];
+    const stop = new AbortController();
     const taken = await RoomFeed.from(request, stop.signal);
-    if (before.signal.aborted || taken.id === held.room) return stop.abort();
-    before.abort();
+    if (held.stop.signal.aborted || taken.id === held.room) return stop.abort();
+    held.stop.abort();
     Object.assign(held, { room: taken.id, stop });
     setGame({ room: taken, refusal: null });
   }

@@ -7,7 +7,7 @@ import { t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { socket } from "../net/socket.js";
 import type { EventInfo, RoundEntry } from "../protocol/index.js";
-import { RecordedBoards } from "../spectate/recorded-boards.js";
+import { RecordedBoards } from "../spectate/live-boards.js";
 import { useTracked } from "../state/answers.js";
 import type { EventView } from "../state/event.js";
 import { useLifetime } from "../state/lifetime.js";

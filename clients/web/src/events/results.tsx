@@ -2,11 +2,12 @@
 
 import { useState } from "preact/hooks";
 
-import { explain, t } from "../i18n/language.js";
+import { t } from "../i18n/language.js";
 import type { Placing, Standing } from "../protocol/index.js";
 import { dealAddress } from "../room/terms.js";
 import type { EventView } from "../state/event.js";
 import { usePages } from "../state/pages.js";
+import { Awaited } from "../ui/awaited.js";
 import { Button } from "../ui/buttons.js";
 import { Pager } from "../ui/pager.js";
 import { hasReplays, isOver, stageOf } from "./course.js";
@@ -45,12 +46,9 @@ function Round({ view, round, entries, onWatch }: Props & { round: number; entri
   return <RoundTable event={view.event} round={round} entries={entries} onWatch={onWatch} />;
 }
 
-const Unloaded = ({ error }: { error?: unknown }) =>
-  error ? <p class="empty">{explain(error)}</p> : null;
-
 function WholeStandings({ view }: { view: EventView }) {
   const pages = usePages("GET /events/{event}/standings", { event: view.event.event }, PAGE_SIZE);
-  if (!pages.value) return <Unloaded error={pages.error} />;
+  if (!pages.value) return <Awaited error={pages.error} />;
   return (
     <>
       <Standings view={view} entries={joined(pages.value.entries, [pages.value.you])} />
@@ -62,7 +60,7 @@ function WholeStandings({ view }: { view: EventView }) {
 function WholeRound(props: Props & { round: number }) {
   const params = { event: props.view.event.event, round: String(props.round) };
   const pages = usePages("GET /events/{event}/rounds/{round}", params, PAGE_SIZE);
-  if (!pages.value) return <Unloaded error={pages.error} />;
+  if (!pages.value) return <Awaited error={pages.error} />;
   return (
     <>
       <Round {...props} entries={joined(pages.value.entries, [pages.value.you])} />

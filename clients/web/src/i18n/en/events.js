@@ -122,6 +122,7 @@ export default {
   "event.showAll": "Show everyone",
   "event.watch": "Watch {name}",
   "event.stopWatching": "Stop watching",
+  "event.hiddenDaily": "The cards show once you have played the day’s deal.",
   "event.peek": "See this round’s cards?",
   "event.peek.text": "Whoever has seen them cannot play this round.",
   "event.peek.yes": "Show the cards",

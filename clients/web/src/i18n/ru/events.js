@@ -125,6 +125,7 @@ export default {
   "event.showAll": "Показать всех",
   "event.watch": "Смотреть игру: {name}",
   "event.stopWatching": "Больше не смотреть",
+  "event.hiddenDaily": "Карты видны после вашей попытки на раскладе дня.",
   "event.peek": "Посмотреть карты этого раунда?",
   "event.peek.text": "Тот, кто их видел, не сможет сыграть этот раунд.",
   "event.peek.yes": "Показать карты",
