@@ -199,7 +199,7 @@ def _commits_in(data: bytes, tunnel: Tunnel) -> Iterator[Commit]:
     for call in calls if not reader.has_data() else ():
         if call[0] == b"EVALSHA" and int(call[2]) >= 8 and call[10].endswith(b"}:none"):
             arguments = call[3 + int(call[2]) :]
-            yield Commit(call[3], int(arguments[0]), int(arguments[5]), tunnel)
+            yield Commit(call[3], int(arguments[0]), int(arguments[7]), tunnel)
 
 
 def _encoded(reply: object) -> bytes:

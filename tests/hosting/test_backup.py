@@ -211,12 +211,12 @@ def test_a_backup_leaves_out_leases_limits_codes_and_the_keys_of_others(new_redi
     transient += [
         keys.allowance("hints", "127.0.0.1", "salt"),
         keys.SALT,
-        keys.MARKS,
         keys.transfer("CODE"),
     ]
     with client_of(source.url) as client:
         client.hset(keys.META, mapping={"format": 1, "partitions": 4})
         client.mset(dict.fromkeys([*transient, partition.state, "theirs"], 1))
+        client.hset(keys.MARKS, 0, 0)
     output_of("backup", file, redis=source.url)
     with client_of(target.url) as client:
         client.set("another", 1)

@@ -13,7 +13,7 @@ from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.redis.replicas import Replicas, replicas_in_sync
+from cellrace_store.redis.replicas import SETTLING_SECONDS, Replicas, replicas_in_sync
 from cellrace_store.store import Store
 from loadtests.faults.proxy import Proxy
 from loadtests.support.cluster import ask
@@ -206,9 +206,23 @@ def test_each_primary_of_a_cluster_keeps_its_own_number_through_a_failover():
     replicas = Replicas(nodes, None)
     for slot, count in [(0, 2), (8192, 1), (8192, 0)]:
         replicas.note(slot, count)
+        replicas.settle()
     assert [replicas.awaited(node) for node in ("a", "b", "promoted")] == [2, 1, 2]
     nodes.first_slots = {"a": 0, "promoted": 8192}
     assert replicas.awaited("promoted") == 1
+
+
+@pytest.mark.parametrize(("seconds", "afterwards"), [(SETTLING_SECONDS, 1), (0, 2)])
+def test_an_extra_replica_is_waited_for_and_remembered_only_once_it_has_stayed(
+    monkeypatch, seconds, afterwards
+):
+    monkeypatch.setattr("cellrace_store.redis.replicas.SETTLING_SECONDS", seconds)
+    replicas, awaited = Replicas(SimpleNamespace(first_slots={None: 0}), None), []
+    for count in (0, 1, 2, 0):
+        replicas.note(0, count)
+        replicas.settle()
+        awaited.append(replicas.awaited(None))
+    assert awaited == [0, 1, 2, afterwards]
 
 
 def test_the_private_redis_takes_no_replicas(tmp_path):

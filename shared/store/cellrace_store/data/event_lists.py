@@ -4,6 +4,7 @@ from cellrace_protocol.limits import EVENT_DAYS
 from cellrace_store import keys
 from cellrace_store.clock import DAY
 from cellrace_store.partition.sender import deliver
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call
 from cellrace_store.schema.event_commands import Quit
@@ -32,8 +33,8 @@ class EventLists:
         if at is None:
             await self._connection.call("ZREM", own.events, event)
         else:
-            await self._connection.run(
-                "note_entry", [own.account, own.events], event, at, OF_A_PLAYER
+            await lua.note_entry(
+                self._connection, own.account, own.events, event=event, at=at, bound=OF_A_PLAYER
             )
 
     async def forget(self, player: str) -> None:

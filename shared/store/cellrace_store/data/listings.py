@@ -6,14 +6,13 @@ from msgspec.structs import replace
 from cellrace_protocol.limits import LIVE_MS
 from cellrace_protocol.shapes import Player
 from cellrace_store import keys
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.snapshots import Snapshot
 
 OPEN_ROOMS = 2000
 ENDED_ROOMS = 12
 
-# For each listed room that is live, when one of its players was last connected.
-_PRESENT = "cr:{listed}:present"
 _decode = msgspec.msgpack.Decoder(Snapshot).decode
 
 
@@ -26,19 +25,21 @@ class Listings:
         name = "" if ended is None else "ended" if ended else "open"
         touched = [keys.LISTED_OPEN, keys.LISTED_ENDED, keys.LISTED_SNAPSHOTS]
         bound = ENDED_ROOMS if ended else OPEN_ROOMS
-        await self._connection.run("list_room", touched, room, at, name, bound)
+        await lua.list_room(self._connection, touched, room=room, at=at, name=name, bound=bound)
 
     async def show(self, rooms: list[Snapshot]) -> None:
         flat = [part for room in rooms for part in (room.room, _without_names(room))]
-        await self._connection.run("show_listed", [keys.LISTED_OPEN, keys.LISTED_SNAPSHOTS], *flat)
+        touched = (keys.LISTED_OPEN, keys.LISTED_SNAPSHOTS)
+        await lua.show_listed(self._connection, *touched, rooms_and_snapshots=flat)
 
     async def note_present(self, rooms: list[str], now: int) -> None:
+        """Note that a player of each of these rooms is connected."""
         scored = [part for room in rooms for part in (str(now), room)]
         await self._connection.unconfirmed.many(
             [
-                ("ZADD", _PRESENT, *scored),
-                ("ZREMRANGEBYSCORE", _PRESENT, 0, now - LIVE_MS),
-                ("PEXPIRE", _PRESENT, LIVE_MS),
+                ("ZADD", keys.LISTED_PRESENT, *scored),
+                ("ZREMRANGEBYSCORE", keys.LISTED_PRESENT, 0, now - LIVE_MS),
+                ("PEXPIRE", keys.LISTED_PRESENT, LIVE_MS),
             ]
         )
 
@@ -46,7 +47,7 @@ class Listings:
         """Leave out the races that are decided, and the rooms whose players have all gone."""
         rooms = [room for room in rooms if not room.is_decided and not room.is_deserted]
         ids = [room.room for room in rooms]
-        seen = await self._connection.call("ZMSCORE", _PRESENT, *ids) if ids else []
+        seen = await self._connection.call("ZMSCORE", keys.LISTED_PRESENT, *ids) if ids else []
         return [
             room
             for room, at in zip(rooms, seen, strict=True)

@@ -20,13 +20,14 @@ async def read(connection: Connection) -> None:
     connection.time.follow(1000 * int(seconds) + int(microseconds) // 1000, asked_at)
     connection.time.reach(int(marks.pop(TIME, 0)))
     for slot, count in marks.items():
-        connection.replicas.note(int(slot), int(count))
+        connection.replicas.remember(int(slot), int(count))
 
 
 def write(connection: Connection) -> None:
     """Nothing waits for this write, and the next one makes up for its failure."""
     marks: list[Argument] = [TIME, connection.time.now()]
     if connection.replicas.given is None:
+        connection.replicas.settle()
         marks += (number for pair in connection.replicas.most.items() for number in pair)
     lua.raise_marks(connection.unconfirmed, keys.MARKS, fields_and_values=marks)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,9 @@ WAIT_MS = 1000
 # A node with one slot has about one key in 16,384.
 KEYS_TRIED = 100_000
 SILENT_REPLICA_SECONDS = 1
+# While a node is being replaced, a primary has one replica more. Were that number remembered, play
+# would stop when the old node leaves.
+SETTLING_SECONDS = 600
 
 
 def replicas_in_sync(info: str) -> int:
@@ -29,8 +33,9 @@ class Replicas:
 
     def __init__(self, nodes: Nodes, given: int | None) -> None:
         self.given = given
-        # By a primary's first slot.
+        # By a primary's first slot: the remembered count; the present one, and when that began.
         self.most: dict[int, int] = {}
+        self._present: dict[int, tuple[int, float]] = {}
         self._nodes = nodes
 
     def awaited(self, node: Node) -> int:
@@ -38,11 +43,23 @@ class Replicas:
 
     def most_of(self, node: Node) -> int:
         """A primary that has not been counted yet is taken to have as many as any other."""
-        count = self.most.get(self._nodes.first_slots.get(node, -1))
-        return max(self.most.values(), default=0) if count is None else count
+        slot = self._nodes.first_slots.get(node, -1)
+        if slot in self._present:
+            return max(self._present[slot][0], self.most.get(slot, 0))
+        return max([0, *self.most.values(), *(count for count, _ in self._present.values())])
+
+    def remember(self, slot: int, count: int) -> None:
+        self.most[slot] = max(count, self.most.get(slot, 0))
+
+    def settle(self) -> None:
+        """Remember a primary's first replicas at once, and a higher count when it has lasted."""
+        for slot, (count, since) in self._present.items():
+            if not self.most.get(slot) or time.monotonic() - since >= SETTLING_SECONDS:
+                self.remember(slot, count)
 
     def note(self, slot: int, count: int) -> None:
-        self.most[slot] = max(count, self.most.get(slot, 0))
+        if slot not in self._present or self._present[slot][0] != count:
+            self._present[slot] = (count, time.monotonic())
 
     def note_info(self, slot: int, reply: asyncio.Future[bytes]) -> None:
         if not reply.cancelled() and not reply.exception():
