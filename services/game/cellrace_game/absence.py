@@ -79,7 +79,8 @@ class Attendance:
 
     def after_outage(self, ends_at: int) -> int:
         """The end of a wait, put off if it fell when no worker could hear a player return."""
-        return ends_at if ends_at > self._loaded_at else self._loaded_at + GRACE_MS
+        is_on_time = ends_at > self._loaded_at - BLINK_MS
+        return ends_at if is_on_time else self._loaded_at + GRACE_MS
 
     def _mark(self, player: str, is_waited_for: bool) -> tuple[int, int]:
         if mark := self._marks.get(player):

@@ -1,0 +1,41 @@
+"""The simulations find nothing wrong with the rules, and do find faults that are put into them."""
+
+import pytest
+
+from cellrace_game.absence import Attendance
+from cellrace_game.event import entrants
+from cellrace_game.partition import cache
+from cellrace_game.room import event_games, lobby
+from cellrace_gateway.access import visibility
+from tests.simulation.events import Events
+from tests.simulation.races import Races
+from tests.simulation.running import SIMULATIONS, simulate
+from tests.simulation.site import Violation
+
+
+@pytest.mark.parametrize("simulation", SIMULATIONS)
+def test_every_promise_holds_whatever_people_and_the_machinery_do(simulation):
+    simulate(simulation, runs=80, seed=1)
+
+
+def shifting_the_end(ms):
+    return lambda real: lambda *given: (ends_at := real(*given)) and ends_at + ms
+
+
+# The simulation, what is replaced, how, and the kind of violation that must follow.
+FAULTS = [
+    (Races, Attendance, "wait_ends_at", shifting_the_end(1000), "is too long"),
+    (Events, Attendance, "wait_ends_at", shifting_the_end(-30_000), "decided too soon"),
+    (Races, lobby, "_role_due_at", lambda _: lambda room: None, "a lobby has no way on"),
+    (Races, cache, "decode_log", lambda real: lambda log: real(log, False), "differs|lost|dropped"),
+    (Events, entrants, "drop", lambda _: lambda *given, **named: None, "a removed member stays"),
+    (Events, event_games, "end_round", lambda real: lambda *given: real(*given[:3]), "dropped"),
+    (Races, visibility, "_is_progress_only", lambda _: lambda *given: False, "board is shown"),
+]
+
+
+@pytest.mark.parametrize(("simulation", "owner", "name", "replace", "kind"), FAULTS)
+def test_a_fault_is_found(monkeypatch, simulation, owner, name, replace, kind):
+    monkeypatch.setattr(owner, name, replace(getattr(owner, name)))
+    with pytest.raises(Violation, match=kind):
+        simulate(simulation, runs=1000, seed=1, shrinks=False)
