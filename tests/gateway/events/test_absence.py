@@ -55,7 +55,9 @@ async def test_a_lobby_is_listed_only_while_someone_is_in_it(venue):
 async def test_a_phone_that_wins_offline_keeps_its_win_and_changes_no_points(venue):
     ann, phone = await venue.connect(), await venue.connect("Phone")
     event = await venue.event(ann, [ann, phone], deals=[1])
-    assert [e["event"] for e in (await venue.json("GET /api/me/entries", phone))["events"]] == [event]
+    entries = await venue.until("GET /api/me/entries", lambda found: found["events"], phone)
+    assert [each["event"] for each in entries["events"]] == [event]
+    await venue.json(f"POST /api/events/{event}/start", ann)
     own, cut_off = await venue.deal(event, ann, phone)
     line, standings = winning_line(1), f"GET /api/events/{event}/standings"
     await phone.play(cut_off["room"], line[:1])
