@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from cellrace.main import main
-from cellrace_store.store import Store
 from loadtests.support.processes import PostgresServer, RedisServer
+from tests.support.services import open_store
 from tests.support.stack import serve
 
 TESTS = Path(__file__).parent
@@ -65,7 +65,7 @@ def postgres(tmp_path_factory):
 
 @pytest.fixture
 async def store(redis_url):
-    opened = await Store.open(redis_url)
+    opened = await open_store(redis_url)
     await opened.prepare()
     yield opened
     await opened.close()

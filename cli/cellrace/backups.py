@@ -15,12 +15,11 @@ from rich.console import Console
 
 from cellrace.errors import UsageError
 from cellrace.location import LOCATION, Location, run_briefly
-from cellrace.settings import COMMON, Common, check_range
+from cellrace.settings import check_range
 from cellrace_store.backup import restore as restoring
 from cellrace_store.backup.file import Reader
 from cellrace_store.backup.save import Progress, Saved, note_backup, save
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
-from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.redis.address import without_secrets
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.rights import check_denial
@@ -67,20 +66,15 @@ def backup(file: Path, /, *, keep: int | None = None, location: Location = LOCAT
     return 0
 
 
-def restore(
-    file: Path, /, *, game_days: float = COMMON.game_days, location: Location = LOCATION
-) -> int:
+def restore(file: Path, /, *, location: Location = LOCATION) -> int:
     """Fill an empty store from a backup. Start the services afterwards.
 
     Parameters
     ----------
     file
         A file that `cellrace backup` wrote.
-    game_days
-        How long an unranked game is kept, where history goes from an archive into Redis.
     """
-    common = Common(game_days=game_days)
-    common.check()
+    archive = location.archive_url
     with ExitStack() as stack:
         try:
             stream: BinaryIO = stack.enter_context(file.open("rb"))
@@ -93,14 +87,14 @@ def restore(
             raise UsageError(f"cannot read {file}: {error.strerror}") from None
         except StoreUnusable as error:
             raise UsageError(str(error)) from None
-        restored = run_briefly(_restore(saved, location, common.lifetimes))
+        restored = run_briefly(_restore(saved, location, archive))
     moment = datetime.fromtimestamp(saved.end.taken_at / 1000, UTC)
-    rows = f" and {restored.rows:,} rows" if restored.rows and location.archive_url else ""
+    rows = f" and {restored.rows:,} rows" if restored.rows else ""
     print(f"Restored {restored.keys:,} keys{rows} as of {moment:%Y-%m-%d %H:%M:%S} UTC")
     return 0
 
 
-async def _restore(saved: Reader, location: Location, lifetimes: Lifetimes) -> restoring.Restored:
+async def _restore(saved: Reader, location: Location, archive: str) -> restoring.Restored:
     async with location.url(may_be_new=True) as url:
         try:
             connection = await Connection.open(url, location.replicas)
@@ -109,9 +103,7 @@ async def _restore(saved: Reader, location: Location, lifetimes: Lifetimes) -> r
             raise UsageError(f"cannot reach Redis at {without_secrets(url)}: {error}") from None
         try:
             with _progress_bars() as progress:
-                return await restoring.restore(
-                    connection, location.archive_url, saved, lifetimes, progress
-                )
+                return await restoring.restore(connection, archive, saved, progress)
         except StoreUnavailable as error:
             raise UsageError(f"the restore did not finish, so run it again: {error}") from None
         finally:

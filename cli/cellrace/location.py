@@ -13,13 +13,13 @@ from cyclopts import Parameter
 from cellrace.errors import StoreAway, UsageError
 from cellrace.private_redis import PrivateRedis, default_folder
 from cellrace.running import open_store
-from cellrace.settings import Common
+from cellrace.settings import Common, required_archive
 from cellrace.upgrading import in_the_way
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
+from cellrace_store.migrations.upgrade import upgrade
 from cellrace_store.redis.address import without_secrets
 from cellrace_store.redis.rights import check_denial
 from cellrace_store.store import Store
-from cellrace_store.upgrade import upgrade
 
 Outcome = TypeVar("Outcome")
 
@@ -35,7 +35,7 @@ class Location:
     data
         The folder of a private Redis, running or not. By default, cellrace in your data folder.
     archive
-        The URL of the store's PostgreSQL or SQLite. A private Redis has its own.
+        The URL of the store's PostgreSQL or SQLite. --redis needs one.
     replicas
         How many replicas must have a change. By default, the most that its primary has had.
     """
@@ -59,9 +59,9 @@ class Location:
         return None if is_url else PrivateRedis(self.data or default_folder())
 
     @property
-    def archive_url(self) -> str | None:
+    def archive_url(self) -> str:
         private = self.private
-        return self.archive or (private.archive_url if private else None)
+        return required_archive(self.archive or (private.archive_url if private else None))
 
     def disk_fault(self) -> str:
         private = self.private

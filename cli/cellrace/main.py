@@ -26,6 +26,7 @@ COMMANDS = {
     "backup": "cellrace.backups:backup",
     "restore": "cellrace.backups:restore",
     "repair": "cellrace.repair:repair",
+    "new-archive": "cellrace.new_archive:new_archive",
     "admin": "cellrace.admin:admin",
 }
 

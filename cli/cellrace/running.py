@@ -15,7 +15,7 @@ from typing import Any
 import uvloop
 
 from cellrace.errors import StoreAway, UsageError
-from cellrace.settings import COMMON, Common, Front
+from cellrace.settings import Common, Front, required_archive
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.redis.address import without_secrets
 from cellrace_store.redis.rights import check_denial
@@ -53,13 +53,17 @@ def run_until_stopped(work: Coroutine[Any, Any, None], parent: int | None = None
     raise UsageError(str(cause))
 
 
-async def open_store(url: str, common: Common = COMMON) -> Store:
+async def open_store(url: str, common: Common) -> Store:
     """Connect, with a short wait for a Redis that is starting and a long one while it loads."""
     began = time.monotonic()
     while True:
         try:
             return await Store.open(
-                url, common.clock, common.lifetimes, common.archive or None, common.replicas
+                url,
+                required_archive(common.archive),
+                common.clock,
+                common.lifetimes,
+                common.replicas,
             )
         except StoreUnavailable as error:
             check_denial(error)

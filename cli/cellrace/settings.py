@@ -21,6 +21,15 @@ def check_range(flag: str, value: float, least: float, most: float) -> None:
         raise UsageError(f"--{flag} must be from {least:g} to {most:g}, not {value:g}")
 
 
+def required_archive(url: str | None) -> str:
+    if not url:
+        raise UsageError(
+            "with --redis, add --archive postgresql://USER:PASSWORD@HOST/DATABASE, "
+            "or on one machine --archive sqlite:////a/lasting/folder/archive.sqlite"
+        )
+    return url
+
+
 def minutes_of(heats: str) -> tuple[int, ...]:
     """The times of `--heats` as minutes of the UTC day, in order."""
     words = heats.replace(",", " ").lower().split()
@@ -42,7 +51,7 @@ class Common:
     Parameters
     ----------
     archive
-        The URL of the PostgreSQL or SQLite that history moves to. A private Redis has its own.
+        The URL of the PostgreSQL or SQLite that keeps history. --redis needs one.
     partitions
         Command streams to spread rooms over. A new store has 4, and the count only grows.
     replicas
@@ -71,7 +80,7 @@ class Common:
     clock_offset: Annotated[float, Parameter(show=False)] = 0
     # Seconds from everyone being ready to the deal, which tests shorten.
     countdown: Annotated[float, Parameter(show=False)] = 3
-    # Seconds for which what has ended stays in Redis although there is an archive.
+    # Seconds for which what has ended stays in Redis after it is archived.
     archive_linger: Annotated[float, Parameter(show=False)] = Lifetimes.linger / 1000
     # The supervisor's process id: a service ends when that is no longer its parent.
     parent: Annotated[int | None, Parameter(show=False)] = None

@@ -84,16 +84,14 @@ def _lines(found: Overview) -> Iterator[str]:
 
 
 def _history(history: HistoryProgress) -> Iterator[str]:
-    if history.archive is None:
-        return
     yield history.archive
     if history.games is not None:
         yield f"games stored: {history.games:,}"
-    yield f"logs and lists on their way: {history.waiting:,}"
+    yield f"logs and rated races on their way: {history.waiting:,}"
     if history.moving_old and not history.old_total:
         yield "the daily service has yet to look for old history"
     elif history.moving_old:
-        yield f"old history is moving: {history.old_done:,} of about {history.old_total:,} keys"
+        yield f"old history is moving: {history.old_done:,} of about {history.old_total:,} steps"
 
 
 def _table(partitions: list[PartitionState]) -> Iterator[str]:

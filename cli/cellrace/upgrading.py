@@ -9,8 +9,8 @@ from typing import Any
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.format import FORMAT
+from cellrace_store.migrations.upgrade import upgrade
 from cellrace_store.store import Store
-from cellrace_store.upgrade import upgrade
 
 POLL_SECONDS = 0.25
 

@@ -36,6 +36,7 @@ BENCHMARKS = (
     events.event,
     memory.memory,
     history.history,
+    history.past_events,
     history.long_room,
     spread.spread,
 )

@@ -36,9 +36,8 @@ def _result(number: int) -> list[Call]:
     ]
 
 
-async def _fill_redis(connection: Connection, games: int, results: int) -> None:
-    logs = (("SET", keys.log(f"0-{n:012}"), os.urandom(LOG_BYTES)) for n in range(games))
-    calls = itertools.chain(logs, itertools.chain.from_iterable(map(_result, range(results))))
+async def _fill_redis(connection: Connection, results: int) -> None:
+    calls = itertools.chain.from_iterable(map(_result, range(results)))
     while step := list(itertools.islice(calls, 5000)):
         await connection.many(step)
 
@@ -55,8 +54,11 @@ def _fill_archive(file: Path, games: int) -> None:
         )
         player = f"printf('%012d', used_at % {PLAYERS})"
         database.execute(
-            "INSERT INTO games (room, player, ended_at, summary) "
-            f"SELECT id, {player}, used_at, randomblob(70) FROM logs"
+            "INSERT INTO games (room, player, ended_at, started_at, deal, time, score, rivals, "
+            "purpose, mode, variant, status, seat, ranked, counts, contends, home, moves, undos, "
+            f"hints) SELECT id, {player}, used_at, used_at, abs(random() % 1000000), "
+            "abs(random() % 600000), 1000 + used_at % 200, x'90', "
+            "'solo', 'solo', 'freecell', 'won', 0, 0, 1, 1, 52, 80, 0, 0 FROM logs"
         )
         database.execute(
             "INSERT INTO attempts (player, day, room, state, position, score, standing) "
@@ -90,9 +92,9 @@ def _timed(*arguments: str) -> None:
     print(f"{arguments[0]}: {seconds:.1f} s, at most {peak:.0f} MiB", flush=True)
 
 
-async def measure(folder: Path, games: int, results: int, has_archive: bool) -> None:
+async def measure(folder: Path, games: int, results: int) -> None:
     file, log, port = str(folder / "backup"), folder / "game.log", free_port()
-    archive, new_archive = (sqlite_url(folder / name) if has_archive else "" for name in "ab")
+    archive, new_archive = (sqlite_url(folder / name) for name in "ab")
     with ExitStack() as stack:
         redis = stack.enter_context(RedisServer(folder / "redis"))
         for name in ("game", "gateway"):
@@ -101,11 +103,10 @@ async def measure(folder: Path, games: int, results: int, has_archive: bool) -> 
             stack.enter_context(running)
         url = running.announced_url("Serving ")
         connection = await Connection.open(redis.url)
-        await _fill_redis(connection, 0 if has_archive else games, results)
-        if has_archive:
-            # In a process of its own, since a child's peak of memory starts at its parent's.
-            with ProcessPoolExecutor(1) as pool:
-                pool.submit(_fill_archive, folder / "a", games).result()
+        await _fill_redis(connection, results)
+        # In a process of its own, since a child's peak of memory starts at its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(_fill_archive, folder / "a", games).result()
         async with Client(url) as client, asyncio.TaskGroup() as tasks:
             waits: list[float] = []
             rooms = [await client.create(deal=1) for _ in range(20)]
@@ -128,7 +129,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--results", type=int, default=150_000)
-    parser.add_argument("--no-archive", action="store_true", help="keep the games in Redis")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(measure(Path(scratch), given.games, given.results, not given.no_archive))
+        asyncio.run(measure(Path(scratch), given.games, given.results))

@@ -26,7 +26,7 @@ from cellrace_store.data.boards import TIES, Standing, merit
 from cellrace_store.redis.link import Call
 from cellrace_store.store import Store
 from loadtests.support.lines import winning_line
-from loadtests.support.processes import RedisServer, free_port, service
+from loadtests.support.processes import RedisServer, archive_of, free_port, service
 
 DEAL = 617
 LATER_REQUESTS = 50
@@ -86,7 +86,7 @@ async def _ask(store: Store, day: str, count: int) -> tuple[float, float, int]:
 async def measure(few: int, many: int, trials: int) -> bool:
     days = {"2001-01-01": few, "2001-01-02": many}
     with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder)) as redis:
-        store = await Store.open(redis.url)
+        store = await Store.open(redis.url, archive_of(redis.url))
         await store.prepare()
         log, tally = await _won_game(store, redis.url, Path(folder))
         for day, count in days.items():

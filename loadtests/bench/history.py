@@ -18,7 +18,7 @@ from cellrace_client import Client
 from cellrace_protocol.limits import COMMANDS_IN_GAME, MAX_SEATS
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure, median_of
-from loadtests.bench.past import Past, fill
+from loadtests.bench.past import DEALS, Past, fill, fill_events
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.sockets import fetch
 from loadtests.support.lines import endless_line
@@ -37,6 +37,8 @@ TARGETS = {
     "start-up": ("s", 1.5),
     "a replay": ("ms", 1.5),
     "a page of past games": ("ms", 1.5),
+    "a deal's records": ("ms", 1.5),
+    "the record against a rival": ("ms", 1.5),
     "a page of a closed day": ("ms", 1.5),
     "the last page of a closed day": ("ms", 1.5),
 }
@@ -77,6 +79,30 @@ async def history(
     return figures
 
 
+async def past_events(*, events: int = 10, rounds: int = 24, entrants: int = 2000) -> list[Figure]:
+    """A player's first request for their events, after they were in that many large ones."""
+    with cellrace(archive_linger=1) as stack:
+        token = await fill_events(stack, events, rounds, entrants)
+        await asyncio.to_thread(stack.wait_until_quiet)
+        headers, times = {"Authorization": f"Bearer {token}"}, []
+        async with httpx.AsyncClient(base_url=stack.url, headers=headers, trust_env=False) as http:
+            (await http.get("/api/me")).raise_for_status()
+            before = stack.resident_bytes("gateway")
+            for _ in range(20):
+                began = perf_counter()
+                answer = await http.get("/api/me/events")
+                times.append(1000 * (perf_counter() - began))
+                if [each["entrants"] for each in answer.json()["events"]] != [entrants] * events:
+                    raise RuntimeError(f"the events are wrong: {answer.text}")
+        return [
+            Figure("the first request", times[0], "ms", 100),
+            median_of("later requests", times[1:], "ms"),
+            Figure(
+                "growth of the gateway", (stack.resident_bytes("gateway") - before) / MIB, "MiB"
+            ),
+        ]
+
+
 async def _settle(samples: Sequence[Sample]) -> None:
     await asyncio.gather(*(asyncio.to_thread(each.stack.wait_until_quiet) for each in samples))
 
@@ -115,7 +141,9 @@ async def _read(samples: Sequence[Sample]) -> None:
     async with httpx.AsyncClient(trust_env=False) as http:
         for _ in range(REQUESTS):
             for index, sample in enumerate(samples):
-                headers = {"Authorization": f"Bearer {random.choice(sample.past.regulars).token}"}
+                headers = {
+                    "Authorization": f"Bearer {random.choice(sample.past.regulars[1:]).token}"
+                }
                 for name, (path, listed) in _paths(sample, random).items():
                     began = perf_counter()
                     answer = await http.get(sample.stack.url + path, headers=headers)
@@ -136,6 +164,8 @@ def _paths(sample: Sample, random: Random) -> dict[str, tuple[str, str]]:
     return {
         "a replay": (f"/api/rooms/{random.choice(past.rooms)}", "seats"),
         "a page of past games": (f"/api/me/games?{page}", "games"),
+        "a deal's records": (f"/api/deals/{random.randint(1, DEALS)}/records", "time"),
+        "the record against a rival": (f"/api/players/{past.regulars[0].id}/against", "dailies"),
         "a page of a closed day": (f"{board}{random.randrange(results - 50)}", "entries"),
         "the last page of a closed day": (f"{board}{results - 50}", "entries"),
     }

@@ -9,33 +9,38 @@ from random import Random
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from cellrace_archive import database
-from cellrace_archive.rows import AttemptRow, GameRow, LogRow
+from cellrace_archive.queries.totals import Totals
+from cellrace_archive.rows import AttemptRow, GameRow, LogRow, MeetingRow
+from cellrace_archive.transaction import Transaction
 from cellrace_client import Client
-from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Identity
+from cellrace_protocol.shapes import Tally
 from cellrace_store import keys
 from cellrace_store.clock import DAY, day_of, day_start
 from cellrace_store.data.boards import TIES, Standing, merit
-from cellrace_store.data.days import ARCHIVED, state_key
-from cellrace_store.data.summaries import encode_summary
-from cellrace_store.data.totals import Totals
+from cellrace_store.data.days import ARCHIVED
+from cellrace_store.data.event_lists import EventLists
+from cellrace_store.data.summaries import summary_of
+from cellrace_store.schema import event_log
 from cellrace_store.store import Store
 from loadtests.bench import traffic
 from loadtests.support.lines import winning_line
 from loadtests.support.stack import Stack
 
 REGULARS_SHARE = 20
+# The solo games are spread over the deals up to this number.
+DEALS = 100
+FIRST_DAILY_DEAL = 1000
 ROWS_A_WRITE = 20_000
 
 
 @dataclass(frozen=True)
 class Original:
     player: str
-    game: GameSummary
+    game: GameRow
     log: bytes
 
 
@@ -67,8 +72,43 @@ async def fill(stack: Stack, games: int, players: int) -> Past:
         await traffic.for_each(range(players), create)
         copier = _Copier(past, daily, solo, games - len(days) * players, today - DAY)
         await asyncio.to_thread(copier.write, stack.archive_url)
-        await _fill_redis(store, past, copier.totals, today)
+        await _fill_redis(store, past)
         return past
+    finally:
+        await store.close()
+
+
+async def fill_events(stack: Stack, events: int, rounds: int, entrants: int) -> str:
+    """Have the archiver take that many ended events. Return the token of one who was in all."""
+    store, chance = await Store.open(stack.redis_url, stack.archive_url), Random("events")
+    try:
+        own, now = await store.players.create("Regular"), store.clock.now()
+        players = [own.id, *(keys.random_id() for _ in range(entrants - 1))]
+        for _ in range(events):
+            terms = event_log.Terms("Large", "live", "chosen", list(range(1, rounds + 1)))
+            entries: list[event_log.Entry] = [
+                event_log.Founded(now, own.id, terms),
+                event_log.Began(now),
+            ]
+            entries += (event_log.Entered(player, False) for player in players)
+            for number in range(1, rounds + 1):
+                entries += (event_log.Planned(number, now), event_log.Started())
+                for player in players:
+                    won = Tally("won", 52, 80, 0, 0, chance.randrange(1000, 1200), 100)
+                    entries.append(event_log.Dealt(player, number, keys.new_room_id(0), now))
+                    entries.append(
+                        event_log.Finished(player, number, won, chance.randrange(600_000))
+                    )
+            event, stored = (
+                keys.new_event_id(0),
+                event_log.encode_entries([*entries, event_log.Closed(now), event_log.Ended(now)]),
+            )
+            await store.connection.call("SET", keys.log(event), stored)
+            await store.connection.call("HSET", keys.PartitionKeys(0).unarchived, event, 0)
+            await EventLists(store.connection).note_entry(event, own.id, now)
+            while await store.logs.live(event):
+                await asyncio.sleep(0.5)
+        return own.token
     finally:
         await store.close()
 
@@ -83,7 +123,7 @@ async def _play_originals(stack: Stack, store: Store) -> list[Original]:
             assert client.player
             for command in winning_line(room.state.deal):
                 await room.play(command)
-            while not (ended := (await store.games.ended(client.player.id))[1]):
+            while not (ended := await _games_of(store, client.player.id)):
                 await asyncio.sleep(0.05)
             log = await store.logs.get(room.id)
             assert log
@@ -91,18 +131,15 @@ async def _play_originals(stack: Stack, store: Store) -> list[Original]:
     return originals
 
 
-async def _fill_redis(store: Store, past: Past, totals: dict[str, Totals], now: int) -> None:
-    async def keep(player: str) -> None:
-        own, played = keys.player(player), totals[player].kinds[0].played
-        fields = ("played", played, "won", played, "archived_to", now)
-        await store.connection.call("HSET", own.account, *fields)
-        await store.connection.call("SET", own.totals, msgspec.msgpack.encode(totals[player]))
-        await store.players.keep(player)
+async def _games_of(store: Store, player: str) -> list[GameRow]:
+    return (await store.archive.read(lambda sql: sql.games.page(player, 0, 1)))[1]
 
-    await traffic.for_each(totals, keep)
-    for number, day in enumerate(past.days, 1000):
+
+async def _fill_redis(store: Store, past: Past) -> None:
+    await traffic.for_each([player.id for player in past.players], store.players.keep)
+    for number, day in enumerate(past.days, FIRST_DAILY_DEAL):
         state = ("stage", ARCHIVED)
-        await store.connection.call("HSET", state_key(day), *state)
+        await store.connection.call("HSET", keys.day(day).state, *state)
         await store.deals.set_day(day, number)
 
 
@@ -127,13 +164,15 @@ class _Copier:
                 ):
                     _insert(connection, table, [row for row in rows if row])
             _insert(connection, "days", [(day, len(self._past.players)) for day in self._past.days])
+            _insert(connection, "race_meetings", list(self._meetings()))
+            Transaction(connection).totals.put(self.totals, self._until)
             connection.commit()
         with closing(engine.raw_connection()) as raw:
             raw.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
         engine.dispose()
 
     def _copies(self) -> Iterator[tuple[LogRow, GameRow, AttemptRow | None]]:
-        past, tally = self._past, self._daily.game.tally
+        past, tally = self._past, summary_of(self._daily.game).tally
         assert tally is not None
         for day in past.days:
             for position, player in enumerate(self._random.sample(past.players, len(past.players))):
@@ -146,6 +185,13 @@ class _Copier:
             ended_at = self._until - 1000 * (self._solos - number)
             yield *self._copy(self._solo, regulars[number % len(regulars)].id, ended_at, None), None
 
+    def _meetings(self) -> Iterator[MeetingRow]:
+        """As many races as a tenth of the solo games, each between a regular and the first one."""
+        first, *others = (player.id for player in self._past.regulars)
+        for number in range(self._solos // 10 if others else 0):
+            player, rival = sorted((first, others[number % len(others)]))
+            yield MeetingRow(player, rival, f"0-{number:012}", number % 3 - 1)
+
     def _copy(
         self, original: Original, player: str, ended_at: int, day: str | None
     ) -> tuple[LogRow, GameRow]:
@@ -154,13 +200,19 @@ class _Copier:
         log = original.log.replace(original.player.encode(), player.encode())
         if day and original.game.day:
             log = log.replace(original.game.day.encode(), day.encode())
-        game = replace(original.game, room=room, day=day, started_at=ended_at, ended_at=ended_at)
+        game = original.game._replace(
+            room=room,
+            player=player,
+            day=day,
+            started_at=ended_at,
+            ended_at=ended_at,
+            deal=FIRST_DAILY_DEAL + self._past.days.index(day)
+            if day
+            else self._random.randint(1, DEALS),
+        )
         self.totals[player].add(game)
         self._past.rooms.append(room)
-        return (
-            LogRow(room, 1, day is not None, ended_at, log),
-            GameRow(player, ended_at, room, encode_summary(game)),
-        )
+        return LogRow(room, 1, day is not None, ended_at, log), game
 
 
 def _insert(connection: Connection, table: str, rows: list[Any]) -> None:

@@ -14,7 +14,7 @@ from time import perf_counter
 
 import uvloop
 
-from cellrace_store.history.sweep import count_waiting
+from cellrace_store.history.progress import count_waiting
 from cellrace_store.store import Store
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure
@@ -80,7 +80,7 @@ async def soak(*, players: int = 20_000, seconds: float = 600) -> list[Figure]:
         Figure("moves, all answered rightly", len(window.latencies)),
         Figure("moves a second", window.rate),
         Figure("races ended", sum(share.races_ended for share in shares)),
-        Figure("logs and lists due for the archive, at the end", waiting, most=players / 20),
+        Figure("logs and rated races due for the archive, at the end", waiting, most=players / 20),
         Figure("median", window.milliseconds(0.5), "ms"),
         Figure("p99", window.milliseconds(0.99), "ms", 50),
         Figure("slowest", window.milliseconds(1), "ms"),

@@ -13,6 +13,7 @@ from loadtests.bench.memory import play_out, samples_of
 from loadtests.bench.player import PATIENCE_SECONDS, Ledger, Player
 from loadtests.support.cluster import RedisCluster
 from loadtests.support.lines import endless_line
+from loadtests.support.processes import archive_of
 from loadtests.support.stack import Stack, cellrace
 
 MOVES_A_GAME = 10
@@ -57,7 +58,7 @@ async def work_done(
 
 async def until_reported(redis_url: str) -> None:
     """Return once every process has reported its metrics anew."""
-    store, began = await Store.open(redis_url), time.time()
+    store, began = await Store.open(redis_url, archive_of(redis_url)), time.time()
     try:
         while any(report.at < began for report in await store.processes.live()):
             await asyncio.sleep(0.1)

@@ -14,7 +14,7 @@ import msgspec
 import uvloop
 
 from cellrace.running import allow_many_sockets
-from loadtests.faults.faults import NEED_ARCHIVE, NEED_CLUSTER, NEED_EVENTS, NEED_ONE_REDIS, WEIGHTS
+from loadtests.faults.faults import NEED_CLUSTER, NEED_EVENTS, NEED_ONE_REDIS, WEIGHTS
 from loadtests.faults.mutants import MUTANTS
 from loadtests.faults.plan import Plan
 from loadtests.faults.report import Report, Trial, print_reports
@@ -34,7 +34,7 @@ def main() -> int:
     add("--pause", type=float, default=0.7, help="a player's mean seconds between commands (0.7)")
     add("--kinds", nargs="+", choices=WEIGHTS, metavar="KIND",
         help=f"only these of: {', '.join(WEIGHTS)}")  # fmt: skip
-    add("--archive", choices=("sqlite", "postgresql", "none"), default="sqlite",
+    add("--archive", choices=("sqlite", "postgresql"), default="sqlite",
         help="where history moves to (sqlite)")  # fmt: skip
     add("--cluster", action="store_true",
         help="three primaries with a replica each, in place of one proxied Redis")  # fmt: skip
@@ -47,12 +47,12 @@ def main() -> int:
     add("--mutant", choices=MUTANTS, help="run a broken service, which the checker must catch")
     add("--folder", type=Path, help="a new folder for the logs, the store and report.json")
     options = vars(parser.parse_args())
-    unfit = NEED_EVENTS * (options["events"] < 1) + NEED_ARCHIVE * (options["archive"] == "none")
+    unfit = NEED_EVENTS * (options["events"] < 1)
     unfit += NEED_ONE_REDIS if options["cluster"] else NEED_CLUSTER
     options["kinds"] = options["kinds"] or [kind for kind in WEIGHTS if kind not in unfit]
     kept, plan = options.pop("folder"), Plan(**options)
     if wrong := set(unfit).intersection(plan.kinds):
-        parser.error(f"{min(wrong)} cannot be done with these --events, --archive and --cluster")
+        parser.error(f"{min(wrong)} cannot be done with these --events and --cluster")
     if plan.faults < 0 or plan.games < 1 or plan.pause <= 0 or not 0 <= plan.days <= 2:
         parser.error("it takes --faults from 0, --games from 1, --pause above 0, --days 0 to 2")
     if kept and kept.exists() and any(kept.iterdir()):

@@ -12,14 +12,14 @@ from contextlib import closing
 
 import httpx
 import msgspec
+from sqlalchemy import select
 
-from cellrace_archive.transaction import Transaction
+from cellrace_archive import tables
 from cellrace_protocol.bodies.events import StandingsPage
 from cellrace_protocol.errors import RequestError
 from cellrace_store import keys
-from cellrace_store.data import chores
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.history import days
+from cellrace_store.history import days, progress
 from cellrace_store.schema.event_log import Ended, decode_entries
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord, UnreadableLog, decode_log
@@ -166,12 +166,8 @@ class Checker:
             await asyncio.sleep(5 * POLL_SECONDS)
             rooms = await self._records(await self._in_redis("room"))
             ended = {room for room, record in rooms.items() if record.phase == "ended"}
-            # An ended game stays for as long as its room runs, as it may with a rival who has left.
-            running = rooms.keys() - ended
-            for mark in await store.connection.call("ZRANGE", chores.LISTS, 0, -1):
-                player, _, awaited_room = mark.decode().partition(" ")
-                if awaited_room not in running:
-                    return "unarchived", f"a list of {player}'s games is in Redis"
+            if waiting := await progress.count_waiting(store):
+                return "unarchived", f"{waiting} logs and rated races wait in Redis"
             if closed := await days.closed_days(store):
                 return "unarchived", f"the closed days {closed} are in Redis"
             if ended := ended | (await self._in_redis("event") & self._ledger.events.keys()):
@@ -284,15 +280,8 @@ class Checker:
         return {key.decode().rpartition(":")[2] for key in stored}
 
     async def _in_archive(self) -> list[str]:
-        def scan(sql: Transaction) -> list[str]:
-            after = (found[-1],) if found else None
-            return [row["id"] for row in sql.scan("logs", after, LOGS_A_READ)]
-
-        archive = self._store.archive
-        found: list[str] = []
-        while await archive.is_bound() and (some := await archive.read(scan)):
-            found += some
-        return found
+        ids = select(tables.logs.c.id)
+        return await self._store.archive.read(lambda sql: list(sql.connection.scalars(ids)))
 
     async def _records(self, rooms: Iterable[str]) -> dict[str, RoomRecord]:
         unique, records = list(set(rooms)), {}

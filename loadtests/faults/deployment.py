@@ -62,7 +62,7 @@ class Deployment:
         self.cluster = ReplicatedCluster(folder / "cluster") if plan.cluster else None
         self.postgres: PostgresServer | None = None
         self.sqlite = folder / "archive.sqlite"
-        self.archive_url = f"sqlite:///{self.sqlite}" if plan.archive == "sqlite" else None
+        self.archive_url = f"sqlite:///{self.sqlite}"
         self.services: list[Service] = []
         self._ledger = ledger
         self.plan = plan
@@ -124,9 +124,8 @@ class Deployment:
             par_seconds=0.05,
             clock_offset=self.clock.offset / 1000,
             countdown=plan.countdown,
-            heats="none",
             archive_linger=plan.linger,
-            **({"archive": self.archive_url} if self.archive_url else {}),
+            archive=self.archive_url,
         )
         variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         log = self.folder / f"{service.name}.log"

@@ -18,7 +18,7 @@ COMMON = "--forked --games 4 --events 1 --pause 0.3 --countdown 1"
 # Four keep two cores busy.
 DEPLOYMENTS = {
     "postgresql": "--archive postgresql",
-    "no-archive": "--archive none",
+    "sqlite": "--archive sqlite",
     "cluster-sqlite": "--cluster --archive sqlite",
     "cluster-postgresql": "--cluster --archive postgresql",
 }

@@ -1,12 +1,10 @@
 """Patches that each take a safeguard out of a service, to show that the checker notices."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 from unittest.mock import patch
 
-from cellrace_archive.rows import LogRow
-from cellrace_store import keys
 from cellrace_store.history import logs
 from cellrace_store.partition import lease
 from cellrace_store.partition.commit import Commit
@@ -82,12 +80,15 @@ def starts_in_outage() -> None:
 def drops_first() -> None:
     """The archiver lets Redis drop a log, and only then commits it to the archive."""
     commit, release = logs.commit, logs.release
-    held: list[LogRow] = []
+    held: dict[str, bytes] = {}
 
-    async def hold(store: Store, rows: Sequence[LogRow]) -> None:
-        held[:] = rows
-        if rows:
-            await release(store, keys.partition_of(rows[0].id), {row.id: row.v for row in rows})
+    async def hold(store: Store, read: Mapping[str, bytes]) -> dict[str, logs.Rows]:
+        held.clear()
+        held.update(read)
+        ended = [subject for subject, log in read.items() if logs._rows(subject, log, 0).log]
+        marks = dict(await logs._marks(store))
+        await release(store, {subject: marks[subject] for subject in read}, ended)
+        return {}
 
     patch.object(logs, "commit", hold).start()
     patch.object(logs, "release", lambda store, *_: commit(store, held)).start()

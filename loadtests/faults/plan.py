@@ -13,7 +13,7 @@ class Plan:
     seed: int
     pause: float
     kinds: list[str]
-    archive: Literal["sqlite", "postgresql", "none"]
+    archive: Literal["sqlite", "postgresql"]
     linger: float
     countdown: float
     patience: float

@@ -27,6 +27,7 @@ class Results:
         self.boards: defaultdict[str, dict[str, tuple[str, Tally]]] = defaultdict(dict)
         self.rated: defaultdict[str, list[str]] = defaultdict(list)
         self.ended: defaultdict[str, dict[str, Tally]] = defaultdict(dict)
+        self.untouched: set[str] = set()
         for room, record in records.items():
             for seat in record.seats:
                 if (tally := final_tally(record, seat)) is None:
@@ -38,6 +39,10 @@ class Results:
                     ranked += [room] * seat.ranked
                 if tally.status != "playing" and not seat.barred:
                     self.ended[seat.player][room] = tally
+                    if record.purpose.name == "solo" and not (
+                        seat.ranked or tally.moves or tally.undos
+                    ):
+                        self.untouched.add(room)
                     if seat.ranked and record.day:
                         self.boards[record.day][seat.player] = (room, tally)
 
@@ -94,7 +99,10 @@ class Results:
             profile.rating != (history[-1].after if history else None)
         ):
             yield "rating", "has a rating that does not follow from its changes"
-        counts = (len(ended), sum(tally.status == "won" for tally in ended.values()))
+        counts = (
+            len(ended.keys() - self.untouched),
+            sum(tally.status == "won" for tally in ended.values()),
+        )
         if (profile.played, profile.won) != counts:
             yield "games", f"has played and won {(profile.played, profile.won)}, not {counts}"
         for game in me.running:

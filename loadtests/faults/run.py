@@ -69,7 +69,7 @@ class Run:
             await deployment.start_stores()
             lifetimes = Lifetimes(linger=0)
             store = await Store.open(
-                deployment.redis_url, deployment.clock, lifetimes, deployment.archive_url
+                deployment.redis_url, deployment.archive_url, deployment.clock, lifetimes
             )
             stack.push_async_callback(store.close)
             await self._stock(store)
@@ -160,8 +160,7 @@ class Run:
             self._ledger.accuse("stuck", f"some players never finished, in {rooms[:5]}")
             return False
         await checker.until_quiet()
-        if deployment.archive_url:
-            await checker.until_archived()
+        await checker.until_archived()
         return True
 
     async def _seat_players(self, tasks: asyncio.TaskGroup) -> None:

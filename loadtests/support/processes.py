@@ -1,6 +1,7 @@
 """Real databases and services as child processes on loopback, for tests and benchmarks."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -16,12 +17,15 @@ from typing import Self
 import psutil
 import psycopg
 
+from cellrace_archive.urls import sqlite_url
 from cellrace_store.redis.durability import DURABLE_SETTINGS
 
 CELLRACE = (sys.executable, "-m", "cellrace")
 MOST_PORTS_HELD = 400
 
 _holders: list[int] = []
+# The folder of the Redis on each port.
+_folders: dict[int, Path] = {}
 
 
 def free_port() -> int:
@@ -39,8 +43,23 @@ def free_port() -> int:
     return port
 
 
+def archive_of(redis_url: str) -> str:
+    """The URL of a SQLite archive in the folder of that Redis. Each database has its own."""
+    found = re.search(r":(\d+)(?:/(\d+))?(?:\?.*)?$", redis_url)
+    folder = _folders.get(int(found[1])) if found else None
+    if found is None or folder is None:
+        # No Redis of ours is there, so nothing will open this file.
+        return "sqlite:////nonexistent/archive.sqlite"
+    return sqlite_url(folder / f"archive-{found[2] or 0}.sqlite")
+
+
 def environment(**settings: object) -> dict[str, str]:
-    """This process's variables, with `settings` in place of any CELLRACE_* among them."""
+    """This process's variables, with `settings` in place of any CELLRACE_* among them.
+
+    A `redis` gets its `archive_of`, unless another archive is given.
+    """
+    if "redis" in settings:
+        settings.setdefault("archive", archive_of(str(settings["redis"])))
     kept = {name: value for name, value in os.environ.items() if not name.startswith("CELLRACE_")}
     return kept | {f"CELLRACE_{name.upper()}": str(value) for name, value in settings.items()}
 
@@ -118,6 +137,7 @@ class RedisServer(Process):
     def __init__(self, folder: Path, program: str = "redis-server", **settings: object) -> None:
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
+        _folders[self.port] = folder
         given = {name.replace("_", "-"): value for name, value in settings.items()}
         base = {"bind": "127.0.0.1", "port": self.port, "dir": folder, "save": ""}
         merged: dict[str, object] = {**base, **DURABLE_SETTINGS, **given}
@@ -222,5 +242,5 @@ def has_ended(process: psutil.Process) -> bool:
 
 def service(name: str, redis_url: str, log: Path, **settings: object) -> Process:
     """`cellrace NAME`, not yet started. `settings` become CELLRACE_* variables."""
-    defaults = {"redis": redis_url, "heats": "none"}
+    defaults = {"redis": redis_url}
     return Process([*CELLRACE, name], log, environment(**defaults | settings))

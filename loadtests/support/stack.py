@@ -106,7 +106,7 @@ def running(*command: str, preload: Path | None = None, **settings: object) -> I
 @contextmanager
 def cellrace(*command: str, preload: Path | None = None, **settings: object) -> Iterator[Stack]:
     """`cellrace serve` with its own Redis, no rate limits, and a short search for the par."""
-    defaults = {"port": 0, "rate_limits": "off", "par_seconds": 0.2, "heats": "none"}
+    defaults = {"port": 0, "rate_limits": "off", "par_seconds": 0.2}
     defaults["metrics"] = "127.0.0.1:0"
     with running(*(command or CELLRACE), "serve", preload=preload, **defaults | settings) as stack:
         yield stack

@@ -6,6 +6,7 @@ from cellrace_archive.urls import sqlite_url
 from cellrace_store.clock import Clock, day_start
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.store import Store
+from loadtests.support.processes import archive_of
 from tests.archive.past import FIRST_DAY, Past
 
 
@@ -28,8 +29,10 @@ async def open_past(quick_redis):
     clock = Clock(day_start(FIRST_DAY) + 12 * 3_600_000 - Clock().now())
     async with AsyncExitStack() as stack:
 
-        async def open_past(archive, url=quick_redis, **lifetimes):
-            store = await Store.open(url, clock, Lifetimes(**{"linger": 0} | lifetimes), archive)
+        async def open_past(archive=None, url=quick_redis, **lifetimes):
+            store = await Store.open(
+                url, archive or archive_of(url), clock, Lifetimes(**{"linger": 0} | lifetimes)
+            )
             stack.push_async_callback(store.close)
             await store.prepare()
             return Past(store)

@@ -3,17 +3,21 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from msgspec.structs import replace
+from sqlalchemy import select
 
+from cellrace_archive import tables
 from cellrace_daily import ranking
-from cellrace_protocol.bodies.games import GameSummary, Rival
-from cellrace_protocol.shapes import Player, Tally
+from cellrace_engine import Game
+from cellrace_protocol.from_engine import board_of
+from cellrace_protocol.shapes import Tally
 from cellrace_store import keys
-from cellrace_store.history import days, lists, logs, steps
+from cellrace_store.data.summaries import rows_of, summary_of
+from cellrace_store.history import days, logs, ratings, steps
 from cellrace_store.schema.purposes import Race, Solo
 from cellrace_store.schema.results import Attempted, Raced
-from cellrace_store.schema.room_log import RoomRecord, Rules, SeatRecord, encode_record
+from cellrace_store.schema.room_log import Position, RoomRecord, Rules, SeatRecord, encode_record
 
+BOARD = board_of(Game(1, "freecell"))
 FIRST_DAY = "2031-01-01"
 
 
@@ -31,7 +35,7 @@ def dying_after(fatal):
         yield
 
 
-def tally(score):
+def tally_of(score):
     """A win for 1,000 or more."""
     return (
         Tally("won", 52, 40, 0, 0, score) if score >= 1000 else Tally("resigned", 9, 7, 0, 0, score)
@@ -43,6 +47,7 @@ class Past:
         self.store = store
         self.players = []
         self.rooms = []
+        self.records = {}
 
     def wait(self, milliseconds):
         self.store.clock.offset += milliseconds
@@ -51,40 +56,39 @@ class Past:
         self.players.append((await self.store.players.create("Ann")).id)
         return self.players[-1]
 
-    async def write_log(self, room, players, day=None, v=1, phase="ended"):
+    async def write_log(self, room, record):
         """As a worker's commit does."""
-        seats = [SeatRecord(player, ranked=bool(day)) for player in players]
-        purpose, source = Race() if len(seats) > 1 else Solo(), "daily" if day else "chosen"
-        record = RoomRecord(purpose, "freecell", source, 1, day, Rules(), 0, v, phase, 0, seats)
-        is_marked = self.store.has_archive and phase == "ended"
-        expiry = () if day or is_marked else ("PX", self.store.lifetimes.game)
-        await self.store.connection.call("SET", keys.log(room), encode_record(record), *expiry)
-        if is_marked:
-            marks = keys.PartitionKeys(keys.partition_of(room)).unarchived
-            await self.store.connection.call("HSET", marks, room, v)
+        record.v += 1
+        self.records[room] = record
+        marks, mark = (
+            keys.PartitionKeys(keys.partition_of(room)).unarchived,
+            f"{self.store.clock.now()}.{record.v}",
+        )
+        await self.store.connection.call("SET", keys.log(room), encode_record(record))
+        await self.store.connection.call("HSET", marks, room, mark)
 
-    async def game(self, *players, score=1100, day=None, phase="ended", **fields):
-        """An ended game, which the players placed in the order given. Returns the first one's."""
+    async def game(
+        self, *players, score=1100, day=None, time=0, tally=None, kind="human", **fields
+    ):
+        """An ended game, which the players placed in the order given. Returns the first one's.
+
+        It took `time` ms, and `fields` are those of the room's record.
+        """
         self.wait(1)
         room, now = keys.new_room_id(len(self.rooms) % 4), self.store.clock.now()
         self.rooms.append(room)
-        await self.write_log(room, players, day, phase=phase)
-        mode = "race" if len(players) > 1 else "solo"
-        game = GameSummary(room, 0, mode, "freecell", day, bool(day), now - 1, now, 1, tally(score))
-        rivals = [Rival(Player(each, ""), "human", n + 1) for n, each in enumerate(players)]
-        games = [
-            replace(
-                game,
-                seat=n,
-                place=n + 1 if mode == "race" else None,
-                **fields,
-                rivals=rivals[:n] + rivals[n + 1 :],
-            )
-            for n in range(len(players))
+        final = Position(tally or tally_of(score), BOARD)
+        seats = [
+            SeatRecord(player, kind, ranked=bool(day), place=place, times=[time], final=final)
+            for place, player in enumerate(players, 1)
         ]
-        for player, each in zip(players, games, strict=True):
-            await self.store.games.index(player, each, counted=True)
-        return games[0]
+        usual = {"purpose": Race() if len(seats) > 1 else Solo(), "variant": "freecell", "deal": 1}
+        usual |= {"source": "daily" if day else "drawn", "rules": Rules(), "phase": "ended"}
+        record = RoomRecord(
+            **usual | fields, day=day, created_at=0, starts_at=now - time, seats=seats
+        )
+        await self.write_log(room, record)
+        return summary_of(rows_of(room, record, now)[0])
 
     async def rated(self, winner, loser):
         game = await self.game(winner, loser)
@@ -92,9 +96,9 @@ class Past:
         await ranking.handle(self.store, result)
         return result
 
-    async def attempt(self, player, score, day=FIRST_DAY):
+    async def attempt(self, player, score, day=FIRST_DAY, **fields):
         await self.store.deals.set_day(day, int(day.replace("-", "")) % 1_000_000)
-        game = await self.game(player, score=score, day=day)
+        game = await self.game(player, score=score, day=day, **fields)
         await self.store.days.claim(day, player, game.room)
         result = Attempted(game.room, game.ended_at, 0, player, day, [], game.tally, [61_500])
         assert await self.store.days.rank(result)
@@ -102,12 +106,8 @@ class Past:
 
     async def archive(self):
         """Move all that is due."""
-        self.wait(lists.LOOK_AGAIN_MS)
-        for partition in range(self.store.partitions):
-            while await logs.move_logs(self.store, partition):
-                pass
-        while await lists.move_lists(self.store):
-            pass
+        await logs.move_logs(self.store)
+        await ratings.move_ratings(self.store)
         for day in await days.closed_days(self.store):
             await days.move_day(self.store, day)
 
@@ -115,15 +115,13 @@ class Past:
         """Everything that a route can ask about history."""
         store, found = store or self.store, {}
         for player in self.players:
-            account = await store.players.account(player)
             found[player] = (
-                account and (account.played, account.won),
                 await store.games.ended(player),
                 await store.games.ended(player, 1, 2),
                 [game async for game in store.games.all_ended(player)],
                 await store.games.best(player),
                 await store.games.totals(player),
-                await store.games.against(player, self.players[0]),
+                await store.records.against(player, self.players[0]),
                 await store.days.of_player(player),
                 await store.days.attempt(FIRST_DAY, player),
                 await store.ratings.history(player),
@@ -137,14 +135,13 @@ class Past:
     async def history_in_redis(self):
         """The keys that grow with the number of games."""
         names = [name.decode() for name in await self.store.connection.call("KEYS", "cr:*")]
-        parts = (":room:", ":games", "}:history:", ":race:", ":board", ":entries", ":attempts")
-        return [
-            name for name in names if any(part in name for part in (*parts, ":lists", "unarch"))
-        ]
+        parts = (":room:", ":games", ":totals", "}:history:", ":board", ":entries", ":attempts")
+        return [name for name in names if any(part in name for part in (*parts, "unarch"))]
 
     async def rows_of(self, player):
-        def count(sql):
-            tables = ("games", "attempts", "ratings")
-            return sum(r["player"] == player for t in tables for r in sql.scan(t, None, 10_000))
-
-        return await self.store.archive.read(count)
+        """How many of the player's games, attempts and rating changes the archive has."""
+        own = (tables.games, tables.attempts, tables.ratings)
+        queries = [select(table).where(table.c.player == player) for table in own]
+        return await self.store.archive.read(
+            lambda sql: sum(len(sql.connection.execute(query).all()) for query in queries)
+        )

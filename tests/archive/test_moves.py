@@ -1,24 +1,25 @@
-"""History moves to the archive step by step, and answers the same at every step."""
+"""History moves to the archive step by step, and each game counts once."""
 
 from unittest.mock import patch
 
 import msgspec
 import pytest
-from msgspec.structs import replace
 from sqlalchemy import Engine, event
 
+from cellrace_archive.queries.totals import Sums
 from cellrace_archive.urls import sqlite_url
 from cellrace_daily import ranking
 from cellrace_store import keys
 from cellrace_store.clock import DAY
 from cellrace_store.data import games
 from cellrace_store.errors import ArchiveUnavailable
-from cellrace_store.history import days, lists, logs, sweep
-from cellrace_store.history.move_back import move_back
+from cellrace_store.history import days, logs
 from cellrace_store.history.steps import STEPS
+from cellrace_store.migrations import history
+from cellrace_store.schema.purposes import Practice
 from cellrace_store.schema.results import Attempted
 from loadtests.support.cluster import RedisCluster
-from tests.archive.past import FIRST_DAY, Died, dying_after, tally
+from tests.archive.past import FIRST_DAY, Died, dying_after
 
 
 async def fill(past):
@@ -34,83 +35,61 @@ async def fill(past):
     for pair in ((ann, bob), (bob, ann), (cat, ann)):
         await past.rated(*pair)
     await past.game(dan, score=30)
-    await past.game(ann, practice=True)
+    await past.game(ann, purpose=Practice(0))
     past.wait(DAY)
 
 
-async def test_answers_stay_the_same_though_the_archiver_dies_after_every_step(past):
+async def check_filled(past):
+    store, (ann, bob, *_) = past.store, past.players
+    assert await past.history_in_redis() == []
+    assert [(await store.games.ended(each))[0] for each in past.players] == [5, 3, 2, 2, 0]
+    assert await store.games.played(past.players) == dict(
+        zip(past.players, [4, 3, 2, 2, 0], strict=True)
+    )
+    assert [change.room for change in await store.ratings.history(ann)] == past.rooms[4:7]
+    assert (await store.records.against(ann, bob)).races == 2
+    assert (await store.days.page(FIRST_DAY, 0, 5))[0] == 3
+
+
+async def test_everything_counts_once_though_the_archiver_dies_after_every_step(past):
     await fill(past)
-    before = await past.answers()
     for step in STEPS:
         with dying_after(step), pytest.raises(Died):
             await past.archive()
-        assert await past.answers() == before, step
     await past.archive()
-    assert await past.history_in_redis() == []
-    assert await past.answers() == before
+    await check_filled(past)
 
 
-async def test_history_moves_out_of_a_cluster_and_back(open_past, tmp_path):
-    url = sqlite_url(tmp_path / "archive.sqlite")
+async def test_history_moves_out_of_a_cluster(open_past, tmp_path):
     with RedisCluster(tmp_path) as cluster:
         past = await open_past(None, cluster.url)
         await fill(past)
-        before, without = await past.answers(), past.store
-        past.store = store = (await open_past(url, cluster.url)).store
-        await sweep.sweep(store)
+        await history.begin(past.store.connection)
+        await history.convert_all(past.store)
         await past.archive()
-        assert await store.logs.in_redis(past.rooms) == set()
-        assert await past.answers() == before
-        await move_back(store.connection, url, store.lifetimes, store.clock.now())
-        assert await past.answers(without) == before
-
-
-async def test_history_from_before_the_archive_is_found_and_moved(open_past, archive_url):
-    past = await open_past(None)
-    await fill(past)
-    running = await past.game(await past.player(), await past.player(), phase="playing")
-    before = await past.answers()
-    past.store = (await open_past(archive_url)).store
-    assert not await sweep.is_swept(past.store)
-    await sweep.sweep(past.store)
-    assert await past.answers() == before
-    await past.archive()
-    assert await sweep.is_swept(past.store)
-    assert await past.answers() == before
-    stayed = [name.rpartition(":")[2] for name in await past.history_in_redis()]
-    assert sorted(stayed) == [running.room, "games", "games", "lists"]
-
-
-@pytest.mark.parametrize("step", ["lists committed", "day committed", "day released"])
-async def test_history_moves_back_into_redis(past, archive_url, open_past, step):
-    await fill(past)
-    before, store = await past.answers(), past.store
-    with dying_after(step), pytest.raises(Died):
-        await past.archive()
-    await move_back(store.connection, archive_url, store.lifetimes, store.clock.now())
-    await store.connection.call("HDEL", keys.META, "archive")
-    assert await past.answers((await open_past(None)).store) == before
-    lives = [await store.connection.call("PTTL", keys.log(room)) for room in past.rooms]
-    assert [life == -1 for life in lives] == [True] * 4 + [False] * 5
+        await check_filled(past)
 
 
 async def test_a_log_that_changes_during_its_move_keeps_its_mark_and_its_change(past):
-    store, players = past.store, [await past.player()]
-    room = (await past.game(*players)).room
-    commit, stale = logs.commit, []
+    store, ann = past.store, await past.player()
+    room = (await past.game(ann, await past.player())).room
+    commit, stale = logs.commit, {}
 
-    async def change_meanwhile(store, rows):
-        stale.extend(rows)
-        await past.write_log(room, players, v=2)
-        await commit(store, rows)
+    async def change_meanwhile(store, read):
+        stale.update(read)
+        past.records[room].seats[0].place = 2
+        await past.write_log(room, past.records[room])
+        return await commit(store, read)
 
     with patch.object(logs, "commit", change_meanwhile):
-        await logs.move_logs(store, 0)
+        await logs.move_logs(store)
     assert await store.connection.call("PTTL", keys.log(room)) == -1
     await past.archive()
     await logs.commit(store, stale)
     assert await store.logs.live(room) is None
     assert (await store.logs.record(room)).v == 2
+    assert (await store.games.ended(ann))[1][0].place == 2
+    assert list((await store.games.totals(ann)).kinds.values()) == [Sums(1, 1, 1, 0)]
 
 
 async def test_nothing_is_lost_while_the_archive_is_full(open_past, tmp_path):
@@ -119,23 +98,18 @@ async def test_nothing_is_lost_while_the_archive_is_full(open_past, tmp_path):
 
     past, pages = await open_past(sqlite_url(tmp_path / "archive.sqlite")), 1
     ann = await past.player()
-    for _ in range(200):
-        await past.game(ann)
-    before = await past.store.games.ended(ann), await past.store.logs.get_many(past.rooms)
+    played = [await past.game(ann) for _ in range(200)]
     event.listen(Engine, "engine_connect", limit_size)
     try:
-        with pytest.raises(ArchiveUnavailable, match="full"):
+        with pytest.raises(ArchiveUnavailable, match="its disk is full"):
             await past.archive()
-        assert (
-            await past.store.games.ended(ann),
-            await past.store.logs.get_many(past.rooms),
-        ) == before
+        assert await past.store.logs.in_redis(past.rooms) == set(past.rooms)
         pages = 1_000_000
         await past.archive()
     finally:
         event.remove(Engine, "engine_connect", limit_size)
     assert await past.history_in_redis() == []
-    assert (await past.store.games.ended(ann), await past.store.logs.get_many(past.rooms)) == before
+    assert await past.store.games.ended(ann) == (200, played[::-1])
 
 
 async def test_an_archived_log_lingers_and_can_be_put_back(open_past, archive_url):
@@ -151,38 +125,45 @@ async def test_an_archived_log_lingers_and_can_be_put_back(open_past, archive_ur
     assert not await store.logs.put_back(keys.new_room_id(0))
 
 
-async def test_what_is_repeated_after_its_move_counts_once_and_what_is_late_counts(past):
-    store, ann, bob = past.store, await past.player(), await past.player()
-    result = await past.rated(ann, bob)
-    (game,) = (await store.games.ended(ann))[1]
+async def test_a_race_is_rated_once_though_its_result_comes_again_after_redis_has_forgotten_it(
+    past,
+):
+    store, ann = past.store, await past.player()
+    result = await past.rated(ann, await past.player())
     await past.archive()
     await ranking.handle(store, result)
-    await store.games.index(ann, replace(game, place=2), counted=True)
-    late = replace(game, room=keys.new_room_id(0), ended_at=game.ended_at - 1)
-    await past.write_log(late.room, [ann, bob])
-    await store.games.index(ann, late, counted=True)
-    await ranking.handle(store, replace(result, room=late.room, at=late.ended_at))
-    for _ in range(2):
-        assert await store.games.ended(ann) == (2, [replace(game, place=2), late])
-        assert (await store.players.account(ann)).played == 2
-        assert [c.room for c in await store.ratings.history(ann)] == [game.room, late.room]
-        await past.archive()
+    past.wait(DAY)
+    await store.connection.call("DEL", keys.rated_race(result.room))
+    await ranking.handle(store, result)
+    assert (await store.ratings.skill(ann)).races == 1
 
 
-async def test_every_page_of_a_list_that_is_partly_archived_is_right(past):
-    ann, bob = await past.player(), await past.player()
-    # A game in a race that goes on stays in Redis, among older and newer archived ones.
-    phases = ["playing" if n % 4 == 1 else "ended" for n in range(9)]
-    played = [await past.game(ann, bob, phase=phase) for phase in phases]
-    with patch.object(lists, "ROWS_A_PLAYER", 3):
+async def test_a_game_is_listed_while_its_race_goes_on_and_the_log_stays_in_redis(past):
+    store, ann, bob = past.store, await past.player(), await past.player()
+    game = await past.game(ann, bob, phase="playing")
+    record = past.records[game.room]
+    final, record.seats[1].final = record.seats[1].final, None
+    await past.write_log(game.room, record)
+    await past.archive()
+    assert (await store.games.ended(ann), await store.games.ended(bob)) == ((1, [game]), (0, []))
+    assert (await store.records.against(ann, bob)).ahead == 1
+    assert await store.connection.call("PTTL", keys.log(game.room)) == -1
+
+    record.phase, record.seats[1].final = "ended", final
+    await past.write_log(game.room, record)
+    await past.archive()
+    assert await store.games.played([ann, bob]) == {ann: 1, bob: 1}
+
+
+async def test_a_backlog_is_counted_in_order_and_every_page_is_right(past):
+    ann = await past.player()
+    played = [await past.game(ann, score=20 if n % 4 == 0 else 1100) for n in range(11)][::-1]
+    with patch.object(logs, "LOGS_A_MOVE", 2):
         await past.archive()
-    played += [await past.game(ann) for _ in range(2)]
-    assert await past.rows_of(ann) == 7
-    played.reverse()
+    totals = await past.store.games.totals(ann)
+    assert (totals.streak, totals.best_streak) == (2, 3)
     for offset in range(13):
-        for limit in (1, 4):
-            page = await past.store.games.ended(ann, offset, limit)
-            assert page == (11, played[offset : offset + limit])
+        assert await past.store.games.ended(ann, offset, 4) == (11, played[offset : offset + 4])
     with patch.object(games, "PAGE", 3):
         assert [game async for game in past.store.games.all_ended(ann)] == played
 
@@ -190,15 +171,16 @@ async def test_every_page_of_a_list_that_is_partly_archived_is_right(past):
 async def test_a_closed_day_waits_for_its_last_game_and_its_last_result(past):
     store, ann, bob = past.store, await past.player(), await past.player()
     await past.attempt(ann, 1100)
-    room = keys.new_room_id(0)
-    await past.write_log(room, [bob], FIRST_DAY, phase="playing")
+    game = await past.game(bob, score=1200, day=FIRST_DAY, phase="playing")
+    room = game.room
     await store.days.claim(FIRST_DAY, bob, room)
     past.wait(DAY)
     assert not await days.move_day(store, FIRST_DAY)
 
-    await past.write_log(room, [bob], FIRST_DAY)
+    past.records[room].phase = "ended"
+    await past.write_log(room, past.records[room])
     stream = keys.PartitionKeys(0).results
-    result = Attempted(room, store.clock.now(), 0, bob, FIRST_DAY, [], tally(1200))
+    result = Attempted(room, store.clock.now(), 0, bob, FIRST_DAY, [], game.tally)
     await store.connection.call("XADD", stream, "*", "r", msgspec.msgpack.encode(result))
     assert not await days.move_day(store, FIRST_DAY)
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import psycopg
 
-from cellrace_archive import database
-from cellrace_archive.urls import sqlite_url
 from cellrace_client import Client
+from cellrace_protocol.bodies.clubs import Weekly
 from cellrace_store import keys
 from cellrace_store.clock import day_close, day_start
-from cellrace_store.history import sweep
+from cellrace_store.data.event_lists import EventLists
 from cellrace_store.history.progress import progress
 from cellrace_store.lifetimes import Lifetimes
+from cellrace_store.weekly_events import WeeklyEvents
 from tests.archive.past import FIRST_DAY, Past
 from tests.hosting.test_fixtures import without_additions
 from tests.hosting.tools import output_of
@@ -24,16 +24,6 @@ from tests.support.sockets import call, greeted_socket
 
 QUICK = {"lifetimes": Lifetimes(linger=0), "countdown_ms": 100}
 NOON = day_start(FIRST_DAY) + 12 * 3_600_000
-
-
-@contextmanager
-def held_up(url):
-    """Another writer holds the archive's lock."""
-    engine = database.open_engine(url)
-    with engine.connect() as connection:
-        database.begin_writing(connection)
-        yield
-    engine.dispose()
 
 
 @contextmanager
@@ -52,10 +42,9 @@ async def archived(site, but=0):
     """Wait until Redis has no more history than that many keys."""
 
     async def is_done():
-        return (
-            await sweep.is_swept(site.store)
-            and len(await Past(site.store).history_in_redis()) == but
-        )
+        found = await progress(site.store)
+        left = await Past(site.store).history_in_redis()
+        return not (found.moving_old or found.waiting) and len(left) == but
 
     await eventually(is_done, 60)
 
@@ -90,32 +79,29 @@ async def test_every_route_answers_the_same_once_history_has_moved(quick_redis, 
         Client(site.url, name="Ann") as ann,
         Client(site.url, name="Bob") as bob,
     ):
-        with held_up(archive_url):
-            daily, match = await race_between(ann, bob, deal="daily"), await quick_match(ann, bob)
-            await ranked(ann, FIRST_DAY, 2)
-            await until(ann, "/api/me/games", is_placed)
-            for room in (daily, match):
-                await until(
-                    ann, f"/api/rooms/{room.id}/par", lambda par: par["state"] == "done", 120
-                )
-            await eventually(lambda: has_no_par_to_improve(site))
-            site.set_time(day_close(FIRST_DAY) + 1)
-            paths = [
-                *(f"/api/me{rest}" for rest in ("", "/games", "/record", "/export")),
-                *(
-                    f"/api/rooms/{room.id}{rest}"
-                    for room in (daily, match)
-                    for rest in ("", "/ratings", "/par")
-                ),
-                f"/api/daily/{FIRST_DAY}/leaderboard",
-                f"/api/players/{bob.player.id}",
-                "/api/days?month=2031-01",
-                "/api/ladder",
-            ]
-            await eventually(lambda: site.store.deals.of_day(site.clock.today()))
-            await ann.http("GET", "/api/me")  # A day's first visit is noted in the export.
-            before = {path: await ann.http("GET", path) for path in paths}
-            assert await site.store.archive.read(lambda sql: sql.logs.count()) == 0
+        daily, match = await race_between(ann, bob, deal="daily"), await quick_match(ann, bob)
+        await ranked(ann, FIRST_DAY, 2)
+        await until(ann, "/api/me/games", is_placed)
+        for room in (daily, match):
+            await until(ann, f"/api/rooms/{room.id}/par", lambda par: par["state"] == "done", 120)
+        await eventually(lambda: has_no_par_to_improve(site))
+        await until(bob, "/api/me", lambda me: me["profile"]["history"])
+        site.set_time(day_close(FIRST_DAY) + 1)
+        paths = [
+            *(f"/api/me{rest}" for rest in ("", "/games", "/record", "/export")),
+            *(
+                f"/api/rooms/{room.id}{rest}"
+                for room in (daily, match)
+                for rest in ("", "/ratings", "/par")
+            ),
+            f"/api/daily/{FIRST_DAY}/leaderboard",
+            f"/api/players/{bob.player.id}",
+            "/api/days?month=2031-01",
+            "/api/ladder",
+        ]
+        await eventually(lambda: site.store.deals.of_day(site.clock.today()))
+        await ann.http("GET", "/api/me")  # A day's first visit is noted in the export.
+        before = {path: await ann.http("GET", path) for path in paths}
         await archived(site)
         for path in paths:
             assert await ann.http("GET", path) == before[path], path
@@ -132,7 +118,7 @@ async def test_every_route_answers_the_same_once_history_has_moved(quick_redis, 
         assert (await bob.http("GET", f"/api/rooms/{match.id}"))["rematch"] == rematch.id
 
         async def has_the_rematch():
-            log = await site.store.archive.read(lambda sql: sql.logs.get(match.id))
+            log = await site.store.archive.read(lambda sql: sql.logs.get([match.id])[match.id])
             return rematch.id.encode() in log
 
         await eventually(has_the_rematch)
@@ -152,7 +138,14 @@ async def test_play_goes_on_while_the_archive_is_down_and_history_catches_up(qui
             await quick_match(ann, bob)
             await win(await ann.create(deal="daily"))
             await ranked(ann, FIRST_DAY, 1)
-            await until(ann, "/api/me", lambda me: me["profile"]["won"] == 3)
+            me = await ann.http("GET", "/api/me")
+            assert (me["history_unavailable"], me["today"]["state"]) == (True, "ended")
+            heat = (await ann.http("GET", "/api/events"))["events"][0]["event"]
+            assert (await ann.http("GET", f"/api/events/{heat}/standings"))["total"] == 0
+            club = (await ann.http("POST", "/api/clubs", {"name": "Club"}))["club"]
+            weekly = Weekly(title="Weekly", weekday=1, time="12:00", zone="UTC")
+            await WeeklyEvents(site.store).set(club, weekly)
+            await eventually(lambda: EventLists(site.store.connection).of_club(club, 1))
             for path in ("/api/me/games", "/api/me/record", f"/api/rooms/{old.id}"):
                 answer = await call(site.url, "GET", path, ann.token)
                 assert (answer.status_code, answer.json()["reason"]) == (503, "history"), path
@@ -163,6 +156,7 @@ async def test_play_goes_on_while_the_archive_is_down_and_history_catches_up(qui
         site.set_time(day_close(FIRST_DAY) + 1)
         await archived(site)
         assert (await ann.http("GET", "/api/me/games"))["total"] == 3
+        assert (await ann.http("GET", "/api/me"))["profile"]["won"] == 3
         assert len((await ann.http("GET", "/api/me"))["profile"]["history"]) == 2
 
         async def is_erased():
@@ -171,13 +165,13 @@ async def test_play_goes_on_while_the_archive_is_down_and_history_catches_up(qui
         await eventually(is_erased)
 
 
-async def test_the_history_of_format_1_moves_over_and_gives_its_old_answers(quick_redis, tmp_path):
+async def test_the_history_of_format_1_moves_over_and_gives_its_old_answers(quick_redis):
     file = Path(__file__).parents[1] / "fixtures" / "store-1.backup"
     expected = json.loads(file.with_suffix(".json").read_text())
     await asyncio.to_thread(output_of, "restore", file, "--redis", quick_redis)
-    url, start_at = sqlite_url(tmp_path / "archive.sqlite"), 1000 * expected["now"] + 1000
+    start_at = 1000 * expected["now"] + 1000
     async with (
-        services(quick_redis, start_at=start_at, archive=url, **QUICK) as site,
+        services(quick_redis, start_at=start_at, **QUICK) as site,
         Client(site.url, token=expected["token"]) as ada,
     ):
         await ranked(ada, expected["waiting"]["day"], 1)

@@ -6,8 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from cellrace_store.clock import DAY
-from cellrace_store.history import days, pruning
-from cellrace_store.history import lists as moved_lists
+from cellrace_store.history import days, logs, pruning
 from tests.archive.past import FIRST_DAY, Died, dying_after
 
 
@@ -63,17 +62,15 @@ async def test_rows_on_their_way_do_not_bring_an_erased_player_back(past):
     await past.archive()
     await past.rated(ann, bob)
     past.wait(DAY)
-    with dying_after("logs released"), pytest.raises(Died):
-        await past.archive()
     assert await past.rows_of(ann) == 3
-    look = store.logs.in_redis
+    commit = logs.commit
 
-    async def erase_after_the_read(rooms):
+    async def erase_after_the_read(store, read):
         await store.erase(ann)
-        return await look(rooms)
+        return await commit(store, read)
 
-    with patch.object(store.logs, "in_redis", erase_after_the_read):
-        await moved_lists.move_lists(store)
+    with patch.object(logs, "commit", erase_after_the_read):
+        await logs.move_logs(store)
     await past.archive()
     assert await past.rows_of(ann) == 0
     assert await past.rows_of(bob) == 4

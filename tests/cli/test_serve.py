@@ -74,7 +74,8 @@ def test_a_missing_redis_gets_one_line(tmp_path):
 
 
 def test_an_unreachable_redis_gets_one_line_without_its_password():
-    line = refusal("serve", "--port", 0, "--redis", f"redis://:secret@127.0.0.1:{free_port()}")
+    url = f"redis://:secret@127.0.0.1:{free_port()}"
+    line = refusal("serve", "--port", 0, "--redis", url, "--archive", "sqlite:////none")
     assert "cannot reach Redis" in line
     assert "secret" not in line
 
@@ -86,7 +87,9 @@ def test_an_unreachable_redis_gets_one_line_without_its_password():
         (["serve"], {"CELLRACE_PORT": "http"}, "CELLRACE_PORT"),
         (["serve", "--proxies", "anyone"], {}, "--proxies"),
         (["game"], {}, "--redis"),
-        (["daily", "--redis", "localhost"], {}, "redis://"),
+        (["daily", "--redis", "localhost", "--archive", "sqlite:////none"], {}, "redis://"),
+        (["serve", "--port", 0, "--redis", "unix:///none"], {}, "add --archive"),
+        (["status", "--redis", "unix:///none"], {}, "add --archive"),
         (["bot", "nowhere"], {}, "http://"),
     ],
 )

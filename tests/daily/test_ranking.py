@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from cellrace_daily import ranking
 from cellrace_engine import replay
 from cellrace_protocol.from_engine import tally_of
+from cellrace_store.history import ratings
 from cellrace_store.schema.results import Attempted, Raced, UnusableResult
 from tests.support.lines import winning_line
 
@@ -51,7 +52,8 @@ async def test_a_struck_result_does_not_come_back(store, result):
 async def test_a_race_handled_twice_is_rated_once(store):
     winner, loser = [(await store.players.create(name)).id for name in "ab"]
     for _ in range(2):
-        await ranking.handle(store, Raced(ROOM, 1, {loser: 2, winner: 1}))
+        await ranking.handle(store, Raced(ROOM, store.clock.now(), {loser: 2, winner: 1}))
     _, ladder = await store.ratings.page(0, 10)
     assert [(each.player, each.skill.races) for each in ladder] == [(winner, 1), (loser, 1)]
+    assert await ratings.move_ratings(store) == 1
     assert len(await store.ratings.history(winner)) == 1

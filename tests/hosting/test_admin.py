@@ -1,10 +1,10 @@
 import pytest
-from msgspec.structs import replace
 
 from cellrace_client import Client, RequestError
-from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.shapes import Tally
 from cellrace_store.clock import DAY
+from cellrace_store.history import logs
+from tests.archive.past import Past
 from tests.hosting.tools import output_of, refusal_of
 from tests.support.games import own_entry, until, win
 from tests.support.sockets import call
@@ -83,10 +83,11 @@ async def test_stats_count_a_player_once_a_day_as_new_or_returning(store, redis_
     await store.players.create("Cat")
     for player in (ann, ann, bot):
         await store.players.authenticate(player.token)
-    game = GameSummary("0-aaaaaaaaaaaa", 0, "solo", "freecell", None, False, store.clock.now())
-    ended = replace(game, ended_at=game.started_at, deal=1, tally=Tally("resigned", 0, 0, 0, 0, 0))
-    for entered in (game, ended, ended):
-        await store.games.index(ann.id, entered, counted=True)
+    past = Past(store)
+    await past.game(ann.id)
+    await past.game(ann.id, tally=Tally("resigned", 0, 0, 0, 0, 0))
+    for _ in range(2):
+        await logs.commit(store, await store.logs.get_many(past.rooms))
     lines = output_of("admin", "stats", "--days", 3, redis=redis_url).splitlines()
     assert [line.split()[1:] for line in lines] == [
         ["active", "new", "returning", "games"],

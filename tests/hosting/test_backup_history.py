@@ -1,7 +1,9 @@
 """One backup of Redis and the archive."""
 
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import httpx
 import pytest
@@ -55,12 +57,12 @@ def check_answers(folder, url, **archive):
             assert without_additions(answer, recorded) == recorded, path
 
 
-def test_history_goes_to_postgresql_and_on_into_redis_with_the_same_answers(
+def test_history_goes_to_postgresql_and_on_to_sqlite_with_the_same_answers(
     backup, new_redis, postgres, tmp_path
 ):
     first, archive, file = new_redis().url, postgres.new_database(), tmp_path / "file"
     output_of("restore", backup, redis=first, archive=archive)
-    assert "archive" in refusal_of("backup", file, redis=first)
+    assert "archive" in refusal_of("backup", file, redis=first, archive="")
     output_of("backup", file, redis=first, archive=archive)
     check_answers(tmp_path, first, archive=archive)
 
@@ -68,10 +70,8 @@ def test_history_goes_to_postgresql_and_on_into_redis_with_the_same_answers(
     assert "archive" in refusal_of("game", redis=first, archive=old_archive)
 
     second = new_redis().url
-    # By Redis's clock, which has no offset, these games are old.
-    output_of("restore", file, redis=second, game_days=36_500)
+    output_of("restore", file, redis=second)
     check_answers(tmp_path, second)
-    assert "Note: History stays in Redis" in output_of("status", redis=second)
 
 
 @pytest.mark.parametrize("kind", ["another store's", "away"])
@@ -85,6 +85,24 @@ def test_an_archive_that_cannot_take_the_history_leaves_redis_empty(backup, redi
     assert "w0rd" not in refusal
     with client_of(redis_url) as client:
         assert contents(client) == {}
+
+
+@pytest.mark.parametrize("name", ["logs", "ratings", "game_totals"])
+def test_a_restore_refuses_a_database_where_another_program_has_a_table_of_our_names(
+    backup, redis_url, tmp_path, name
+):
+    with closing(sqlite3.connect(tmp_path / "shared", isolation_level=None)) as other:
+        other.execute(f"CREATE TABLE {name} AS SELECT 'theirs'")
+        url = sqlite_url(tmp_path / "shared")
+        assert f"({name})" in refusal_of("restore", backup, redis=redis_url, archive=url)
+        assert other.execute(f"SELECT * FROM {name}").fetchall() == [("theirs",)]
+
+
+def test_a_restore_leaves_another_alembic_programs_version_alone(backup, redis_url, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "shared", isolation_level=None)) as other:
+        other.execute("CREATE TABLE alembic_version AS SELECT 'ae10' AS version_num")
+        output_of("restore", backup, redis=redis_url, archive=sqlite_url(tmp_path / "shared"))
+        assert other.execute("SELECT * FROM alembic_version").fetchall() == [("ae10",)]
 
 
 def test_a_restore_that_ends_after_filling_the_archive_can_be_run_again(

@@ -13,6 +13,8 @@ from tests.support.games import ranked
 from tests.support.sockets import greeted_socket
 from tests.support.stack import serve
 
+FIXTURES = ROOT / "tests" / "fixtures"
+
 
 def without_additions(answer, recorded):
     """The answer, less the fields that have been added since the recording."""
@@ -27,9 +29,9 @@ def without_additions(answer, recorded):
     return answer
 
 
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+@pytest.mark.parametrize("number", sorted(int(file.stem[6:]) for file in FIXTURES.glob("*.backup")))
 async def test_a_store_of_each_format_gives_its_old_answers_and_plays_on(number, tmp_path):
-    file = ROOT / "tests" / "fixtures" / f"store-{number}.backup"
+    file = FIXTURES / f"store-{number}.backup"
     expected = json.loads(file.with_suffix(".json").read_text())
     output_of("restore", file, "--data", tmp_path / "data")
     with serve(tmp_path, stocked=False, clock_offset=expected["now"] - time.time()) as server:

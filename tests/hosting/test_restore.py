@@ -11,7 +11,7 @@ from cellrace_store.backup.file import End, Keys, Reader, Writer
 from cellrace_store.backup.items import NEVER, Item
 from cellrace_store.errors import StoreUnusable
 from cellrace_store.format import FORMAT
-from loadtests.support.processes import CELLRACE
+from loadtests.support.processes import CELLRACE, archive_of
 from tests.hosting.tools import client_of, contents, output_of, refusal_of
 
 META = Item(keys.META.encode(), "hash", NEVER, [b"format", b"1", b"partitions", b"4"])
@@ -85,4 +85,5 @@ def test_a_restore_that_fails_midway_starts_no_service_and_can_be_run_again(new_
 
 def test_a_backup_may_come_through_a_pipe(redis_url):
     command = [*CELLRACE, "restore", "/dev/stdin", "--redis", redis_url]
+    command += ["--archive", archive_of(redis_url)]
     assert b"Restored 1 keys" in subprocess.check_output(command, input=backup_of())

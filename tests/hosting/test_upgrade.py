@@ -9,9 +9,11 @@ import httpx
 import msgspec
 import pytest
 
-from cellrace_store import keys, upgrade
+from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.format import FORMAT
+from cellrace_store.migrations import upgrade
+from cellrace_store.redis import lua
 from loadtests.support.processes import free_port, service, wait_for
 from tests.hosting.tools import ROOT, cellrace, client_of, contents, output_of, refusal_of
 from tests.support.sockets import is_ready
@@ -71,8 +73,8 @@ async def test_a_frozen_older_worker_can_neither_commit_nor_take_a_partition_aga
     await redis("HSET", keys.PROCESSES, "frozen", report_of_format_1("game", "frozen", 60))
     await redis("SET", "cr:{0}:lease", "frozen", "PX", 60_000)
     assert await asyncio.gather(upgrade.upgrade(old), upgrade.upgrade(old)) == [[], []]
-    assert await epochs_of(old) == [8] * 4
-    for lease in (f"cr:{{{partition}}}:lease" for partition in range(4)):
+    assert await epochs_of(old) == [9] * 4
+    for lease in (f"cr:{{{n}}}:{name}" for n in range(4) for name in ("lease", "owner")):
         assert await redis("GET", lease) not in (None, b"frozen")
         assert await redis("TTL", lease) == -1
 
@@ -86,23 +88,33 @@ async def test_an_older_worker_whose_clock_is_behind_is_still_waited_for(old):
     assert await epochs_of(old) == [7] * 4
 
 
-@pytest.mark.parametrize("scripts", range(6))
+@pytest.mark.parametrize("scripts", [0, 3, 7])
 async def test_an_upgrade_that_is_interrupted_anywhere_is_finished_by_the_next(
     old, scripts, monkeypatch
 ):
-    run, left = old.connection.run, iter(range(scripts))
+    fence, left = lua.fence, iter(range(scripts))
 
-    async def run_and_die(*call):
-        reply = await run(*call)
+    async def fence_and_die(*call):
+        await fence(*call)
         if next(left, None) is None:
             raise StoreUnavailable("the process died here")
-        return reply
 
     with monkeypatch.context() as patched:
-        patched.setattr(old.connection, "run", run_and_die)
+        patched.setattr(lua, "fence", fence_and_die)
         with pytest.raises(StoreUnavailable):
             await upgrade.upgrade(old)
     assert await upgrade.upgrade(old) == []
-    assert await epochs_of(old) == [8] * 4
+    assert await epochs_of(old) == [9] * 4
     stamp = await old.connection.call("HMGET", keys.META, "format", upgrade.UNFINISHED)
     assert stamp == [b"%d" % FORMAT, None]
+
+
+async def test_commands_that_no_longer_exist_leave_the_streams_and_all_others_stay(old):
+    stream, call = keys.PartitionKeys(0).commands, old.connection.call
+    play = ["Play", "0-room", None, "ann", 1, "1a"]
+    entries = [[play], [["Create", "0-new", None, 1], play], [["Seek", "0-queue", None]]]
+    ids = [await call("XADD", stream, "*", "c", msgspec.msgpack.encode(each)) for each in entries]
+    await upgrade.upgrade(old)
+    left = await call("XRANGE", stream, "-", "+")
+    assert [entry for entry, _ in left] == ids
+    assert [msgspec.msgpack.decode(fields[1]) for _, fields in left] == [[play], [play], []]

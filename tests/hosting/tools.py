@@ -13,10 +13,10 @@ from unittest.mock import patch
 import redis
 
 from cellrace.main import main
-from loadtests.support.processes import CELLRACE, environment
+from loadtests.support.processes import CELLRACE, archive_of, environment
 
 ROOT = Path(__file__).parents[2]
-BRIEF_COMMANDS = ("admin", "backup", "repair", "restore", "status")
+BRIEF_COMMANDS = ("admin", "backup", "new-archive", "repair", "restore", "status")
 
 
 def program(name):
@@ -27,7 +27,10 @@ def program(name):
 
 def cellrace(*arguments, **settings):
     """Run the command to its end. `settings` become CELLRACE_* variables."""
-    arguments, variables = list(map(str, arguments)), environment(**settings)
+    arguments = list(map(str, arguments))
+    if "--redis" in arguments:
+        settings.setdefault("archive", archive_of(arguments[arguments.index("--redis") + 1]))
+    variables = environment(**settings)
     if arguments[0] not in BRIEF_COMMANDS:
         return subprocess.run(
             [*CELLRACE, *arguments], env=variables, capture_output=True, text=True

@@ -10,9 +10,8 @@ import redis
 
 from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
-from cellrace_store.store import Store
 from loadtests.support.processes import RedisServer, free_port, service, wait_for
-from tests.support.services import eventually, running
+from tests.support.services import HEATS, eventually, open_store, running
 from tests.support.sockets import call
 
 
@@ -101,14 +100,14 @@ class Fragile:
 async def fragile(tmp_path):
     async with AsyncExitStack() as stack:
         server = stack.enter_context(RedisServer(tmp_path / "redis"))
-        store = await Store.open(server.url)
+        store = await open_store(server.url)
         stack.push_async_callback(store.close)
         await store.prepare(1)
         listener = socket.create_server(("127.0.0.1", 0))
         parts = Fragile(server, store, f"http://127.0.0.1:{listener.getsockname()[1]}")
         metrics = socket.create_server(("127.0.0.1", 0))
         parts.metrics_url = f"http://127.0.0.1:{metrics.getsockname()[1]}"
-        gateway = serve(store, listener, rate_limits=False, metrics=metrics)
+        gateway = serve(store, listener, rate_limits=False, heats=HEATS, metrics=metrics)
         await stack.enter_async_context(running(gateway))
         stack.push_async_callback(parts.stop_worker)
         await parts.start_worker()

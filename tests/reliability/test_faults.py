@@ -26,16 +26,16 @@ pytestmark = pytest.mark.timeout(2 * SECONDS)
 
 LINKS = NEED_PROXY
 PROCESSES = [kind for kind in WEIGHTS if kind not in LINKS + NEED_ARCHIVE + NEED_CLUSTER]
-SMALLEST = "--days 0 --games 1 --events 0 --faults 1 --archive none"
+SMALLEST = "--days 0 --games 1 --events 0 --faults 1 --linger 5"
 RUNS = {
     "links": f"--days 1 --games 9 --events 2 --linger 10 --faults {len(LINKS)} "
     f"--kinds {' '.join(LINKS)}",
-    "processes": f"--days 0 --games 9 --events 4 --archive none --faults {len(PROCESSES)} "
+    "processes": f"--days 0 --games 9 --events 4 --linger 10 --faults {len(PROCESSES)} "
     f"--kinds {' '.join(PROCESSES)}",
-    "cluster": "--cluster --days 0 --games 5 --events 1 --archive none "
+    "cluster": "--cluster --days 0 --games 5 --events 1 --linger 10 "
     f"--faults {len(NEED_CLUSTER)} --kinds {' '.join(NEED_CLUSTER)}",
     # The first round of faults has each kind once, and the later ones go by their weights.
-    "archive": "--days 0 --games 5 --events 0 --archive postgresql --linger 3 --faults 11 "
+    "archive": "--days 0 --games 5 --events 0 --archive postgresql --linger 3 --faults 8 "
     f"--forked --kinds {' '.join(NEED_ARCHIVE)}",
 }
 # For each mutant, what brings it out, and the violation that the checker must report.
@@ -48,7 +48,7 @@ MUTANTS = {
     "never-catches-up": ("--games 3 --faults 5 --kinds lose-events --patience 5", "behind"),
     "rates-twice": ("--games 5 --kinds cut-links", "rating"),
     "starts-in-outage": ("--events 1 --kinds outage-at-round", "short round"),
-    "drops-first": ("--archive sqlite --linger 0.5 --faults 2 --kinds kill-archiver", "lost"),
+    "drops-first": ("--linger 0.5 --faults 2 --kinds kill-archiver", "lost"),
 }
 
 

@@ -17,10 +17,10 @@ from cellrace_store.redis.replicas import SETTLING_SECONDS, Replicas, replicas_i
 from cellrace_store.store import Store
 from loadtests.faults.proxy import Proxy
 from loadtests.support.cluster import ask
-from loadtests.support.processes import wait_for
+from loadtests.support.processes import archive_of, wait_for
 from tests.hosting.tools import cellrace, refusal_of
 from tests.reliability.conftest import Fragile
-from tests.support.services import eventually, running
+from tests.support.services import eventually, open_store, running
 from tests.support.sockets import call, greeted_socket
 
 
@@ -42,7 +42,9 @@ async def pair(new_redis, request):
         proxy = Proxy(primary.port)
         stack.push_async_callback(proxy.close)
         store = await Store.open(
-            await proxy.url_for("all"), replicas=getattr(request, "param", None)
+            await proxy.url_for("all"),
+            archive_of(primary.url),
+            replicas=getattr(request, "param", None),
         )
         stack.push_async_callback(store.close)
         await store.prepare(1)
@@ -95,7 +97,7 @@ async def test_nothing_is_acknowledged_while_the_replica_hangs(pair):
 
 
 async def test_a_claim_that_another_link_made_is_not_confirmed_by_asking_again(pair):
-    other = await Store.open(pair.primary.url, replicas=0)
+    other = await open_store(pair.primary.url, replicas=0)
     pair.replica.popen.send_signal(signal.SIGSTOP)
     await other.days.claim("2030-01-01", pair.player.id, pair.room)
     await other.close()
@@ -146,7 +148,7 @@ async def test_with_replicas_0_nothing_waits_and_status_says_what_is_at_stake(pa
 
 
 async def test_status_names_a_service_that_was_started_with_a_lower_number(pair):
-    careless = await Store.open(pair.primary.url, replicas=0)
+    careless = await open_store(pair.primary.url, replicas=0)
     async with running(Worker(careless).run()):
 
         async def is_named():
@@ -163,7 +165,7 @@ async def test_a_replica_is_waited_for_from_when_it_joins_until_the_host_lowers_
     primary, replica = (new_redis(repl_diskless_sync_delay=0) for _ in range(2))
 
     async def is_acknowledged(**flag):
-        store = await Store.open(primary.url, **flag)
+        store = await open_store(primary.url, **flag)
         try:
             await store.prepare()
             return bool(await store.players.create("Ann"))
@@ -176,7 +178,7 @@ async def test_a_replica_is_waited_for_from_when_it_joins_until_the_host_lowers_
         await first.refresh()
         return await first.connection.call("HGET", keys.MARKS, 0) == b"1"
 
-    first = await Store.open(primary.url)
+    first = await open_store(primary.url)
     await first.prepare()
     await follow(replica, primary)
     await eventually(is_remembered)

@@ -7,14 +7,22 @@ from dataclasses import dataclass
 
 from redis import Redis
 
+from cellrace.settings import COMMON, minutes_of
 from cellrace_daily.service import DailyService
 from cellrace_game.worker import Worker
 from cellrace_gateway.server import serve
 from cellrace_store.clock import Clock
+from cellrace_store.migrations.upgrade import upgrade
 from cellrace_store.store import Store
-from cellrace_store.upgrade import upgrade
+from loadtests.support.processes import archive_of
 from tests.support.deals import stock
 from tests.support.sockets import call
+
+HEATS = minutes_of(COMMON.heats)
+
+
+async def open_store(redis_url, **options):
+    return await Store.open(redis_url, archive_of(redis_url), **options)
 
 
 async def eventually(probe, seconds=30):
@@ -68,7 +76,7 @@ async def services(
     """`archive` is a URL. With `Lifetimes(linger=0)`, what has ended leaves Redis at once."""
     clock = Clock()
     clock.offset = start_at - clock.now() if start_at else 0
-    store = await Store.open(redis_url, clock, lifetimes, archive)
+    store = await Store.open(redis_url, archive or archive_of(redis_url), clock, lifetimes)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(store.close)
         assert not await upgrade(store)
@@ -80,7 +88,7 @@ async def services(
         urls = [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners]
         for work in [
             DailyService(store, daily_par_budget=0.05).run(),
-            *(serve(store, listener, rate_limits=False) for listener in listeners),
+            *(serve(store, listener, rate_limits=False, heats=HEATS) for listener in listeners),
         ]:
             await stack.enter_async_context(running(work))
         tasks = [

@@ -44,7 +44,7 @@ def serve(folder, *flags, stocked=True, **settings):
     """Run a server with its data under `folder`. `settings` become CELLRACE_* variables."""
     data, log = Path(folder) / "data", Path(folder) / f"serve-{time.monotonic_ns()}.log"
     defaults = {"port": 0, "data": data, "rate_limits": "off", "par_seconds": 0.2}
-    defaults |= {"countdown": COUNTDOWN_SECONDS, "heats": "none"}
+    defaults |= {"countdown": COUNTDOWN_SECONDS}
     defaults["metrics"] = "127.0.0.1:0"
     is_private = "redis" not in settings and "--redis" not in flags
     with Process([*CELLRACE, "serve", *flags], log, environment(**defaults | settings)) as process:

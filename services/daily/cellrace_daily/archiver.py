@@ -6,12 +6,16 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from cellrace_daily.metrics import ARCHIVE_UP, ARCHIVE_WAITING, ARCHIVED
-from cellrace_store.errors import ArchiveUnavailable, StoreUnusable
-from cellrace_store.history import days, lists, logs, pruning, sweep
+from cellrace_store import keys
+from cellrace_store.errors import ArchiveUnavailable
+from cellrace_store.history import days, logs, progress, pruning, ratings
+from cellrace_store.migrations import history as old_history
 from cellrace_store.store import Store
 
 # Between rounds of the work that is never urgent.
 SLOW_SECONDS = 1.0
+# How long `cellrace status` goes on showing a failure of the archive.
+PROBLEM_MS = 15_000
 
 Job = Callable[[], Awaitable[bool]]
 
@@ -25,61 +29,48 @@ class Archiver:
         ARCHIVE_UP.set(1)
 
     def jobs(self) -> list[Job]:
-        jobs: list[Job] = [self._sweep, self._tidy]
-        if self._store.has_archive:
-            jobs += [self._move_logs, self._move_lists, self._move_days, self._prune]
+        jobs = (self._move_games, self._move_days, self._prune, self._finish_erasures)
         return [partial(self._watch, job) for job in jobs]
 
-    async def _move_logs(self) -> bool:
-        marked = await logs.count_marked(self._store)
-        waiting = sum(marked) + await lists.count_due(self._store)
+    async def _move_games(self) -> bool:
+        waiting = await progress.count_waiting(self._store)
         ARCHIVE_WAITING.set(waiting)
-        await self._store.archive.bind()
-        moved = [await logs.move_logs(self._store, n) for n, count in enumerate(marked) if count]
-        ARCHIVED.labels("logs").inc(sum(moved))
+        if waiting:
+            ARCHIVED.labels("logs").inc(await logs.move_logs(self._store))
+            ARCHIVED.labels("ratings").inc(await ratings.move_ratings(self._store))
         # A pause gathers logs into fewer commits, unless a backlog has gathered them already.
-        return any(moved) and waiting > logs.LOGS_A_MOVE
-
-    async def _move_lists(self) -> bool:
-        await self._store.archive.bind()
-        moved = await lists.move_lists(self._store)
-        ARCHIVED.labels("lists").inc(moved)
-        return moved > 0
+        return waiting > logs.LOGS_A_MOVE // 2
 
     async def _move_days(self) -> bool:
-        await self._store.archive.bind()
         for day in await days.closed_days(self._store):
             if await days.move_day(self._store, day):
                 ARCHIVED.labels("days").inc()
         return await _rest()
 
     async def _prune(self) -> bool:
-        await self._store.archive.bind()
-        return await pruning.prune(self._store) > 0 or await _rest()
+        # Pruning has to know everyone's best games, so all older history is converted first.
+        await old_history.convert_all(self._store)
+        return await pruning.prune(self._store) >= pruning.AT_ONCE or await _rest()
 
-    async def _tidy(self) -> bool:
-        done = await pruning.renew_best(self._store) + await pruning.finish_erasures(self._store)
-        return done >= pruning.AT_ONCE or await _rest()
-
-    async def _sweep(self) -> bool:
-        await self._store.archive.bind()
-        if not await sweep.is_swept(self._store):
-            await sweep.sweep(self._store)
-        return await _rest()
+    async def _finish_erasures(self) -> bool:
+        return await pruning.finish_erasures(self._store) >= pruning.AT_ONCE or await _rest()
 
     async def _watch(self, job: Job) -> bool:
-        """Log when the archive begins to fail, and when every job works again."""
+        """Say when the archive begins to fail, and when every job works again."""
+        call = self._store.connection.unconfirmed.call
         try:
             is_busy = await job()
-        except (ArchiveUnavailable, StoreUnusable) as error:
+        except ArchiveUnavailable as error:
             if not self._failing:
                 logger.error("History stays in Redis for now, because %s", error)
             self._failing.add(job)
             ARCHIVE_UP.set(0)
+            await call("SET", keys.ARCHIVE_PROBLEM, str(error), "PX", PROBLEM_MS)
             return await _rest()
         if self._failing == {job}:
             logger.warning("The archive works again")
             ARCHIVE_UP.set(1)
+            await call("DEL", keys.ARCHIVE_PROBLEM)
         self._failing.discard(job)
         return is_busy
 

@@ -190,7 +190,7 @@ class Workers:
         if awaited := self._awaited.pop(answer.request, None):
             (on_reply, command), reply = awaited, answer.reply
             is_missing = isinstance(reply, Failed) and reply.code == "no_such_room"
-            if is_missing and command is not None and self._store.has_archive:
+            if is_missing and command is not None:
                 task = asyncio.create_task(self._put_back(command, on_reply, reply))
                 self._putting_back.add(task)
                 task.add_done_callback(self._putting_back.discard)

@@ -2,20 +2,25 @@
 
 import asyncio
 import secrets
+import shutil
+import sqlite3
 from collections.abc import Callable
 from concurrent.futures import Future
+from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
 from sqlalchemy import Connection, exc, insert, select
 
 from cellrace_archive import database, tables
-from cellrace_archive.errors import ArchiveFailure, ArchiveMismatch
+from cellrace_archive.errors import ArchiveFailure, ArchiveLost, ArchiveMismatch
+from cellrace_archive.migrations import schema
 from cellrace_archive.transaction import Transaction
 
 READ_SECONDS = 4.0
 WRITE_SECONDS = 60.0
 MOST_WAITING = 1000
+LEAST_FREE_BYTES = 1 << 16
 
 Answer = TypeVar("Answer")
 
@@ -23,6 +28,8 @@ Answer = TypeVar("Answer")
 class Archive:
     def __init__(self, url: str) -> None:
         self._engine = database.open_engine(url)
+        address = self._engine.url
+        self.file = Path(address.database or "") if address.drivername == "sqlite" else None
         self._threads = asyncio.Semaphore(database.CONNECTIONS)
         self._is_closed = False
         self._waiting = 0
@@ -31,14 +38,22 @@ class Archive:
         self._is_closed = True
         self._engine.dispose()
 
-    async def identify(self) -> str | None:
-        """The archive's id, or None where it has not been set up. It writes nothing."""
-        return await self._run(database.begin_reading, _identify, READ_SECONDS)
-
     async def set_up(self) -> str:
         """Create or migrate the schema, and return the archive's id."""
-        found = await self._run(database.begin_reading, _identify_if_current, READ_SECONDS)
+        found = await self._run(
+            database.begin_reading, _identify_if_current, READ_SECONDS, may_create=True
+        )
         return found or await self._run(database.begin_writing, _set_up, WRITE_SECONDS)
+
+    async def set_up_anew(self) -> str:
+        """Like `set_up`, but refuse a database that holds an archive."""
+        if self.file and not self.file.exists():
+            # Processes may still have the lost file's companions open.
+            for suffix in ("-wal", "-shm"):
+                Path(f"{self.file}{suffix}").unlink(missing_ok=True)
+        if await self._run(database.begin_reading, _identify, READ_SECONDS, may_create=True):
+            raise ArchiveMismatch("it holds an archive, and a new one needs an empty database")
+        return await self.set_up()
 
     async def read(self, archive_id: str, work: Callable[[Transaction], Answer]) -> Answer:
         return await self._run(database.begin_reading, _within(archive_id, work), READ_SECONDS)
@@ -47,17 +62,30 @@ class Archive:
         """It returns once the commit is on the disk."""
         return await self._run(database.begin_writing, _within(archive_id, work), WRITE_SECONDS)
 
+    async def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, which still has the pages of deleted rows."""
+        is_busy = (
+            await self._run(lambda _: None, _checkpoint, WRITE_SECONDS) if self.file else False
+        )
+        if is_busy:
+            raise ArchiveFailure("a reader keeps its write-ahead log from being emptied")
+
     async def _run(
         self,
         begin: Callable[[Connection], None],
         work: Callable[[Connection], Answer],
         seconds: float,
+        may_create: bool = False,
     ) -> Answer:
         def transact() -> Answer:
+            if self.file and not may_create:
+                _inode(self.file)  # Connecting would make an empty file in its place.
             with self._engine.connect() as connection:
+                self._check_file(connection)
                 begin(connection)
                 answer = work(connection)
                 connection.commit()
+                self._check_file(connection)
                 if self._is_closed:
                     connection.invalidate()
                 return answer
@@ -75,9 +103,46 @@ class Archive:
         except (TimeoutError, exc.TimeoutError):
             raise ArchiveFailure("it did not answer in time") from None
         except exc.DBAPIError as error:
-            raise ArchiveFailure(" ".join(str(error.orig).split())) from error
+            raise ArchiveFailure(self._cause(error)) from error
         finally:
             self._waiting -= 1
+
+    def _check_file(self, connection: Connection) -> None:
+        """SQLite goes on committing to a file that has been deleted, and says nothing."""
+        if self.file is None:
+            return
+        inode = _inode(self.file)
+        if connection.info.setdefault("inode", inode) != inode:
+            connection.invalidate()
+            raise ArchiveFailure("its file has been replaced")
+
+    def _cause(self, error: exc.DBAPIError) -> str:
+        cause = " ".join(str(error.orig).split())
+        # SQLite often calls a full disk an I/O error.
+        folder = self.file and self.file.parent
+        is_full = folder and folder.is_dir() and shutil.disk_usage(folder).free < LEAST_FREE_BYTES
+        if is_full or "disk is full" in cause or getattr(error.orig, "sqlstate", "") == "53100":
+            return f"its disk is full ({cause})"
+        return cause
+
+
+def _inode(file: Path) -> int:
+    try:
+        return file.stat().st_ino
+    except FileNotFoundError:
+        raise ArchiveLost("its file is gone") from None
+    except OSError as error:
+        raise ArchiveFailure(f"its file cannot be read: {error.strerror}") from None
+
+
+def _checkpoint(connection: Connection) -> bool:
+    """Return whether it was kept from finishing. It cannot run inside a transaction."""
+    cursor = connection.connection.cursor()
+    try:
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return bool(cursor.fetchall()[0][0])
+    except sqlite3.Error as error:
+        raise ArchiveFailure(str(error)) from error
 
 
 def _in_thread(work: Callable[[], Answer]) -> asyncio.Future[Answer]:
@@ -99,32 +164,35 @@ def _within(archive_id: str, work: Callable[[Transaction], Answer]) -> Callable[
 
     def checked(connection: Connection) -> Answer:
         if connection.info.get("archive") != archive_id:
-            check_id(_identify(connection), archive_id)
+            _check_id(_identify(connection), archive_id)
             connection.info["archive"] = archive_id
         return work(Transaction(connection))
 
     return checked
 
 
-def check_id(found: str | None, wanted: str) -> None:
+def _check_id(found: str | None, wanted: str) -> None:
+    if found is None:
+        raise ArchiveLost(f"it is empty, and the store's history is in the archive {wanted}")
     if found != wanted:
-        what = "it is empty" if found is None else f"it has the id {found}"
-        raise ArchiveMismatch(f"{what}, and the store's history is in the archive {wanted}")
+        raise ArchiveMismatch(
+            f"it has the id {found}, and the store's history is in the archive {wanted}"
+        )
 
 
 def _identify(connection: Connection) -> str | None:
-    if database.revision(connection) is None:
+    if schema.revision(connection) is None:
         return None
     found: str | None = connection.scalar(select(tables.identity.c.id))
     return found
 
 
 def _identify_if_current(connection: Connection) -> str | None:
-    return _identify(connection) if database.revision(connection) == database.REVISION else None
+    return _identify(connection) if schema.revision(connection) == schema.REVISION else None
 
 
 def _set_up(connection: Connection) -> str:
-    database.migrate(connection)
+    schema.migrate(connection)
     if (found := _identify(connection)) is None:
         found = secrets.token_hex(6)
         connection.execute(insert(tables.identity).values(id=found))

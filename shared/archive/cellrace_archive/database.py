@@ -1,14 +1,11 @@
-"""Connections to SQLite or PostgreSQL, and the schema's migrations."""
+"""Connections to SQLite or PostgreSQL."""
 
-from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 
-from cellrace_archive.errors import ArchiveMismatch
+from cellrace_archive.urls import postgres_address, unreadable_error
 
-# The newest migration. Alembic is imported only where an archive has another.
-REVISION = "1"
 CONNECTIONS = 4
 WAIT_SECONDS = 3
 # Any number would do, as long as every process uses the same.
@@ -17,23 +14,22 @@ _WRITE_LOCK = 0x63656C6C
 
 def open_engine(url: str) -> Engine:
     """It connects when it is first used. A URL that can never work raises `ValueError`."""
-    try:
-        address = make_url(url)
-    except (exc.ArgumentError, ValueError):
-        raise ValueError("it is not a URL such as postgresql://USER@HOST/DATABASE") from None
+    scheme = url.partition("://")[0]
     pool = {"pool_size": CONNECTIONS, "max_overflow": 0, "pool_timeout": WAIT_SECONDS}
-    if address.drivername in ("postgresql", "postgres", "postgresql+psycopg"):
-        # Without keepalives, a connection to a machine that has vanished would hang for hours.
-        waits = {
-            "connect_timeout": str(WAIT_SECONDS),
-            "keepalives_idle": "10",
-            "keepalives_interval": "5",
-            "tcp_user_timeout": "30000",
-        }
-        address = address.set(drivername="postgresql+psycopg", query=waits | dict(address.query))
-        return create_engine(address, pool_pre_ping=True, hide_parameters=True, **pool)
-    if address.drivername != "sqlite":
+    if scheme in ("postgresql", "postgres", "postgresql+psycopg"):
+        # A SQL_ASCII database would else give bytes for text, and a pooler in transaction mode
+        # does not keep prepared statements.
+        driver = {"client_encoding": "utf8", "prepare_threshold": None}
+        return create_engine(
+            _postgres_url(url),
+            connect_args=driver,
+            pool_pre_ping=True,
+            hide_parameters=True,
+            **pool,
+        )
+    if not url.startswith("sqlite://"):
         raise ValueError("it must start with postgresql:// or sqlite:///")
+    address = make_url(url)
     if address.host or address.database in (None, "", ":memory:"):
         raise ValueError("it must name a file, as sqlite:////var/lib/cellrace/archive.sqlite does")
     options = {"timeout": WAIT_SECONDS, "isolation_level": None}
@@ -65,30 +61,28 @@ def begin_reading(connection: Connection) -> None:
     connection.begin()
 
 
-def revision(connection: Connection) -> str | None:
-    """The migration that the archive has reached, or None where it has no tables."""
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    return found
+def _postgres_url(url: str) -> URL:
+    from psycopg.pq import Conninfo
 
-
-def migrate(connection: Connection, revision: str = "head") -> None:
-    """Bring the schema up to a revision, inside the connection's transaction."""
-    from alembic import command, config, util
-
-    settings = config.Config(attributes={"connection": connection})
-    folder = str(Path(__file__).with_name("migrations"))
-    settings.set_main_option("script_location", folder.replace("%", "%%"))
-    try:
-        command.upgrade(settings, revision)
-    except util.CommandError as error:
-        raise ArchiveMismatch(f"it is from a newer version, so upgrade cellrace: {error}") from None
+    *parts, given = postgres_address(url)
+    # An unknown option may be a piece of the password, which the driver's error would repeat.
+    if not {name for name, _ in given} <= {o.keyword.decode() for o in Conninfo.get_defaults()}:
+        raise unreadable_error()
+    # Without keepalives, a connection to a machine that has vanished would hang for hours.
+    waits = {
+        "connect_timeout": str(WAIT_SECONDS),
+        "keepalives_idle": "10",
+        "keepalives_interval": "5",
+        "tcp_user_timeout": "30000",
+    }
+    address = URL.create("postgresql+psycopg", *parts, query=waits)  # type: ignore[arg-type,misc]
+    return address.update_query_pairs(given)
 
 
 def _set_up_sqlite(driver: Any, _: object) -> None:
     # The driver's own BEGIN is off, because it would begin no transaction for a SELECT.
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "journal_size_limit = 67108864"):
+    durable = ("journal_mode = WAL", "synchronous = FULL", "journal_size_limit = 67108864")
+    for pragma in (*durable, "secure_delete = ON"):
         driver.execute(f"PRAGMA {pragma}")
 
 

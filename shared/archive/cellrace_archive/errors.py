@@ -7,3 +7,7 @@ class ArchiveFailure(Exception):
 
 class ArchiveMismatch(Exception):
     """Waiting will not help: it is another store's archive, or a newer version's."""
+
+
+class ArchiveLost(ArchiveMismatch):
+    """The database that held the store's history is empty, or its file is gone."""

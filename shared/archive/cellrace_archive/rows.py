@@ -14,10 +14,74 @@ class LogRow(NamedTuple):
 
 
 class GameRow(NamedTuple):
-    player: str
-    ended_at: int
+    """An ended game. `time` is its length, and None where it was played offline.
+
+    A game that `counts` is in its player's totals, and one that `contends` can hold a record of
+    its deal. The fields from `status` on are its tally.
+    """
+
     room: str
-    summary: bytes
+    player: str
+    seat: int
+    purpose: str
+    mode: str
+    variant: str
+    difficulty: str | None
+    deal: int
+    day: str | None
+    ranked: bool
+    event: str | None
+    started_at: int
+    ended_at: int
+    time: int | None
+    place: int | None
+    rivals: bytes
+    counts: bool
+    contends: bool
+    status: str
+    home: int
+    moves: int
+    undos: int
+    hints: int
+    score: int
+    progress: int | None
+
+
+class MeetingRow(NamedTuple):
+    """Two players in one race. `lead` is 1 where `player` came ahead, -1 behind, and 0 level."""
+
+    player: str
+    rival: str
+    race: str
+    lead: int
+
+
+class EventRow(NamedTuple):
+    """An ended event. Its `title` is in UTF-8, whatever the database's own encoding."""
+
+    event: str
+    title: bytes
+    host: str | None
+    club: str | None
+    listed: bool
+    daily: bool
+    cancelled: bool
+    at: int
+    rounds: int
+    entrants: int
+
+
+class StandingRow(NamedTuple):
+    """An entrant's line in an ended event. `position` counts from 0 down the standings."""
+
+    event: str
+    entrant: str
+    position: int
+    rank: int
+    points: float
+    wins: int
+    bot: bool
+    games: bytes
 
 
 class AttemptRow(NamedTuple):

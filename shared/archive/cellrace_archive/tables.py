@@ -1,9 +1,13 @@
-"""The schema. A change here needs a migration, and a test compares the two."""
+"""The schema. A change here needs a migration, and a test compares the two.
+
+Deleting a player deletes every row that has their id in a column named `player` or `rival`.
+"""
 
 from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Double,
     Index,
     Integer,
     LargeBinary,
@@ -32,6 +36,108 @@ logs = Table(
 
 games = Table(
     "games",
+    metadata,
+    Column("room", Id, primary_key=True),
+    Column("player", Id, primary_key=True),
+    Column("seat", Integer, nullable=False),
+    Column("purpose", Text, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("variant", Id, nullable=False),
+    Column("difficulty", Text),
+    Column("deal", Integer, nullable=False),
+    Column("day", Id),
+    Column("ranked", Boolean, nullable=False),
+    Column("event", Id),
+    Column("started_at", BigInteger, nullable=False),
+    Column("ended_at", BigInteger, nullable=False),
+    Column("time", BigInteger),
+    Column("place", Integer),
+    Column("rivals", LargeBinary, nullable=False),
+    Column("counts", Boolean, nullable=False),
+    Column("contends", Boolean, nullable=False),
+    Column("status", Id, nullable=False),
+    Column("home", Integer, nullable=False),
+    Column("moves", Integer, nullable=False),
+    Column("undos", Integer, nullable=False),
+    Column("hints", Integer, nullable=False),
+    Column("score", Integer, nullable=False),
+    Column("progress", Integer),
+    Index("games_newest", "player", "ended_at", "room"),
+    Index("games_best", "player", "status", "score", "ended_at"),
+    Index("games_of_day", "player", "ranked", "day"),
+    Index("games_of_deal", "player", "deal"),
+    Index("games_by_score", "deal", "variant", "contends", "score", "ended_at"),
+    Index("games_by_time", "deal", "variant", "contends", "time", "ended_at"),
+)
+
+# What a player's games of one kind add up to. It outlives the games.
+game_totals = Table(
+    "game_totals",
+    metadata,
+    Column("player", Id, primary_key=True),
+    Column("variant", Id, primary_key=True),
+    Column("difficulty", Id, primary_key=True),
+    Column("played", Integer, nullable=False),
+    Column("won", Integer, nullable=False),
+    Column("beaten", Integer, nullable=False),
+    Column("best_time", BigInteger),
+)
+
+game_streaks = Table(
+    "game_streaks",
+    metadata,
+    Column("player", Id, primary_key=True),
+    Column("streak", Integer, nullable=False),
+    Column("best_streak", Integer, nullable=False),
+    Column("seen_at", BigInteger, nullable=False),
+    Index("game_streaks_by_age", "seen_at"),
+)
+
+# How each two players of a race were placed. It outlives the games.
+race_meetings = Table(
+    "race_meetings",
+    metadata,
+    Column("player", Id, primary_key=True),
+    Column("rival", Id, primary_key=True),
+    Column("race", Id, primary_key=True),
+    Column("lead", Integer, nullable=False),
+    Index("race_meetings_by_rival", "rival"),
+)
+
+ended_events = Table(
+    "ended_events",
+    metadata,
+    Column("event", Id, primary_key=True),
+    Column("title", LargeBinary, nullable=False),
+    Column("host", Id),
+    Column("club", Id),
+    Column("listed", Boolean, nullable=False),
+    Column("daily", Boolean, nullable=False),
+    Column("cancelled", Boolean, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("rounds", Integer, nullable=False),
+    Column("entrants", Integer, nullable=False),
+)
+
+# A deleted entrant keeps their line, as they do in the event's log, so that no rank changes.
+event_standings = Table(
+    "event_standings",
+    metadata,
+    Column("event", Id, primary_key=True),
+    Column("entrant", Id, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("rank", Integer, nullable=False),
+    Column("points", Double, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("bot", Boolean, nullable=False),
+    Column("games", LargeBinary, nullable=False),
+    Index("event_standings_by_position", "event", "position"),
+    Index("event_standings_by_entrant", "entrant"),
+)
+
+# Games as revision 1 stored them. The store's migrations move them into `games`.
+unconverted_games = Table(
+    "unconverted_games",
     metadata,
     Column("room", Id, primary_key=True),
     Column("player", Id, primary_key=True),

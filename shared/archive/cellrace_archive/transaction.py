@@ -1,14 +1,14 @@
 """What can be asked of the archive, and written to it, in one transaction."""
 
-from typing import Any
-
-from sqlalchemy import Connection, delete, insert, select, tuple_
+from sqlalchemy import Connection, delete, insert, select
 
 from cellrace_archive import tables
 from cellrace_archive.queries.days import DayQueries
+from cellrace_archive.queries.events import EventQueries
 from cellrace_archive.queries.games import GameQueries
 from cellrace_archive.queries.logs import LogQueries
 from cellrace_archive.queries.ratings import RatingQueries
+from cellrace_archive.queries.totals import TotalsQueries
 from cellrace_archive.queries.writing import digest, upsert
 
 
@@ -17,6 +17,8 @@ class Transaction:
         self.connection = connection
         self.logs = LogQueries(connection)
         self.games = GameQueries(connection)
+        self.totals = TotalsQueries(connection)
+        self.events = EventQueries(connection)
         self.days = DayQueries(connection)
         self.ratings = RatingQueries(connection)
 
@@ -31,13 +33,6 @@ class Transaction:
             attempts.player == player, attempts.position.is_not(None)
         )
         run(insert(tables.gaps).from_select(["day", "position"], placed))
-        for table in (tables.games, tables.attempts, tables.ratings):
-            run(delete(table).where(table.c.player == player))
-
-    def scan(self, name: str, after: tuple[Any, ...] | None, limit: int) -> list[dict[str, Any]]:
-        """A table's rows in the order of its primary key, from after a value of that key."""
-        table = tables.metadata.tables[name]
-        query = select(table).order_by(*table.primary_key).limit(limit)
-        if after is not None:
-            query = query.where(tuple_(*table.primary_key) > after)
-        return [dict(row) for row in self.connection.execute(query).mappings()]
+        for table in tables.metadata.sorted_tables:
+            for name in {"player", "rival"}.intersection(table.columns.keys()):
+                run(delete(table).where(table.c[name] == player))

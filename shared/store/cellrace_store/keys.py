@@ -27,6 +27,16 @@ DAILY_DEALS = "cr:{deals}:days"
 DAILY_NUMBERS = "cr:{deals}:numbers"
 SKILLS = "cr:{ratings}:skills"
 LADDER = "cr:{ratings}:ladder"
+HIDDEN_RATINGS = "cr:{ratings}:hidden"
+# For each rated race that the archive does not have yet, its rows.
+UNARCHIVED_RATINGS = "cr:{ratings}:unarchived"
+# Sorted sets of players, by when the next step of their deletion is due: in Redis, in the archive.
+ERASURES = "cr:{history}:erasures"
+ERASED = "cr:{history}:erased"
+# Why the archiver last failed, while it does.
+ARCHIVE_PROBLEM = "cr:{history}:problem"
+# While older history is being converted, how many steps are `done` of what `total`.
+CONVERSION = "cr:{history}:conversion"
 LISTED_OPEN = "cr:{listed}:open"
 WEEKLY_EVENTS = "cr:{clubs}:weekly"
 LISTED_EVENTS = "cr:{listed}:events"
@@ -41,8 +51,8 @@ _EVENT_ID = re.compile(r"(0|[1-9][0-9]{0,3})-e-[0-9a-z]{12}")
 _PLAYER_ID = re.compile(r"[0-9a-z]{12}")
 # What only running processes need, and one-time codes. A backup leaves them out.
 TRANSIENT = re.compile(
-    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(owner|lease)"
-    rb"|(allowance|mark|transfer|\{cr:meta\}):.*)",
+    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(holder|owner|lease)"
+    rb"|\{history\}:problem|(allowance|mark|transfer|\{cr:meta\}):.*)",
     re.DOTALL,
 )
 
@@ -94,13 +104,14 @@ class PartitionKeys:
         self._prefix = prefix = f"cr:{{{partition}}}:"
         # The stream, and also the channel on which its new entries are announced.
         self.commands = prefix + "commands"
-        self.lease = prefix + "owner"
+        # Each format has its own, so that an upgrade can lock the older workers out.
+        self.lease = prefix + "holder"
         self.state = prefix + "state"
         self.deadlines = prefix + "deadlines"
         self.effects = prefix + "effects"
         self.results = prefix + "results"
         self.unreadable = prefix + "unreadable"
-        # For each ended log that the archive does not have yet, its `v`.
+        # For each log that has something new for the archive, when it changed and its `v`.
         self.unarchived = prefix + "unarchived"
         self.never_set = prefix + "none"
 
@@ -122,11 +133,9 @@ def log(subject: str) -> str:
 
 class PlayerKeys(NamedTuple):
     account: str
-    games: str
     running: str
     days: str
     events: str
-    totals: str
     clubs: str
 
 
@@ -134,11 +143,9 @@ def player(player_id: str) -> PlayerKeys:
     account = f"cr:{{u:{player_id}}}"
     return PlayerKeys(
         account,
-        f"{account}:games",
         f"{account}:running",
         f"{account}:days",
         f"{account}:events",
-        f"{account}:totals",
         f"{account}:clubs",
     )
 
@@ -165,7 +172,7 @@ def transfer(code: str) -> str:
 
 
 class DayKeys(NamedTuple):
-    # A hash: the `stage` of the day's move, and how many attempts are `gone` from Redis.
+    # A hash: the `stage` of the day's move to the archive.
     state: str
     # A sorted set of "PLAYER CAUSE". It stays in Redis when the day is archived.
     hidden: str
@@ -194,10 +201,6 @@ def case(case_id: str) -> str:
 
 def activity(day_name: str) -> str:
     return f"cr:activity:{day_name}"
-
-
-def rating_history(player_id: str) -> str:
-    return f"cr:{{ratings}}:history:{player_id}"
 
 
 def rated_race(room: str) -> str:

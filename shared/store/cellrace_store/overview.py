@@ -11,19 +11,15 @@ from cellrace_store import keys
 from cellrace_store.data.processes import ALL_REPLICAS
 from cellrace_store.format import FORMAT
 from cellrace_store.history.progress import HistoryProgress, progress
+from cellrace_store.migrations import old_keys
+from cellrace_store.migrations.upgrade import older_processes
 from cellrace_store.redis import lua, marks
 from cellrace_store.redis.durability import durability_of
 from cellrace_store.store import Store
-from cellrace_store.upgrade import lease_of_format_1, older_processes
 
-LAST_BACKUP = keys.LAST_BACKUP
 AHEAD_SECONDS = 5
 LAG_SECONDS = 1.0
 RESULTS_LAG_SECONDS = 30.0
-NO_ARCHIVE = (
-    "History stays in Redis, since there is no --archive. Every ended game then takes its memory, "
-    "and lengthens a backup and the stall after a crash of Redis"
-)
 SPARE_REPLICAS = (
     "--replicas leaves out {} of a primary's replicas. "
     "A failover to one that was not waited for can lose the last moves"
@@ -137,7 +133,6 @@ async def overview(store: Store, counts: bool = True) -> Overview:
             *[durability.doubt] * is_unknown,
             *[SPARE_REPLICAS.format(durability.spare)] * (durability.spare > 0),
             *[AHEAD.format(ahead)] * (ahead > AHEAD_SECONDS),
-            *[NO_ARCHIVE] * (not store.has_archive),
         ],
         replicas=durability.awaited,
         versions={report.process: report.version for report in reports},
@@ -182,7 +177,7 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
 
 async def _partition(store: Store, number: int, found_format: int) -> PartitionState:
     own = keys.PartitionKeys(number)
-    lease = lease_of_format_1(number) if found_format == 1 else own.lease
+    lease = old_keys.lease(number, found_format) if found_format < FORMAT else own.lease
     touched = [lease, own.state, own.commands, own.effects, own.results, own.unreadable]
     found = await lua.partition_state(store.connection, touched, now=store.connection.time.now())
     lag, results_lag = found.lag_ms / 1000, found.results_lag_ms / 1000

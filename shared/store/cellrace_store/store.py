@@ -8,11 +8,9 @@ from cellrace_protocol.bodies.study import Par, Review
 from cellrace_store import archive_link, keys
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import Clock
-from cellrace_store.data import chores
 from cellrace_store.data.action_log import ActionLog
 from cellrace_store.data.allowances import Allowances
 from cellrace_store.data.cases import Cases
-from cellrace_store.data.chores import Chores
 from cellrace_store.data.days import Days
 from cellrace_store.data.deals import Deals
 from cellrace_store.data.devices import Devices
@@ -24,6 +22,7 @@ from cellrace_store.data.notices import Notices
 from cellrace_store.data.players import Players
 from cellrace_store.data.processes import Processes
 from cellrace_store.data.ratings import Ratings
+from cellrace_store.data.records import Records
 from cellrace_store.data.searches import Searches
 from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable, StoreUnusable
 from cellrace_store.format import FORMAT, RESTORING, check_format
@@ -41,7 +40,7 @@ ERASE_SECONDS = 3
 
 class Store:
     def __init__(
-        self, connection: Connection, clock: Clock, lifetimes: Lifetimes, archive: str | None = None
+        self, connection: Connection, clock: Clock, lifetimes: Lifetimes, archive: str
     ) -> None:
         self.connection = connection
         # A service starts with too few replicas too. Each start repeats these writes if need be.
@@ -50,21 +49,19 @@ class Store:
         self.clock, clock.source = clock, connection.time
         self.lifetimes = lifetimes
         self.partitions = 0
-        # With an archive, a commit marks each ended log for it.
-        self.has_archive = archive is not None
         self.archive = ArchiveLink(self._set_up, archive)
-        self.chores = Chores(connection)
         self.players = Players(connection, clock, lifetimes)
         self.devices = Devices(connection, clock, self.players)
         self.directory = Directory(connection, clock, self.players)
         self.cases = Cases(connection, clock, self.players)
         self.action_log = ActionLog(connection)
         self.logs = Logs(connection, self.archive, lifetimes)
-        self.games = Games(connection, self.archive, self.players, self.logs, clock, lifetimes)
         self.notices = Notices(connection)
         self.days = Days(connection, self.archive, clock)
+        self.games = Games(connection, self.archive, self.players, self.logs, self.days, lifetimes)
+        self.records = Records(self.archive, self.players, self.days)
         self.deals = Deals(connection)
-        self.ratings = Ratings(connection, self.archive, clock, lifetimes)
+        self.ratings = Ratings(connection, self.archive, clock)
         self.listings = Listings(connection)
         self.pars = Searches(connection, clock, lifetimes, Par)
         self.reviews = Searches(connection, clock, lifetimes, Review)
@@ -76,9 +73,9 @@ class Store:
     async def open(
         cls,
         url: str,
+        archive: str,
         clock: Clock | None = None,
         lifetimes: Lifetimes | None = None,
-        archive: str | None = None,
         replicas: int | None = None,
     ) -> Self:
         """Connect, and check the format and, if it answers, the archive. It writes nothing."""
@@ -128,7 +125,7 @@ class Store:
             self.partitions = max(self.partitions, int(partitions or 0))
         except ValueError:
             raise StoreUnusable(f"the key {keys.META} is damaged") from None
-        self.archive.note(archive)
+        self.archive.id = archive.decode() if archive else self.archive.id
         # A Redis that is not durable may have come back empty.
         if archive is None and self.archive.id:
             await self._set_up.call("HSETNX", keys.META, archive_link.FIELD, self.archive.id)
@@ -140,12 +137,13 @@ class Store:
 
     async def erase(self, player: str) -> None:
         """Delete a player for good. The daily service finishes a deletion that is interrupted."""
-        await self.chores.add(chores.ERASURES, [player], self.clock.now() + 2000 * ERASE_SECONDS)
+        await self.connection.call(
+            "ZADD", keys.ERASURES, self.clock.now() + 2000 * ERASE_SECONDS, player
+        )
         await self.erase_in_redis(player)
-        if self.has_archive:
-            with suppress(ArchiveUnavailable, TimeoutError):
-                async with asyncio.timeout(ERASE_SECONDS):
-                    await self.erase_in_archive(player)
+        with suppress(ArchiveUnavailable, TimeoutError):
+            async with asyncio.timeout(ERASE_SECONDS):
+                await self.erase_in_archive(player)
 
     async def erase_in_redis(self, player: str) -> None:
         # The account goes first: whoever writes a result looks for it again afterwards.
@@ -156,13 +154,13 @@ class Store:
         for start in range(0, len(days), DAYS_AT_ONCE):
             some = days[start : start + DAYS_AT_ONCE]
             await asyncio.gather(*(self.days.forget(day, player) for day in some))
-        if self.has_archive:
-            await self.chores.add(chores.ERASED, [player], self.clock.now())
-        await self.chores.clear(chores.ERASURES, [player])
+        await self.connection.call("ZADD", keys.ERASED, 0, player)
+        await self.connection.call("ZREM", keys.ERASURES, player)
 
     async def erase_in_archive(self, player: str) -> None:
-        await self.archive.write(lambda sql: sql.erase(player))
-        await self.chores.clear(chores.ERASED, [player])
+        await self.archive.write(lambda sql: sql.erase(player), [player])
+        await self.archive.scrub()
+        await self.connection.call("ZREM", keys.ERASED, player)
 
     async def apply_ban(self, player: str) -> None:
         """Hide a banned player from the leaderboards and the ladder, or show one who is not."""

@@ -1,13 +1,14 @@
 """A club's weekly event. The next one is made when the last begins."""
 
 import random
+from contextlib import suppress
 
 import msgspec
 
 from cellrace_protocol.bodies.clubs import Weekly
 from cellrace_store import keys
 from cellrace_store.data.clubs import Clubs
-from cellrace_store.errors import StoreUnavailable
+from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable
 from cellrace_store.partition.sender import deliver
 from cellrace_store.redis import lua
 from cellrace_store.schema.event_commands import EndEvent, Found
@@ -66,7 +67,7 @@ class WeeklyEvents:
                     self._connection, own, weekly=read[0], planned=read[1] or b"", next_planned=plan
                 )
                 return
-            if await self._store.logs.get(planned.event) is None:
+            if not await self._exists(planned.event):
                 await deliver(self._connection, [await self._founding(club_id, weekly, planned)])
             due = str(planned.starts_at)
         await self._connection.call(
@@ -75,6 +76,12 @@ class WeeklyEvents:
         # An admin who changed the plan meanwhile must not have to wait a week for it.
         if await self._connection.call("HMGET", own, "weekly", "planned") != read:
             await self._connection.call("ZADD", keys.WEEKLY_EVENTS, 0, club_id)
+
+    async def _exists(self, event: str) -> bool:
+        """An event that is still to come is in the archive only if it was cancelled meanwhile."""
+        with suppress(ArchiveUnavailable):
+            return await self._store.logs.get(event) is not None
+        return False
 
     async def _founding(self, club: str, weekly: Weekly, planned: Planned) -> Found:
         deals = await self._store.deals.draw_many(weekly.variant, weekly.deals)

@@ -74,9 +74,8 @@ class Venue:
 async def moving_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("events")
     morning = Clock().now() // DAY * DAY + DAY // 4
-    options = {"archive": f"sqlite:///{folder}/archive.db", "lifetimes": Lifetimes(linger=0)}
     with RedisServer(folder) as redis:
-        async with services(redis.url, 2, 2, morning, **options) as site:
+        async with services(redis.url, 2, 2, morning, lifetimes=Lifetimes(linger=0)) as site:
             yield site
 
 

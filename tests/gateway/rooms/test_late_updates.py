@@ -12,9 +12,8 @@ from cellrace_gateway.rooms.feeds import Feeds
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.codecs import JSON
 from cellrace_store.schema.commands import Look
-from cellrace_store.store import Store
 from tests.support.lines import winning_line
-from tests.support.services import eventually
+from tests.support.services import eventually, open_store
 
 
 class Delayed(Workers):
@@ -73,7 +72,7 @@ class Scene:
 async def scene(site, connect):
     player = await connect()
     room = (await player.ask("create", mode="solo", deal=1))["room"]
-    store = await Store.open(f"redis://127.0.0.1:{site.redis.get_connection_kwargs()['port']}")
+    store = await open_store(f"redis://127.0.0.1:{site.redis.get_connection_kwargs()['port']}")
     scene = Scene(store, player, room)
     running = asyncio.create_task(scene.workers.run())
     yield scene

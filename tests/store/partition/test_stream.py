@@ -10,8 +10,7 @@ from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.lease import Lease
 from cellrace_store.partition.sender import LONGEST_GAP, WRITES_UNDER_WAY, Sender, deliver
 from cellrace_store.schema.commands import Tick
-from cellrace_store.store import Store
-from tests.support.services import eventually
+from tests.support.services import eventually, open_store
 
 KEYS = PartitionKeys(0)
 
@@ -83,7 +82,7 @@ async def test_no_entry_is_skipped_when_the_cursor_is_ahead_of_redis_s_clock(
 
 async def test_only_a_command_that_a_worker_is_there_for_skips_the_disk(new_redis):
     server = new_redis()
-    store = await Store.open(server.url)
+    store = await open_store(server.url)
     sender = Sender(store.connection, on_failure=lambda commands, cause: pytest.fail(cause))
 
     async def send(name, length):
@@ -100,7 +99,7 @@ async def test_only_a_command_that_a_worker_is_there_for_skips_the_disk(new_redi
     await store.close()
     server.kill()
     server.start()
-    store = await Store.open(server.url)
+    store = await open_store(server.url)
     lease = await Lease.acquire(store.connection, 0, "worker")
     assert await names_after(lease) == ["no worker", "a result"]
     await store.close()
@@ -108,7 +107,7 @@ async def test_only_a_command_that_a_worker_is_there_for_skips_the_disk(new_redi
 
 async def test_a_few_writes_go_ahead_of_their_answers_and_all_keep_their_order(new_redis):
     server = new_redis()
-    store, other = await Store.open(server.url), await Store.open(server.url)
+    store, other = await open_store(server.url), await open_store(server.url)
     sender = Sender(store.connection, on_failure=lambda commands, cause: pytest.fail(cause))
     names = [str(number) for number in range(WRITES_UNDER_WAY + 3)]
 

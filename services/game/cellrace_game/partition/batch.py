@@ -13,13 +13,11 @@ from cellrace_game.room.state import Room
 from cellrace_protocol.shapes import Player
 from cellrace_store.schema.commands import (
     Command,
-    Create,
     FindMatch,
     Open,
     Outcome,
     Play,
     Probe,
-    Seek,
     Tick,
     Withdraw,
 )
@@ -28,7 +26,7 @@ from cellrace_store.schema.updates import Failed, Noted
 
 WAITING_COMMANDS = 4096
 
-_ROOMLESS = frozenset({Outcome, Probe, FindMatch, Withdraw, Create, Seek})
+_ROOMLESS = frozenset({Outcome, Probe, FindMatch, Withdraw})
 
 
 def needs_log(command: Command) -> bool:
@@ -92,8 +90,6 @@ class Batch:
             self.new_pairings |= paired
         elif isinstance(command, Probe):
             self.out.answer(command.origin, command.room, Noted())
-        elif isinstance(command, Create | Seek):
-            self.fail(command, "unavailable", "the server has been upgraded: ask again")
         return needs_log(command)
 
     def _make(self, command: Command, now: int) -> Cached | None:

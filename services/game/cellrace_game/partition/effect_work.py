@@ -65,7 +65,7 @@ async def perform(effect_id: str, effect: Effect, store: Store, solver: SolverPo
         case Index(game=game):
             if game.ranked and game.day and game.ended_at:
                 await store.days.end_attempt(game.day, effect.player, room)
-            await store.games.index(effect.player, game, effect.counted)
+            await store.games.index(effect.player, game)
         case Listing():
             await store.listings.put(room, effect.at, effect.ended)
         case _:

@@ -196,12 +196,12 @@ class Partition:
                 deadlines[subject.id] = subject.deadline
             if isinstance(subject, Room):
                 if subject.is_changed or subject.new_moves:
-                    store_room(commit, subject, cached, now, store.lifetimes, store.has_archive)
+                    store_room(commit, subject, cached, now, store.lifetimes)
                 self._progress.note(subject)
                 if subject.record.phase == "ended":
                     self._cache.put_away(subject)
             else:
-                store_event(commit, subject, store.has_archive)
+                store_event(commit, subject, now)
                 if subject.state.has_ended:
                     del self._cache.cached[subject.id]
         return deadlines

@@ -12,9 +12,7 @@ from cellrace_store.schema.room_log import encode_move, encode_record, is_kept
 APPENDED_MOVES = 500
 
 
-def store_room(
-    commit: Commit, room: Room, cached: Cached, now: int, lifetimes: Lifetimes, has_archive: bool
-) -> None:
+def store_room(commit: Commit, room: Room, cached: Cached, now: int, lifetimes: Lifetimes) -> None:
     moves, record = room.new_moves, room.record
     # Appending leaves the key's expiry alone, so a log gets some slack, and is written anew when
     # that is used up.
@@ -22,9 +20,10 @@ def store_room(
     is_due = now - cached.written_at > slack or cached.appended >= APPENDED_MOVES
     if room.is_changed or is_due:
         lifetime = lifetimes.idle if record.phase == "lobby" else lifetimes.game + slack
-        if has_archive and record.phase == "ended":
-            commit.mark_unarchived(room.id, record.v)
-            lifetime = FOREVER
+        if record.phase == "ended":
+            lifetime = FOREVER  # It gets a lifetime once it is archived.
+        if record.phase == "ended" or any(seat.final or seat.place for seat in record.seats):
+            commit.mark_unarchived(room.id, record.v, now)
         commit.write_log(room.id, encode_record(record), FOREVER if is_kept(record) else lifetime)
         room.is_changed, cached.written_at, cached.appended = False, now, 0
     else:
@@ -33,7 +32,7 @@ def store_room(
     moves.clear()
 
 
-def store_event(commit: Commit, event: Event, has_archive: bool) -> None:
+def store_event(commit: Commit, event: Event, now: int) -> None:
     state, entries = event.state, event.new_entries
     if not entries:
         return
@@ -42,6 +41,6 @@ def store_event(commit: Commit, event: Event, has_archive: bool) -> None:
         commit.delete_log(event.id)
     else:
         commit.append_log(event.id, encode_entries(entries))
-        if has_archive and state.has_ended:
-            commit.mark_unarchived(event.id, state.v)
+        if state.has_ended:
+            commit.mark_unarchived(event.id, state.v, now)
     entries.clear()

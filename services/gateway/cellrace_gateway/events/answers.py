@@ -11,6 +11,7 @@ from cellrace_protocol import messages
 from cellrace_protocol.bodies.events import RoundGame, StandingsEntry
 from cellrace_protocol.event_shapes import Placing, Standing, ToBeat
 from cellrace_protocol.shapes import Player, SeatKind, Tally
+from cellrace_store.schema.event_order import plain
 from cellrace_store.schema.event_state import Game
 from cellrace_store.schema.snapshots import BOTS_BY_ID
 from cellrace_store.store import Store
@@ -113,8 +114,3 @@ def _seconds(game: Game, tally: Tally) -> float | None:
 def _kind(copy: EventCopy, player: str) -> SeatKind:
     entrant = copy.state.entrants.get(player)
     return "bot" if entrant and entrant.bot else "human"
-
-
-def plain(points: float) -> float:
-    """Whole points are written without a fraction."""
-    return int(points) if points.is_integer() else points

@@ -1,42 +1,24 @@
-"""The order in a round, its points, and the standings."""
+"""An event's rounds and standings as they are now, from a gateway's copy of it."""
 
 import asyncio
 from collections import Counter
 from dataclasses import dataclass
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from cellrace_gateway.readers.events import EventCopy
-from cellrace_protocol.shapes import RankBy, Tally
+from cellrace_protocol.shapes import Tally
+from cellrace_store.schema.event_order import (
+    CARDS,
+    SCORES,
+    order_in_round,
+    order_in_standings,
+    points_in_round,
+    ranked,
+)
 from cellrace_store.schema.event_state import Game
 
 # The tally of a game of which nothing has been heard yet.
 UNHEARD = Tally("playing", 0, 0, 0, 0, 0, 0)
-
-# A crowd is ranked every second, and one number sorts several times faster than a tuple. So the
-# parts of an order are packed into one, each below its bound.
-SCORES, CARDS, MILLISECONDS, WINS = 1 << 12, 1 << 6, 1 << 40, 1 << 6
-
-Item = TypeVar("Item")
-
-
-def ranked(keys: dict[Item, int]) -> dict[Item, tuple[int, float]]:
-    """Least key first, each with its place and points. Equals share a place and the mean."""
-    shares, place = {}, 1
-    for key, count in sorted(Counter(keys.values()).items()):
-        shares[key] = (place, len(keys) - place + 1 - (count - 1) / 2)
-        place += count
-    return {item: shares[keys[item]] for item in sorted(keys, key=keys.__getitem__)}
-
-
-def order_in_round(tally: Tally, time_ms: int, rank_by: RankBy) -> int:
-    """Wins are below zero, and the rest from zero up."""
-    lost_points = SCORES - 1 - tally.score
-    if tally.status != "won":
-        return (CARDS - 1 - tally.home) * SCORES + lost_points
-    if rank_by == "time":
-        return (time_ms - MILLISECONDS) * SCORES + lost_points
-    return (lost_points - SCORES) * MILLISECONDS + time_ms
 
 
 @dataclass
@@ -87,7 +69,7 @@ async def table_of(copy: EventCopy) -> Table:
         times.update(round_.win_times)
         await asyncio.sleep(0)
     keys = {
-        player: times.get(player, 0) - (int(2 * total) * WINS + wins.get(player, 0)) * MILLISECONDS
+        player: order_in_standings(total, wins.get(player, 0), times.get(player, 0))
         for player, total in points.items()
     }
     await asyncio.sleep(0)
@@ -109,13 +91,7 @@ async def _round(copy: EventCopy, number: int, version: int) -> Round:
     await asyncio.sleep(0)
     rank_by = state.terms.rank_by
     keys = {player: order_in_round(t, game.time, rank_by) for player, (game, t) in games.items()}
-    departed = {
-        player: order_in_round(game.tally, game.time, rank_by)
-        for player, game in state.departed.get(number, {}).items()
-        if game.tally
-    }
-    earned = ranked(keys | departed).items()
-    points = {player: share for player, (_, share) in earned if player in games}
+    points = points_in_round(state, number, keys)
     await asyncio.sleep(0)
     for player, (_, tally) in games.items():
         if player not in times:

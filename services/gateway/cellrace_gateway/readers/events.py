@@ -120,12 +120,15 @@ class EventReader:
             # It starts one byte early, which tells a log with no news from one that has gone.
             key = keys.log(copy.id)
             tail = await self._store.connection.confirmed.call("GETRANGE", key, copy.length - 1, -1)
+        # A heat that is still to come has not ended, so the archive cannot have it.
+        heat = self.coming_heats().get(copy.id)
+        read = self._store.logs.live if heat else self._store.logs.get
         if tail:
             tail = tail[1:]
-        elif (log := await self._store.logs.get(copy.id)) is not None:
+        elif (log := await read(copy.id)) is not None:
             tail = log[copy.length :]
-        elif (terms := self.coming_heats().get(copy.id)) and not copy.length:
-            copy.state = EventState(event_log.Founded(self._store.clock.now(), None, terms))
+        elif heat and not copy.length:
+            copy.state = EventState(event_log.Founded(self._store.clock.now(), None, heat))
         else:
             self._drop(copy)
             raise no_such_event_error()

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
-from cellrace_archive.queries.writing import erased_among, in_parts, upsert
+from cellrace_archive.queries.writing import erased_among, put
 from cellrace_archive.rows import RatingRow
 from cellrace_archive.tables import ratings
 
@@ -26,17 +26,6 @@ class RatingQueries:
         found = self._connection.execute(_LATEST, {"player": player, "limit": limit}).all()
         return [RatingRow(*row) for row in reversed(found)]
 
-    def counts(self, rooms: Sequence[str]) -> dict[str, int]:
-        """How many players' changes each of these races has here."""
-        query = select(ratings.c.room, func.count()).group_by(ratings.c.room)
-        return {
-            room: count
-            for part in in_parts(rooms)
-            for room, count in self._connection.execute(query.where(ratings.c.room.in_(part)))
-        }
-
     def put(self, rows: Sequence[RatingRow]) -> None:
         erased = erased_among(self._connection, {row.player for row in rows})
-        if wanted := [row._asdict() for row in rows if row.player not in erased]:
-            statement = upsert(self._connection, ratings).on_conflict_do_nothing()
-            self._connection.execute(statement, wanted)
+        put(self._connection, ratings, [r._asdict() for r in rows if r.player not in erased])

@@ -16,7 +16,8 @@ class Rival(Struct):
 class GameSummary(Struct):
     """One of a player's games. `tally` and `deal` are null while it runs.
 
-    `place` and `rivals` are those of a race, and `time` is in seconds. Older games lack them.
+    `place` and `rivals` are those of a race, and `time` is in seconds. A game that a moderator has
+    `struck` counts nowhere.
     """
 
     room: str
@@ -35,6 +36,7 @@ class GameSummary(Struct):
     practice: bool = False
     difficulty: Difficulty | None = None
     event: str | None = None
+    struck: bool = False
 
 
 class Games(Struct):
@@ -87,12 +89,45 @@ class Record(Struct):
     wins: list[Win]
 
 
+class Meetings(Struct, frozen=True):
+    """How many both have played, and in how many the first was `ahead` or `behind`."""
+
+    played: int = 0
+    ahead: int = 0
+    behind: int = 0
+
+
 class HeadToHead(Struct):
-    """Races with both players, and in how many the first was placed `ahead` or `behind`."""
+    """Races with both players, and in how many the first was placed `ahead` or `behind`.
+
+    `dailies` are the other days on which both are ranked, and `rounds` those of ended events.
+    """
 
     races: int
     ahead: int
     behind: int
+    dailies: Meetings = Meetings()
+    rounds: Meetings = Meetings()
+
+
+class DealRecord(Struct):
+    """A win without hints. `time` is in seconds, and null for a game that was played offline."""
+
+    player: Player
+    room: str
+    seat: int
+    tally: Tally
+    time: float | None
+    ended_at: int
+
+
+class DealRecords(Struct):
+    """The best score and the fastest win on a deal, of anyone and of the caller."""
+
+    score: DealRecord | None = None
+    time: DealRecord | None = None
+    own_score: DealRecord | None = None
+    own_time: DealRecord | None = None
 
 
 class Retention(Struct):

@@ -21,7 +21,10 @@ class NewReport(Struct):
 
 
 class Subject(Struct):
-    """A player as moderators see them: a banned one keeps their name here."""
+    """A player as moderators see them: a banned one keeps their name here.
+
+    `played` is null while history cannot be read.
+    """
 
     id: str
     name: str
@@ -29,7 +32,7 @@ class Subject(Struct):
     banned: bool
     locked: bool
     moderator: bool
-    played: int
+    played: int | None
     seen_at: int
 
 

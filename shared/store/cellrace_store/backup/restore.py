@@ -3,12 +3,10 @@
 import asyncio
 import itertools
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
-from contextlib import ExitStack, aclosing, asynccontextmanager, closing, suppress
+from contextlib import aclosing, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from cellrace_archive.urls import sqlite_url, without_secrets
+from cellrace_archive.urls import without_secrets
 from cellrace_store import keys
 from cellrace_store.backup import tables
 from cellrace_store.backup.file import Keys, Reader, Record, Rows
@@ -16,8 +14,6 @@ from cellrace_store.backup.items import PAGE
 from cellrace_store.backup.save import Progress
 from cellrace_store.errors import StoreUnavailable, StoreUnusable
 from cellrace_store.format import FORMAT, RESTORING
-from cellrace_store.history.move_back import move_back
-from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Call
 
@@ -33,13 +29,9 @@ class Restored:
 
 
 async def restore(
-    connection: Connection,
-    archive: str | None,
-    backup: Reader,
-    lifetimes: Lifetimes,
-    progress: Progress,
+    connection: Connection, archive: str, backup: Reader, progress: Progress
 ) -> Restored:
-    """With no `archive`, history goes into Redis. What an unfinished restore left is deleted."""
+    """What an unfinished restore left is deleted first."""
 
     def records() -> Iterator[Record]:
         for record in backup.records():
@@ -49,12 +41,11 @@ async def restore(
     await _check_empty(connection)
     earlier_id = await connection.call("HGET", keys.META, "archive")
     archive_id = earlier_id.decode() if earlier_id else keys.random_id()
-    with ExitStack() as stack:
-        url = archive or sqlite_url(Path(stack.enter_context(TemporaryDirectory()), "history"))
-        target = tables.Target(stack.enter_context(tables.connected(url)), archive_id)
+    with tables.connected(archive) as database:
+        target = tables.Target(database, archive_id)
         if not target.is_empty():
             raise StoreUnusable(
-                f"the archive at {without_secrets(url)} is not empty: restore into a new one"
+                f"the archive at {without_secrets(archive)} is not empty: restore into a new one"
             )
         async with _locked(connection):
             # A service that has stamped the store since the check wins.
@@ -64,10 +55,8 @@ async def restore(
             async for names in _keys(connection):
                 await connection.many(("UNLINK", name) for name in names)
             stamp, rows = await _write(connection, target, records(), backup)
-            if not archive and backup.end.revision:
-                await move_back(connection, url, lifetimes, backup.end.taken_at)
             stamp.pop(b"archive", None)
-            if not (archive and backup.end.revision):
+            if not backup.end.revision:
                 await connection.call("HDEL", keys.META, "archive")
             count = 1 + sum([len(names) async for names in _keys(connection)])
             await connection.call("HSET", keys.META, *(x for pair in stamp.items() for x in pair))

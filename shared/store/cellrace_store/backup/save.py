@@ -15,7 +15,6 @@ from cellrace_store.backup import tables
 from cellrace_store.backup.file import End, Keys, Writer
 from cellrace_store.backup.live_copy import Moment, copy_redis
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.overview import LAST_BACKUP
 from cellrace_store.redis.connection import Connection
 
 # Takes what is being counted, how many are done, and of about how many.
@@ -28,9 +27,7 @@ class Saved:
     rows: int
 
 
-async def save(
-    connection: Connection, archive: str | None, file: BinaryIO, progress: Progress
-) -> Saved:
+async def save(connection: Connection, archive: str, file: BinaryIO, progress: Progress) -> Saved:
     writer, total, done = Writer(file), await _count_keys(connection), 0
 
     def write(record: Keys) -> None:
@@ -42,7 +39,7 @@ async def save(
     with ExitStack() as stack:
         archive_id = await connection.call("HGET", keys.META, "archive")
         source = None
-        if archive and archive_id:
+        if archive_id:
             source = tables.Source(stack.enter_context(tables.connected(archive)))
         moment = await copy_redis(
             connection, write, (lambda: asyncio.to_thread(source.fix_moment)) if source else None
@@ -65,7 +62,7 @@ async def save(
 async def note_backup(connection: Connection, saved: Saved) -> None:
     """For `status` and the metrics. A backup of a Redis that takes no writes is still good."""
     with suppress(StoreUnavailable):
-        await connection.call("SET", LAST_BACKUP, saved.moment.taken_at)
+        await connection.call("SET", keys.LAST_BACKUP, saved.moment.taken_at)
 
 
 async def _count_keys(connection: Connection) -> int:

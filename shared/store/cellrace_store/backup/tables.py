@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Index, MetaData, exc, func, insert, select, u
 
 from cellrace_archive import database, tables
 from cellrace_archive.errors import ArchiveMismatch
+from cellrace_archive.migrations import schema
 from cellrace_archive.urls import without_secrets
 from cellrace_store.backup.file import Rows
 from cellrace_store.errors import StoreUnusable
@@ -43,7 +44,7 @@ class Source:
         """Whatever is read afterwards is as it is now."""
         self._connection.rollback()
         database.begin_reading(self._connection)
-        self.revision = database.revision(self._connection)
+        self.revision = schema.revision(self._connection)
         self.id = _id_of(self._connection)
 
     def count(self) -> int:
@@ -70,18 +71,19 @@ class Target:
     def is_empty(self) -> bool:
         """What an unfinished restore into the same store has left counts as empty."""
         with self._connection.begin():
+            schema.check_names_are_free(self._connection)
             return _id_of(self._connection) in (None, self._new_id)
 
     def begin(self, revision: str | None) -> None:
         connection = self._connection
         database.begin_writing(connection)
         _own(connection).drop_all(connection)
-        connection.exec_driver_sql("DROP TABLE IF EXISTS alembic_version")
+        connection.exec_driver_sql(f"DROP TABLE IF EXISTS {schema.VERSION_TABLE}")
         if revision is None:
             return
         if connection.dialect.name == "sqlite":
             connection.exec_driver_sql(f"PRAGMA cache_size = -{SQLITE_CACHE_KIB}")
-        database.migrate(connection, revision)
+        schema.migrate(connection, revision)
         self._schema = _own(connection)
         # An index is built far sooner over all its rows than row by row.
         self._indexes = [index for table in self._schema.sorted_tables for index in table.indexes]
@@ -97,20 +99,20 @@ class Target:
         for index in self._indexes:
             index.create(self._connection)
         if self._schema.tables:
-            database.migrate(self._connection)
+            schema.migrate(self._connection)
             self._connection.execute(update(tables.identity).values(id=self._new_id))
         self._connection.commit()
 
 
 def _own(connection: Connection) -> MetaData:
     """The archive's tables as they are. The database may hold others."""
-    found = MetaData()
-    found.reflect(connection, only=lambda name, _: name in tables.metadata.tables)
+    found, own = MetaData(), schema.own_tables(connection)
+    found.reflect(connection, only=lambda name, _: name in own)
     return found
 
 
 def _id_of(connection: Connection) -> str | None:
-    if database.revision(connection) is None:
+    if schema.revision(connection) is None:
         return None
     found: str | None = connection.scalar(select(tables.identity.c.id))
     return found

@@ -16,9 +16,11 @@ class Activity:
         self._connection = connection.unconfirmed
         self._clock = clock
 
-    async def count(self, what: Literal["new", "returning", "games"]) -> None:
-        key = keys.activity(self._clock.today())
-        await lua.count(self._connection, key, field=what, lifetime=KEPT_DAYS * DAY)
+    async def count(
+        self, what: Literal["new", "returning", "games"], day: str | None = None, by: int = 1
+    ) -> None:
+        key = keys.activity(day or self._clock.today())
+        await lua.count(self._connection, key, field=what, lifetime=KEPT_DAYS * DAY, by=by)
 
     async def last_days(self, count: int) -> list[DayActivity]:
         """Oldest first, ending with today."""

@@ -137,7 +137,7 @@ def subject(account: Account) -> Subject:
         banned=account.banned,
         locked=account.locked,
         moderator=account.moderator,
-        played=account.played,
+        played=None,
         seen_at=account.seen,
     )
 

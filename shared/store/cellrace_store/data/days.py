@@ -27,13 +27,6 @@ RUNNERS_LOOKED_AT = 200
 Cause = Literal["struck", "banned"]
 
 
-def state_key(day: str) -> str:
-    return keys.day(day).state
-
-
-script_keys = keys.day
-
-
 class Days:
     def __init__(self, connection: Connection, archive: ArchiveLink, clock: Clock) -> None:
         self._connection = connection
@@ -202,8 +195,6 @@ class Days:
         return {field.decode(): value.decode() for field, value in stored.items()}
 
     async def _archived_wins(self, player: str) -> dict[str, bool | None]:
-        if not await self._archive.is_bound():
-            return {}
         return await self._archive.read(lambda sql: sql.days.wins(player))
 
     async def _set_day(self, player: str, field: str, value: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cellrace_store import keys
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.lifetimes import Lifetimes
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.room_log import RoomRecord, UnreadableLog, decode_log
 
@@ -34,23 +35,28 @@ class Logs:
         live = await self._connection.many(("GET", keys.log(subject)) for subject in subjects)
         logs = dict(zip(subjects, live, strict=True))
         missing = [subject for subject, log in logs.items() if log is None]
-        if missing and await self._archive.is_bound():
-            logs |= await self._archive.read(lambda sql: {s: sql.logs.get(s) for s in missing})
+        if missing:
+            logs |= await self._archive.read(lambda sql: sql.logs.get(missing))
         return {subject: log for subject, log in logs.items() if log is not None}
 
     async def put_back(self, subject: str) -> bool:
         """See that a worker will find this log in Redis. False where it is gone."""
         key, lifetime = keys.log(subject), max(self._lifetimes.linger, PUT_BACK_MS)
-        if await self._connection.run("put_back", [key], lifetime):
+        if await lua.put_back(self._connection, key, lifetime=lifetime):
             return True
         log = await self.get(subject)
-        return log is not None and bool(
-            await self._connection.run("put_back", [key], lifetime, log)
+        return log is not None and await lua.put_back(
+            self._connection, key, lifetime=lifetime, contents=log
         )
 
     async def record(self, room: str) -> RoomRecord | None:
         """A room's log as it is stored now, or None where it is gone or cannot be read."""
         return record_of(await self.get(room))
+
+    async def unarchived(self, events: Sequence[str]) -> list[str]:
+        """Those of the events that the archive does not have. Only an archived one expires."""
+        lives = await self._connection.many(("PTTL", keys.log(event)) for event in events)
+        return [event for event, life in zip(events, lives, strict=True) if life == -1]
 
     async def in_redis(self, subjects: Sequence[str]) -> set[str]:
         found = await self._connection.many(("EXISTS", keys.log(subject)) for subject in subjects)

@@ -20,15 +20,13 @@ from cellrace_store.schema.commands import Person
 # A token's last use is stored at most this often.
 VISIT_MS = 600_000
 
-_ACCOUNT = ("name", "bot", "banned", "played", "won", "seen", "locked", "moderator", "recovery")
+_ACCOUNT = ("name", "bot", "banned", "seen", "locked", "moderator", "recovery")
 
 
 @dataclass(frozen=True)
 class Account:
     person: Person
     banned: bool
-    played: int
-    won: int
     seen: int
     locked: bool
     moderator: bool
@@ -152,12 +150,10 @@ def unknown_token_error() -> RequestError:
 
 
 def _account(player: str, fields: list[bytes]) -> Account:
-    name, bot, banned, played, won, seen, locked, moderator, recovery = fields
+    name, bot, banned, seen, locked, moderator, recovery = fields
     return Account(
         Person(player, name.decode(), bot == b"1"),
         banned=banned == b"1",
-        played=int(played or 0),
-        won=int(won or 0),
         seen=int(seen or 0),
         locked=locked == b"1",
         moderator=moderator == b"1",

@@ -10,9 +10,8 @@ from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_store import keys
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import Clock
-from cellrace_store.data.chores import Chores
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.lifetimes import Lifetimes
+from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.redis.link import Argument
 
@@ -22,10 +21,10 @@ TRIES = 10
 SETTLED_SIGMA = 6.5
 # On the ladder, this puts every provisional rating below every settled one.
 PROVISIONAL_HANDICAP = 1_000_000
-HIDDEN = "cr:{ratings}:hidden"
-# When the newest race that has left Redis ended.
-ARCHIVED_TO = "cr:{ratings}:archived_to"
+# A rated race stays in Redis this long after it is archived, so that it is not rated twice.
+REMEMBERED_MS = 3_600_000
 
+_LADDER_KEYS = (keys.SKILLS, keys.LADDER, keys.HIDDEN_RATINGS)
 _encode = msgspec.msgpack.encode
 
 
@@ -57,14 +56,10 @@ class Placed:
 
 
 class Ratings:
-    def __init__(
-        self, connection: Connection, archive: ArchiveLink, clock: Clock, lifetimes: Lifetimes
-    ) -> None:
+    def __init__(self, connection: Connection, archive: ArchiveLink, clock: Clock) -> None:
         self._connection = connection
         self._archive = archive
         self._clock = clock
-        self._lifetimes = lifetimes
-        self._chores = Chores(connection)
 
     async def skill(self, player: str) -> Skill:
         return _skill(await self._connection.call("HGET", keys.SKILLS, player))
@@ -73,55 +68,41 @@ class Ratings:
         self, room: str, at: int, players: list[str], rate: Callable[[list[Skill]], list[Skill]]
     ) -> None:
         """Replace the players' skills by what `rate` makes of them, once for each room."""
-        touched = [keys.SKILLS, keys.LADDER, HIDDEN, ARCHIVED_TO, keys.rated_race(room)]
-        touched += map(keys.rating_history, players)
-        has_archive = self._archive.name is not None
+        if at < self._clock.now() - REMEMBERED_MS and await self.changes(room):
+            return
+        touched = [*_LADDER_KEYS, keys.UNARCHIVED_RATINGS, keys.rated_race(room)]
         for _ in range(TRIES):
-            archived_to = await self._connection.call("GET", ARCHIVED_TO) or b"0"
-            if at <= int(archived_to) and await self.changes(room):
-                break
             stored = await self._connection.call("HMGET", keys.SKILLS, *players)
             before = [_skill(each) for each in stored]
-            changes = []
+            rows: list[RatingRow] = []
             arguments: list[Argument] = []
             for player, data, old, new in zip(players, stored, before, rate(before), strict=True):
-                changes.append(RatingChange(player, room, at, old.rating, new.rating))
+                rows.append(
+                    RatingRow(room, player, len(rows), old.races, at, old.rating, new.rating)
+                )
                 arguments += (player, data or b"", _encode(new), new.ladder_score)
-                arguments.append(_encode(changes[-1]))
-            # With an archive, changes leave Redis only by moving there.
-            head = (_encode(changes), self._lifetimes.game, 0 if has_archive else HISTORY)
-            if await self._connection.run("rate", touched, *head, at, archived_to, *arguments):
-                break
-        else:
-            raise StoreUnavailable(f"the ratings of {room} kept changing")
-        if has_archive:
-            due = max(at, self._clock.now()) + self._lifetimes.linger
-            await self._chores.add_lists(players, due)
+            changes = _encode(list(map(change_of, rows)))
+            if await lua.rate(
+                self._connection,
+                touched,
+                room=room,
+                changes=changes,
+                rows=_encode(rows),
+                players=arguments,
+            ):
+                return
+        raise StoreUnavailable(f"the ratings of {room} kept changing")
 
     async def changes(self, room: str) -> list[RatingChange]:
         """What a race did to its players' ratings, in the order of their seats."""
         if stored := await self._connection.call("GET", keys.rated_race(room)):
             return decode_changes(stored)
-        if await self._connection.call("GET", ARCHIVED_TO) is None:
-            return []
         return list(map(change_of, await self._archive.read(lambda s: s.ratings.of_room(room))))
 
     async def history(self, player: str) -> list[RatingChange]:
         """The latest changes, oldest first."""
-        before, stored = await self.unarchived(player, -HISTORY, -1)
-        recent = list(map(decode_change, stored))
-        if before <= 0 or len(recent) == HISTORY or not await self._archive.is_bound():
-            return recent
-        rows = await self._archive.read(lambda sql: sql.ratings.latest(player, HISTORY))
-        return [*(change_of(row) for row in rows if row.races < before), *recent][-HISTORY:]
-
-    async def unarchived(self, player: str, first: int, last: int) -> tuple[int, list[bytes]]:
-        """How many of the player's changes have left Redis, and a range of those that have not."""
-        touched = [keys.SKILLS, keys.rating_history(player)]
-        skill, held, stored = await self._connection.run(
-            "rating_history", touched, player, first, last
-        )
-        return _skill(skill).races - held, stored
+        rows = await self._archive.read(lambda sql: sql.ratings.latest(player, HISTORY), [player])
+        return list(map(change_of, rows))
 
     async def page(self, offset: int, limit: int) -> tuple[int, list[Placed]]:
         total, players = await self._connection.page(keys.LADDER, offset, limit)
@@ -132,7 +113,7 @@ class Ratings:
         if not players:
             return []
         stored, hidden = await self._connection.many(
-            ("HMGET", key, *players) for key in (keys.SKILLS, HIDDEN)
+            ("HMGET", key, *players) for key in (keys.SKILLS, keys.HIDDEN_RATINGS)
         )
         skills = {
             player: _skill(data)
@@ -151,9 +132,14 @@ class Ratings:
         """Take a player off the ladder, or put them back. Their skill stays."""
         for _ in range(TRIES):
             stored = await self._connection.call("HGET", keys.SKILLS, player)
-            arguments = (player, int(hide), stored or b"", _skill(stored).ladder_score)
-            touched = [keys.SKILLS, keys.LADDER, HIDDEN]
-            if await self._connection.run("hide_rating", touched, *arguments):
+            if await lua.hide_rating(
+                self._connection,
+                _LADDER_KEYS,
+                player=player,
+                hide=hide,
+                skill=stored or b"",
+                score=_skill(stored).ladder_score,
+            ):
                 return
         raise StoreUnavailable(f"the rating of {player} kept changing")
 
@@ -162,24 +148,11 @@ class Ratings:
             [
                 ("ZREM", keys.LADDER, player),
                 ("HDEL", keys.SKILLS, player),
-                ("HDEL", HIDDEN, player),
-                ("DEL", keys.rating_history(player)),
+                ("HDEL", keys.HIDDEN_RATINGS, player),
             ]
         )
 
-    async def rescore(self) -> None:
-        """Put a ladder of format 1, which knew no provisional ratings, into today's order."""
-        cursor = None
-        while cursor != 0:
-            cursor, skills = await self._connection.call(
-                "HSCAN", keys.SKILLS, cursor or 0, "COUNT", 1000
-            )
-            flat = [part for p, data in skills.items() for part in (_skill(data).ladder_score, p)]
-            if flat:
-                await self._connection.call("ZADD", keys.LADDER, "XX", *flat)
 
-
-decode_change = msgspec.msgpack.Decoder(RatingChange).decode
 decode_changes = msgspec.msgpack.Decoder(list[RatingChange]).decode
 
 

@@ -1,14 +1,20 @@
-"""How a game's summary is stored: by position, so that a new field goes last and has a default."""
+"""A game in its three forms: in its room's log, as a row of the archive, and as a summary."""
+
+from itertools import combinations
 
 import msgspec
 
+from cellrace_archive.rows import GameRow, MeetingRow
 from cellrace_protocol.bodies.games import GameSummary, Rival
-from cellrace_protocol.shapes import Player
+from cellrace_protocol.shapes import Player, SeatKind, Tally
+from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord
+
+_decode_rivals = msgspec.msgpack.Decoder(list[tuple[str, SeatKind, int | None]]).decode
 
 
 class _StoredGame(GameSummary, array_like=True):
-    pass
+    """A running game is stored by position, so a new field goes last and has a default."""
 
 
 _decode = msgspec.msgpack.Decoder(_StoredGame).decode
@@ -22,22 +28,73 @@ def decode_summary(stored: bytes) -> GameSummary:
     return GameSummary(*msgspec.structs.astuple(_decode(stored)))
 
 
-def age_of(game: GameSummary) -> tuple[int, str]:
-    """Lists are in descending order of this."""
-    return game.ended_at or 0, game.room
+def counts(game: GameSummary) -> bool:
+    """Whether an ended game counts. This is the rule for every total, streak and record.
+
+    Practice does not count, nor does an unranked solo game that was left before its first move.
+    """
+    is_casual = game.mode == "solo" and not (game.ranked or game.event)
+    is_untouched = game.tally is not None and game.tally.moves == game.tally.undos == 0
+    return not (game.practice or (is_casual and is_untouched))
 
 
-def completed(game: GameSummary, record: RoomRecord) -> GameSummary:
-    """A summary of format 1, with what that format left to the room's log."""
-    own = record.seats[game.seat]
-    return msgspec.structs.replace(
-        game,
-        place=own.place if game.mode == "race" else None,
-        rivals=[
-            Rival(Player(seat.player, ""), seat.kind, seat.place)
-            for seat in record.seats
-            if seat is not own
-        ],
-        time=own.times[-1] / 1000 if own.times else None,
-        practice=not record.purpose.counts,
+def rows_of(room: str, record: RoomRecord, now: int) -> list[GameRow]:
+    """The ended games in a room that were somebody's own."""
+    return [
+        row_of(room, record, index, seat.final.tally, now)
+        for index, seat in enumerate(record.seats)
+        if seat.final and not seat.is_scripted and not seat.barred
+    ]
+
+
+def row_of(room: str, record: RoomRecord, index: int, tally: Tally, now: int) -> GameRow:
+    """A game that was played offline has no times, and is taken to have ended `now`."""
+    seat, purpose, started_at = record.seats[index], record.purpose, record.starts_at or 0
+    time = seat.times[-1] if purpose.is_timed and seat.times else None
+    event = purpose.event if isinstance(purpose, EventGame) else None
+    game = GameSummary(room, index, purpose.mode, record.variant, record.day, seat.ranked, 0)
+    game.tally, game.event, game.practice = tally, event, not purpose.counts
+    rivals = [(each.player, each.kind, each.place) for each in record.seats if each is not seat]
+    # A running race may still hide its boards, and an event shows its games only as it sees fit.
+    is_public = record.phase == "ended" and (event is None or seat.ranked)
+    is_fair_win = tally.status == "won" and not tally.hints and seat.kind == "human"
+    return GameRow(
+        *(room, seat.player, index, purpose.name, purpose.mode, record.variant),
+        difficulty=record.rules.difficulty if record.source == "drawn" else None,
+        deal=record.deal or 0,
+        day=record.day,
+        ranked=seat.ranked,
+        event=event,
+        started_at=started_at,
+        ended_at=now if time is None else started_at + time,
+        time=time,
+        place=seat.place if purpose.mode == "race" else None,
+        rivals=msgspec.msgpack.encode(rivals),
+        counts=counts(game),
+        contends=counts(game) and is_public and is_fair_win,
+        **msgspec.structs.asdict(tally),
     )
+
+
+def meetings_of(room: str, record: RoomRecord) -> list[MeetingRow]:
+    """How each two players of a race were placed, as far as that is settled."""
+    # A place is given once it cannot change, so whoever has none yet comes later.
+    last = len(record.seats) + 1
+    places = {s.player: s.place or last for s in record.seats if not (s.is_scripted or s.barred)}
+    return [
+        MeetingRow(player, rival, room, (own < theirs) - (own > theirs))
+        for (player, own), (rival, theirs) in combinations(sorted(places.items()), 2)
+        if min(own, theirs) < last
+    ]
+
+
+def summary_of(row: GameRow, struck: bool = False) -> GameSummary:
+    fields = row._asdict()
+    tally = {name: fields[name] for name in Tally.__struct_fields__}
+    time = None if row.time is None else row.time / 1000
+    game = msgspec.convert(fields | {"tally": tally, "time": time, "rivals": []}, GameSummary)
+    game.rivals = [
+        Rival(Player(p, ""), kind, place) for p, kind, place in _decode_rivals(row.rivals)
+    ]
+    game.practice, game.struck = row.purpose == "practice", struck
+    return game

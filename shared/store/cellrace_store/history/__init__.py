@@ -1,1 +1,1 @@
-"""Moving what is over from Redis to the archive, pruning it, and moving it back."""
+"""Moving what is over from Redis to the archive, and pruning it there."""

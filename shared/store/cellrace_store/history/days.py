@@ -6,9 +6,10 @@ from cellrace_archive.rows import AttemptRow
 from cellrace_store import keys
 from cellrace_store.clock import day_close
 from cellrace_store.data.boards import TIES, decode_standing
-from cellrace_store.data.days import ARCHIVED, script_keys, state_key
+from cellrace_store.data.days import ARCHIVED
 from cellrace_store.data.logs import record_of
 from cellrace_store.history import steps
+from cellrace_store.redis import lua
 from cellrace_store.store import Store
 
 ROWS_A_PART = 1000
@@ -19,7 +20,7 @@ async def closed_days(store: Store) -> list[str]:
     """Those that are still in Redis."""
     latest = store.clock.now() - store.lifetimes.linger
     days = [day for day in await store.days.dealt() if day_close(day) <= latest]
-    stages = await store.connection.many(("HGET", state_key(day), "stage") for day in days)
+    stages = await store.connection.many(("HGET", keys.day(day).state, "stage") for day in days)
     return [day for day, stage in zip(days, stages, strict=True) if stage != ARCHIVED]
 
 
@@ -35,7 +36,7 @@ async def move_day(store: Store, day: str) -> bool:
         await _commit(store, rows)
     await store.archive.write(lambda sql: sql.days.complete(day, results))
     steps.done("day committed")
-    await store.connection.run("release_day", script_keys(day))
+    await lua.release_day(store.connection, keys.day(day))
     steps.done("day released")
     return True
 
@@ -57,14 +58,16 @@ async def _seal(store: Store, day: str) -> bool:
         waiting = await call("XRANGE", stream, "-", "+", "COUNT", RESULTS_LOOKED_AT)
         if len(waiting) == RESULTS_LOOKED_AT or any(day.encode() in f[1] for _, f in waiting):
             return False
-    return bool(await store.connection.run("seal_day", script_keys(day), begun))
+    return await lua.seal_day(store.connection, own, attempts=begun)
 
 
 async def _results(store: Store, day: str, count: int) -> AsyncIterator[list[AttemptRow]]:
     board, entries = keys.day(day).board, keys.day(day).entries
     merit, ahead = None, 0
     for start in range(0, count, ROWS_A_PART):
-        scored = await store.connection.run("read_board", [board, entries], start, ROWS_A_PART)
+        scored = await lua.read_board(
+            store.connection, board, entries, start=start, count=ROWS_A_PART
+        )
         rows = []
         for position, (player, score, stored) in enumerate(scored, start):
             if int(score) // TIES != merit:

@@ -1,100 +1,154 @@
-"""Moves the ended logs that commits have marked."""
+"""Archives what commits have marked: ended games, and the logs of ended rooms and events."""
 
-from collections.abc import Sequence
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import reduce
-from itertools import islice
+from itertools import groupby
+from typing import TYPE_CHECKING
 
-from cellrace_archive.rows import LogRow
+from cellrace_archive.rows import EventRow, GameRow, LogRow, MeetingRow, StandingRow
 from cellrace_store import keys
-from cellrace_store.data.logs import record_of
+from cellrace_store.clock import day_of
+from cellrace_store.data.standings import final_rows
+from cellrace_store.data.summaries import meetings_of, rows_of
 from cellrace_store.history import steps
+from cellrace_store.redis import lua
 from cellrace_store.schema.event_log import decode_entries
 from cellrace_store.schema.event_state import applied
-from cellrace_store.schema.room_log import UnreadableLog, is_kept
+from cellrace_store.schema.room_log import UnreadableLog, decode_log, is_kept
 from cellrace_store.store import Store
 
+if TYPE_CHECKING:
+    from cellrace_archive.transaction import Transaction
+
 LOGS_A_MOVE = 500
-BYTES_A_MOVE = 1 << 20
+BYTES_A_MOVE = 2 << 20
+MARKS_IN_MEMORY = 200_000
 
-# For each log, the `v` with which it was marked.
-Marks = dict[str, int]
-
-
-async def move_logs(store: Store, partition: int) -> int:
-    """Move some of a partition's marked logs, and return how many."""
-    marked = keys.PartitionKeys(partition).unarchived
-    flat = await store.connection.call("HRANDFIELD", marked, LOGS_A_MOVE, "WITHVALUES")
-    marks = {name.decode(): int(v) for name, v in zip(flat[::2], flat[1::2], strict=True)}
-    if not marks:
-        return 0
-    # A log is read after its mark, so it is at least as new as the `v` that it is stored under.
-    marks, rows = await _read(store, partition, marks)
-    steps.done("logs read")
-    await commit(store, rows)
-    steps.done("logs committed")
-    await release(store, partition, marks)
-    steps.done("logs released")
-    return len(marks)
+logger = logging.getLogger(__name__)
 
 
-async def commit(store: Store, rows: Sequence[LogRow]) -> None:
-    await store.archive.write(lambda sql: sql.logs.put(rows))
+@dataclass
+class Rows:
+    """What the archive gets of one room or event. It gets the `log` only once that has ended."""
 
-
-async def release(store: Store, partition: int, marks: Marks) -> None:
-    own = keys.PartitionKeys(partition)
-    await store.connection.run(
-        "release_logs",
-        [own.unarchived, *map(own.log, marks)],
-        store.lifetimes.linger,
-        *(part for subject, v in marks.items() for part in (subject, str(v))),
-    )
-
-
-async def mark_ended(store: Store, subjects: Sequence[str]) -> None:
-    """Mark those of the logs that ended while the store had no archive."""
-    logs = await store.connection.many(("GET", keys.log(subject)) for subject in subjects)
-    marks = []
-    for subject, log in zip(subjects, logs, strict=True):
-        if log is not None and (v := _final_v(subject, log)) is not None:
-            marked = keys.PartitionKeys(keys.partition_of(subject)).unarchived
-            marks.append(("HSETNX", marked, subject, v))
-    await store.connection.many(marks)
+    v: int
+    log: LogRow | None = None
+    games: list[GameRow] = field(default_factory=list)
+    meetings: list[MeetingRow] = field(default_factory=list)
+    standings: tuple[EventRow, list[StandingRow]] | None = None
 
 
 async def count_marked(store: Store) -> list[int]:
-    """For each partition."""
+    """For each partition, how many logs wait."""
     marked = (keys.PartitionKeys(number).unarchived for number in range(store.partitions))
     return await store.connection.many(("HLEN", key) for key in marked)
 
 
-async def _read(store: Store, partition: int, marks: Marks) -> tuple[Marks, list[LogRow]]:
-    """As many of the marks as one move takes, and their logs where those still exist."""
-    own, now = keys.PartitionKeys(partition), store.clock.now()
-    found = await store.connection.confirmed.run(
-        "read_logs", list(map(own.log, marks)), BYTES_A_MOVE
-    )
-    marks = dict(islice(marks.items(), len(found) // 2))
-    rows = []
-    for (subject, v), log, left in zip(marks.items(), found[::2], found[1::2], strict=True):
-        if log is not None:
-            is_event = keys.is_event_id(subject)
-            record = None if is_event else record_of(log)
-            # A log that ended with no archive keeps the life that it had left.
-            used_at = now if left < 0 else min(now, now + left - store.lifetimes.game)
-            rows.append(
-                LogRow(subject, v, is_event or bool(record and is_kept(record)), used_at, log)
-            )
-    return marks, rows
+async def move_logs(store: Store) -> int:
+    """Archive the marked logs, and return how many. The oldest go first, as streaks need."""
+    marks = sorted(await _marks(store), key=lambda mark: float(mark[1]))
+    moved = 0
+    for start in range(0, len(marks), LOGS_A_MOVE):
+        waiting = dict(marks[start : start + LOGS_A_MOVE])
+        # A log is read after its mark, so it is at least as new.
+        logs = await _read(store, waiting)
+        steps.done("logs read")
+        rows = await commit(store, {subject: log for subject, log in logs.items() if log})
+        steps.done("logs committed")
+        ended = {subject for subject, each in rows.items() if each.log}
+        await release(store, {subject: waiting[subject] for subject in logs}, ended)
+        steps.done("logs released")
+        moved += len(logs)
+    return moved
 
 
-def _final_v(subject: str, log: bytes) -> int | None:
-    """None where it has not ended, or cannot be read."""
-    if not keys.is_event_id(subject):
-        record = record_of(log)
-        return record.v if record and record.phase == "ended" else None
+async def commit(store: Store, logs: Mapping[str, bytes]) -> dict[str, Rows]:
+    """Write what these logs hold, with the players' totals, in one transaction."""
+    if not logs:
+        return {}
+    now = store.clock.now()
+    rows = await asyncio.to_thread(lambda: {s: _rows(s, log, now) for s, log in logs.items()})
+
+    def write(sql: "Transaction") -> list[GameRow]:
+        held = sql.logs.versions(list(rows))
+        # Another process may have stored a later version since this one was read.
+        latest = {subject: each for subject, each in rows.items() if each.v >= held.get(subject, 0)}
+        sql.logs.put([each.log for each in latest.values() if each.log])
+        sql.games.meet([row for each in latest.values() for row in each.meetings])
+        for each in latest.values():
+            if each.standings:
+                sql.events.put(*each.standings)
+        # A rematch rewrites an old log, and must not bring back a game that has been pruned.
+        games = [
+            game
+            for each in latest.values()
+            for game in each.games
+            if game.room not in held or game.started_at > now - store.lifetimes.game
+        ]
+        return sql.games.enter(games, now)
+
+    players = {game.player for each in rows.values() for game in each.games}
+    new = await store.archive.write(write, players)
+    for day, count in Counter(day_of(game.ended_at) for game in new if game.counts).items():
+        await store.players.activity.count("games", day, count)
+    return rows
+
+
+async def release(store: Store, marks: Mapping[str, bytes], ended: Collection[str]) -> None:
+    """Clear the marks that are unchanged, and let the logs of those that have `ended` expire."""
+    linger = str(store.lifetimes.linger)
+    for own, subjects in _by_partition(marks):
+        flat = [part for s in subjects for part in (s, marks[s], linger if s in ended else "")]
+        logs = list(map(own.log, subjects))
+        await lua.release_logs(store.connection, own.unarchived, logs, marks=flat)
+
+
+async def _marks(store: Store) -> list[tuple[str, bytes]]:
+    found: dict[bytes, bytes] = {}
+    for number, count in enumerate(await count_marked(store)):
+        key, cursor = keys.PartitionKeys(number).unarchived, None
+        while count and cursor != 0 and len(found) < MARKS_IN_MEMORY:
+            cursor, some = await store.connection.call("HSCAN", key, cursor or 0, "COUNT", 1000)
+            found |= some
+    return [(subject.decode(), mark) for subject, mark in found.items()]
+
+
+async def _read(store: Store, subjects: Collection[str]) -> dict[str, bytes | None]:
+    """The logs of as many of the subjects as one move takes."""
+    logs: dict[str, bytes | None] = {}
+    parts = _by_partition(subjects)
+    for own, some in parts:
+        found = await lua.read_logs(
+            store.connection.confirmed, list(map(own.log, some)), most=BYTES_A_MOVE // len(parts)
+        )
+        logs |= zip(some, found, strict=False)
+    return logs
+
+
+def _by_partition(subjects: Collection[str]) -> list[tuple[keys.PartitionKeys, list[str]]]:
+    groups = groupby(sorted(subjects, key=keys.partition_of), keys.partition_of)
+    return [(keys.PartitionKeys(number), list(some)) for number, some in groups]
+
+
+def _rows(subject: str, log: bytes, now: int) -> Rows:
     try:
-        event = reduce(applied, decode_entries(log), None)
-    except (UnreadableLog, ValueError, LookupError):
-        return None
-    return event.v if event and event.has_ended else None
+        if keys.is_event_id(subject):
+            event = reduce(applied, decode_entries(log), None)
+            if not (event and event.has_ended):
+                return Rows(0)
+            stored = LogRow(subject, event.v, True, now, log)
+            return Rows(event.v, stored, standings=final_rows(subject, event))
+        record = decode_log(log)
+    except (UnreadableLog, ValueError, LookupError) as error:
+        logger.error("The log of %s is damaged, and is archived as it is: %s", subject, error)
+        return Rows(0, LogRow(subject, 0, True, now, log))
+    rows = Rows(record.v, None, rows_of(subject, record, now), meetings_of(subject, record))
+    if record.phase == "ended":
+        length = max((seat.times[-1] for seat in record.seats if seat.times), default=0)
+        used_at = (record.starts_at or now) + length if record.purpose.is_timed else now
+        rows.log = LogRow(subject, record.v, is_kept(record), used_at, log)
+    return rows

@@ -2,18 +2,19 @@
 
 from msgspec import Struct
 
-from cellrace_store.errors import ArchiveUnavailable
-from cellrace_store.history import sweep
+from cellrace_store import keys
+from cellrace_store.errors import ArchiveUnavailable, StoreUnusable
+from cellrace_store.history import logs
 from cellrace_store.store import Store
 
 
 class HistoryProgress(Struct):
-    """`waiting` counts the logs and lists that are due, and `games` the logs in the archive.
+    """`waiting` counts the logs and rated races that are due, and `games` the archive's logs.
 
-    While `moving_old` history, the daily service has looked at `old_done` of `old_total` keys.
+    While `moving_old` history, the daily service has done `old_done` of about `old_total` steps.
     """
 
-    archive: str | None
+    archive: str
     problem: str | None = None
     waiting: int = 0
     moving_old: bool = False
@@ -22,18 +23,23 @@ class HistoryProgress(Struct):
     games: int | None = None
 
 
+async def count_waiting(store: Store) -> int:
+    races: int = await store.connection.call("HLEN", keys.UNARCHIVED_RATINGS)
+    return races + sum(await logs.count_marked(store))
+
+
 async def progress(store: Store, counts: bool = True) -> HistoryProgress:
-    """Without `counts` it costs the archive nothing, and `games` is None."""
-    found = HistoryProgress(store.archive.name)
-    if not store.has_archive:
-        return found
-    found.waiting = await sweep.count_waiting(store)
-    found.moving_old = not await sweep.is_swept(store)
-    done, total = await store.connection.call("HMGET", sweep.PROGRESS, "done", "total")
-    found.old_total = int(total or 0)
+    """Without `counts` it costs the archive nothing, and `games` is None. It writes nothing."""
+    found = HistoryProgress(store.archive.name, waiting=await count_waiting(store))
+    (done, total), problem = await store.connection.many(
+        [("HMGET", keys.CONVERSION, "done", "total"), ("GET", keys.ARCHIVE_PROBLEM)]
+    )
+    found.moving_old, found.old_total = total is not None, int(total or 0)
     found.old_done = min(int(done or 0), found.old_total)
+    # An archive whose disk is full can still be read, so only the daily service knows of that.
+    found.problem = problem and problem.decode()
     try:
-        found.games = await store.archive.read(lambda sql: sql.logs.count() if counts else None)
-    except ArchiveUnavailable as error:
+        found.games = await store.archive.check(lambda sql: sql.logs.count() if counts else None)
+    except (ArchiveUnavailable, StoreUnusable) as error:
         found.problem = str(error)
     return found

@@ -1,53 +1,45 @@
 """Lets old games go, except each player's best, and finishes deletions."""
 
-import asyncio
-from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
 
 from cellrace_store import keys
-from cellrace_store.data import chores
 from cellrace_store.store import Store
+
+if TYPE_CHECKING:
+    from cellrace_archive.transaction import Transaction
 
 AT_ONCE = 200
 
 
 async def prune(store: Store) -> int:
-    """Delete some of the archive's logs that have had their life. Return how many were due."""
+    """Delete some logs that have had their life, and the totals of guests who have expired.
+
+    Return how many of both were looked at.
+    """
     now = store.clock.now()
     before = now - store.lifetimes.game
-    due = await store.archive.read(lambda sql: sql.logs.due(before, AT_ONCE))
-    if due:
-        best = await _best_among(store, ((room, each) for room in due for each in due[room]))
-        await store.archive.write(lambda sql: sql.logs.prune(due, best, before, now))
-    return len(due)
+    unseen = await store.archive.read(lambda sql: sql.totals.unseen(before, AT_ONCE))
+    seen = list(await store.players.accounts(unseen))
 
+    def write(sql: "Transaction") -> int:
+        @cache
+        def best(player: str) -> list[str]:
+            return [game.room for game in sql.games.best(player)] if sql.totals.of([player]) else []
 
-async def renew_best(store: Store) -> int:
-    """Put off the expiry in Redis of some logs that are still a player's best games."""
-    now, lifetime = store.clock.now(), store.lifetimes.game
-    marks = await store.chores.due(chores.BEST, now, AT_ONCE)
-    games = {(room, player) for player, room in map(str.split, marks)}
-    # Once there is an archive, these logs move there.
-    best = set() if await store.archive.is_bound() else await _best_among(store, games)
-    await store.connection.many(("PEXPIRE", keys.log(room), lifetime, "GT") for room, _ in best)
-    renewed = {f"{player} {room}" for room, player in best}
-    await store.chores.add(chores.BEST, renewed, now + lifetime // 4)
-    await store.chores.clear(chores.BEST, set(marks) - renewed)
-    return len(marks)
+        if unseen:
+            sql.totals.note_accounts(seen, set(unseen) - set(seen), now)
+        return sql.logs.prune(before, now, AT_ONCE, best)
+
+    return len(unseen) + await store.archive.write(write)
 
 
 async def finish_erasures(store: Store) -> int:
-    for player in await store.chores.due(chores.ERASURES, store.clock.now(), AT_ONCE):
-        await store.erase_in_redis(player)
-    players = await store.chores.due(chores.ERASED, store.clock.now(), AT_ONCE)
+    """Finish some deletions that were interrupted or found the archive down. Return how many."""
+    due = ("-inf", store.clock.now(), "BYSCORE", "LIMIT", 0, AT_ONCE)
+    for player in await store.connection.call("ZRANGE", keys.ERASURES, *due):
+        await store.erase_in_redis(player.decode())
+    players = await store.connection.call("ZRANGE", keys.ERASED, *due)
     for player in players:
-        await store.erase_in_archive(player)
+        await store.erase_in_archive(player.decode())
     return len(players)
-
-
-async def _best_among(store: Store, games: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
-    """Those (room, player) in which the player has one of their best games."""
-    games = set(games)
-    players = list({player for _, player in games})
-    totals = await asyncio.gather(*map(store.games.totals, players))
-    best = zip(players, totals, strict=True)
-    return games & {(room, player) for player, each in best for room in each.best_rooms}

@@ -39,8 +39,9 @@ class Commit:
         self.written_keys.append(self._keys.log(subject))
         self.operations += ("delete", "", "")
 
-    def mark_unarchived(self, subject: str, v: int) -> None:
-        self.operations += ("unarchived", subject, v)
+    def mark_unarchived(self, subject: str, v: int, now: int) -> None:
+        """The archiver takes marks in the order of their times, and tells them apart by `v`."""
+        self.operations += ("unarchived", subject, f"{now}.{v}")
 
     def write_pairing(self, ticket: str, create: Open) -> None:
         self.written_keys.append(self._keys.pairing(ticket))

@@ -149,14 +149,6 @@ class FindMatch(Envelope):
     source: Source
 
 
-class Create(Envelope):
-    """Format 1's `Open`. One that an upgrade finds in a stream is refused, and is sent anew."""
-
-
-class Seek(Envelope):
-    """Format 1's `FindMatch`, which is refused as `Create` is."""
-
-
 class Withdraw(Envelope):
     ticket: str
 
@@ -202,7 +194,6 @@ Command = (
     | Open
     | SetGame
     | EventCommand
-    | Create
     | StartRace
     | Refresh
     | FindMatch
@@ -219,7 +210,6 @@ Command = (
     | Report
     | Tick
     | Probe
-    | Seek
     | Withdraw
     | Credit
     | Outcome

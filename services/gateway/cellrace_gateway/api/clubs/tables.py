@@ -7,8 +7,6 @@ from starlette.responses import Response
 from cellrace_gateway.api.calls import PAGE, Api, Call
 from cellrace_gateway.api.clubs.access import own_club
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
-from cellrace_gateway.events.answers import plain
-from cellrace_gateway.events.standings import WINS, ranked
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.bodies.clubs import (
     ClubDay,
@@ -27,6 +25,7 @@ from cellrace_store.clock import day_start
 from cellrace_store.data.boards import Ranked
 from cellrace_store.data.clubs import StoredClub
 from cellrace_store.moderation import checked_day
+from cellrace_store.schema.event_order import WINS, plain, ranked
 from cellrace_store.store import Store
 from cellrace_store.weeks import WEEK, Week
 

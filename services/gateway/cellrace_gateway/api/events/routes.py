@@ -4,24 +4,20 @@ import asyncio
 import random
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 
 from starlette.responses import Response
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.api.clubs.access import own_club
+from cellrace_gateway.api.events.results import ROWS_A_SLICE, results_of, standings_of
 from cellrace_gateway.api.events.terms import challenge_of, edited, terms_of
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events import answers
-from cellrace_gateway.events.entrant_names import names_in
-from cellrace_gateway.events.standings import table_of
-from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.readers.events import EventCopy, no_such_event_error
 from cellrace_protocol import messages
 from cellrace_protocol.bodies.events import (
     EventEdit,
-    EventResult,
     EventResults,
     Events,
     NewEvent,
@@ -39,7 +35,7 @@ from cellrace_store.schema import commands, event_commands
 
 LISTED_EVENTS = 100
 ENTRIES_READ = 50
-ROWS_A_SLICE = 200
+EVERYONE = 10**9
 
 api = Api()
 
@@ -161,22 +157,17 @@ async def remove_entrant(call: Call) -> messages.Event:
 @api("GET /api/events/{event}/standings", token="optional", query=PAGE)
 async def get_standings(call: Call) -> StandingsPage:
     """A page of the standings, best first, and the caller's own entry."""
-    (offset, limit), copy = call.page(), await _event(call)
-    table = await table_of(copy)
-    page = list(islice(table.lines, offset, offset + limit))
-    own = [call.player] if call.player and call.player in table.lines else []
-    names = await names_in(call.store, copy, table, page + own)
-    entries = [answers.standings_entry(copy, table, names[player]) for player in page + own]
-    return StandingsPage(len(table.lines), entries[: len(page)], entries[-1] if own else None)
+    return await standings_of(call.gateway, call.path["event"], call.player, *call.page())
 
 
 @api("GET /api/events/{event}/standings.csv", token="optional")
 async def get_standings_csv(call: Call) -> Response:
     """All of the standings, for a spreadsheet."""
-    copy = await _event(call)
     await call.spend(addresses.HEAVY_REQUESTS)
-    table, numbers = await table_of(copy), range(1, copy.state.terms.rounds + 1)
-    names = await names_in(call.store, copy, table, table.lines)
+    event = call.path["event"]
+    entries = (await standings_of(call.gateway, event, call.player, 0, EVERYONE)).entries
+    rounds = len(entries[0].games) if entries else (await _event(call)).state.terms.rounds
+    numbers = range(1, rounds + 1)
     parts = ("points", "result", "seconds", "score")
     rows: list[list[Cell]] = [
         [
@@ -188,8 +179,7 @@ async def get_standings_csv(call: Call) -> Response:
             *(f"round {n} {p}" for n in numbers for p in parts),
         ]
     ]
-    for player in table.lines:
-        entry = answers.standings_entry(copy, table, names[player])
+    for entry in entries:
         rows.append([entry.rank, label(entry.player), entry.points, entry.wins, entry.kind])
         for game in entry.games:
             rows[-1] += (
@@ -199,31 +189,7 @@ async def get_standings_csv(call: Call) -> Response:
             )
         if len(rows) % ROWS_A_SLICE == 0:
             await asyncio.sleep(0)
-    return await asyncio.to_thread(csv_response, f"standings-{copy.id}", rows)
-
-
-async def results_of(
-    gateway: Gateway, player: str, viewer: str | None, limit: int
-) -> list[EventResult]:
-    """A player's newest events. An unlisted one shows only to its own people."""
-    results = []
-    for event in await EventLists(gateway.store.connection).of_player(player, limit):
-        with suppress(RequestError):
-            copy = await gateway.viewers.event(viewer, event, may_be_stale=True)
-            state, terms = copy.state, copy.state.terms
-            is_inside = viewer is not None and (
-                viewer in (player, state.host) or viewer in state.entrants
-            )
-            if (terms.listed or terms.club or is_inside) and not state.is_cancelled:
-                rank, points, _ = (await table_of(copy)).lines.get(player, (0, 0, 0))
-                at = state.began_at or terms.starts_at or state.created_at
-                standing = (len(state.entrants), rank if points else None, points)
-                results.append(
-                    EventResult(
-                        event, terms.title, state.phase, at, *standing, state.host == player
-                    )
-                )
-    return results
+    return await asyncio.to_thread(csv_response, f"standings-{event}", rows)
 
 
 async def _soonest_first(call: Call, copies: list[EventCopy]) -> Events:

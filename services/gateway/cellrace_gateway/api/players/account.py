@@ -4,7 +4,7 @@ from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.api.clubs.routes import list_clubs
-from cellrace_gateway.api.events.routes import results_of
+from cellrace_gateway.api.events.results import results_of
 from cellrace_gateway.api.players.devices import list_devices
 from cellrace_gateway.api.players.guest_names import made_up_name
 from cellrace_gateway.api.players.profiles import profile
@@ -43,12 +43,13 @@ async def get_me(call: Call) -> Me:
         raise unknown_token_error()
     # Every page asks for this before a game, and play goes on without the archive.
     try:
-        days, best = await store.days.of_player(player), await games.best(player)
-        history, is_unavailable = await store.ratings.history(player), False
+        (public, days), best = await profile(store, account), await games.best(player)
+        is_unavailable = False
     except ArchiveUnavailable:
-        days, best, history, is_unavailable = {}, [], [], True
+        (public, days), best = await profile(store, account, with_history=False), []
+        is_unavailable = True
     return Me(
-        profile=await profile(store, account, days, history),
+        profile=public,
         today=await call.gateway.viewers.attempt(store.clock.today(), player),
         running=await games.with_names(await games.running(player)),
         best=await games.with_names(best),
@@ -93,7 +94,9 @@ async def export_me(call: Call) -> Export:
     await call.spend(addresses.HEAVY_REQUESTS)
     me, games = await get_me(call), call.store.games
     if me.history_unavailable:
-        raise RequestError("unavailable", "past games cannot be read just now: try again")
+        raise RequestError(
+            "unavailable", "past games cannot be read just now: try again", "history"
+        )
     played = await games.running(call.person.id, RUNNING_GAMES)
     await _add_deals(call, played)
     played += [game async for game in games.all_ended(call.person.id)]

@@ -4,11 +4,14 @@ import asyncio
 from contextlib import suppress
 from typing import get_args
 
+import msgspec
+
 from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import sight_of
-from cellrace_gateway.api.calls import PAGE, Api, Call
+from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.api.snapshots import rooms_that_answer
 from cellrace_protocol.bodies.games import (
+    DealRecords,
     Games,
     GameSummary,
     Record,
@@ -19,6 +22,7 @@ from cellrace_protocol.bodies.games import (
     Win,
 )
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.limits import MAX_DEAL
 from cellrace_protocol.shapes import Difficulty, Tally, Variant
 from cellrace_store.clock import DAY
 from cellrace_store.store import Store
@@ -67,17 +71,20 @@ async def get_my_record(call: Call) -> Record:
     wins = [
         (game, game.tally)
         for game in reversed(games)
-        if game.tally and game.tally.status == "won" and not game.practice
+        if game.tally and game.tally.status == "won" and not (game.practice or game.struck)
     ][-CHARTED_WINS:]
     results = [
-        Results(
-            k.variant,
-            k.difficulty,
-            k.played,
-            k.won,
-            None if k.best_time is None else k.best_time / 1000,
+        msgspec.convert(
+            {
+                **vars(sums),
+                "variant": variant,
+                "difficulty": difficulty or None,
+                "best_time": sums.best_time and sums.best_time / 1000,
+            },
+            Results,
         )
-        for k in totals.kinds
+        for (variant, difficulty), sums in totals.kinds.items()
+        if variant and sums.played
     ]
     charted = await asyncio.gather(*(_against_par(call.store, *win) for win in wins))
     unsolved = [game for (game, _), win in zip(wins, charted, strict=True) if win.par is None]
@@ -89,6 +96,18 @@ async def get_my_record(call: Call) -> Record:
         sorted(results, key=_order),
         charted,
     )
+
+
+@api("GET /api/deals/{deal}/records", token="optional", query=("variant",))
+async def get_deal_records(call: Call) -> DealRecords:
+    """The best score and time on a deal, and the caller's own. A secret daily deal has none."""
+    deal = whole_number("deal", call.path["deal"], 1, MAX_DEAL)
+    variant = call.query.get("variant") or "freecell"
+    if variant not in get_args(Variant):
+        raise RequestError("bad_message", f"`variant` is one of {', '.join(get_args(Variant))}")
+    if (await call.gateway.viewers.of_deal(call.player, deal)).secret_day(None, deal):
+        return DealRecords()
+    return await call.store.records.of_deal(variant, deal, call.player)
 
 
 @api("GET /api/retention")

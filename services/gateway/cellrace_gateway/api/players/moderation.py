@@ -1,5 +1,8 @@
 """Reports from anyone, and the routes that only moderators reach."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_protocol.bodies.moderation import (
@@ -16,6 +19,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_store.data.activity import KEPT_DAYS
 from cellrace_store.data.cases import questioned_game, subject
 from cellrace_store.data.players import Account
+from cellrace_store.errors import ArchiveUnavailable
 from cellrace_store.moderation import Moderation, logged_actions
 
 REPORTS = addresses.Allowance("reports", 60, 3600)
@@ -43,7 +47,9 @@ async def report(call: Call) -> None:
 async def list_cases(call: Call) -> Cases:
     """For moderators: the names and results that wait for one, newest first."""
     await _require_moderator(call)
-    return Cases(*await call.store.cases.page(*call.page()))
+    total, cases = await call.store.cases.page(*call.page())
+    await _with_games(call, [case.player for case in cases])
+    return Cases(total, cases)
 
 
 @api("GET /api/moderation/players", token="required", query=("q",))
@@ -52,10 +58,12 @@ async def find_players(call: Call) -> Subjects:
     await _require_moderator(call)
     directory, text = call.store.directory, call.query.get("q", "").strip()
     if not text:
-        return Subjects(list(map(subject, await directory.newest(LISTED_PLAYERS))))
+        return Subjects(
+            await _with_games(call, map(subject, await directory.newest(LISTED_PLAYERS)))
+        )
     await call.spend(addresses.HEAVY_REQUESTS)
     accounts, is_complete = await directory.search(text, LISTED_PLAYERS)
-    return Subjects(list(map(subject, accounts)), is_complete)
+    return Subjects(await _with_games(call, map(subject, accounts)), is_complete)
 
 
 @api("POST /api/moderation/actions", token="required", body=NewAction)
@@ -79,14 +87,16 @@ async def take_action(call: Call) -> Subject:
             await moderation.unstrike(body.day or "")
         case "dismiss":
             await moderation.dismiss(body.room)
-    return subject(await _account(call, body.player))
+    return (await _with_games(call, [subject(await _account(call, body.player))]))[0]
 
 
 @api("GET /api/moderation/actions", token="required", query=PAGE)
 async def list_actions(call: Call) -> Actions:
     """For moderators: what was done and by whom, newest first."""
     await _require_moderator(call)
-    return Actions(*await logged_actions(call.store, *call.page()))
+    total, actions = await logged_actions(call.store, *call.page())
+    await _with_games(call, [action.player for action in actions if action.player])
+    return Actions(total, actions)
 
 
 @api("GET /api/moderation/stats", token="required", query=("days",))
@@ -95,6 +105,16 @@ async def get_stats(call: Call) -> Stats:
     await _require_moderator(call)
     days = whole_number("days", call.query.get("days") or "30", 1, KEPT_DAYS)
     return Stats(await call.store.players.activity.last_days(days))
+
+
+async def _with_games(call: Call, subjects: Iterable[Subject]) -> list[Subject]:
+    """Fill in how many games each has played. Moderation goes on without the archive."""
+    found = list(subjects)
+    with suppress(ArchiveUnavailable):
+        played = await call.store.games.played({each.id for each in found})
+        for each in found:
+            each.played = played[each.id]
+    return found
 
 
 async def _require_moderator(call: Call) -> None:

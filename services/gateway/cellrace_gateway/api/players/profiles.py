@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.api.calls import Api, Call
-from cellrace_gateway.api.events.routes import results_of
+from cellrace_gateway.api.events.results import results_of
 from cellrace_gateway.gateway import Gateway
-from cellrace_protocol.bodies.games import GameSummary
+from cellrace_protocol.bodies.games import GameSummary, HeadToHead
 from cellrace_protocol.bodies.players import Doings, Profile
-from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
 from cellrace_store.data.event_lists import EventLists
 from cellrace_store.data.players import Account
+from cellrace_store.data.summaries import counts
 from cellrace_store.store import Store
 
 RECENT_GAMES = 10
@@ -28,11 +28,16 @@ api = Api()
 @api("GET /api/players/{player}")
 async def get_profile(call: Call) -> Profile:
     """A player's name, totals, streaks and rating."""
-    store, account = call.store, await _public_account(call)
-    player = account.person.id
-    return await profile(
-        store, account, await store.days.of_player(player), await store.ratings.history(player)
-    )
+    return (await profile(call.store, await _public_account(call)))[0]
+
+
+@api("GET /api/players/{player}/against", token="required")
+async def get_record_against(call: Call) -> HeadToHead:
+    """The caller's record against a player: races, dailies and event rounds."""
+    rival = (await _public_account(call)).person.id
+    if rival == call.person.id:
+        return HeadToHead(0, 0, 0)
+    return await call.store.records.against(call.person.id, rival)
 
 
 @api("GET /api/players/{player}/recent", token="optional")
@@ -46,24 +51,30 @@ async def get_doings(call: Call) -> Doings:
     rival = viewer.player if viewer.player != player else None
     return Doings(
         await games.with_names([_unspoiled(game, viewer) for game in public[:RECENT_GAMES]]),
-        await games.against(rival, player) if rival else None,
+        await call.store.records.against(rival, player) if rival else None,
         await results_of(call.gateway, player, viewer.player, RECENT_EVENTS),
     )
 
 
 async def profile(
-    store: Store, account: Account, days: dict[str, bool], history: list[RatingChange]
-) -> Profile:
-    skill = await store.ratings.skill(account.person.id)
-    return Profile(
-        Player(account.person.id, account.person.name),
-        account.played,
-        account.won,
-        *streaks(days, store.clock.today()),
-        rating=skill.rating if skill.races else None,
-        history=history,
-        provisional=bool(skill.races) and skill.provisional,
-    )
+    store: Store, account: Account, with_history: bool = True
+) -> tuple[Profile, dict[str, bool]]:
+    """The profile, and whether each day with a ranked result was won.
+
+    Only `with_history` does it ask the archive, and have totals, streaks and rating changes.
+    """
+    player = account.person.id
+    skill = await store.ratings.skill(player)
+    rating = skill.rating if skill.races else None
+    found = Profile(Player(player, account.person.name), 0, 0, 0, 0, rating, [])
+    found.provisional = bool(skill.races) and skill.provisional
+    if not with_history:
+        return found, {}
+    totals, days = await store.games.totals(player), await store.days.of_player(player)
+    found.played, found.won = totals.played, totals.won
+    found.streak, found.best_streak = streaks(days, store.clock.today())
+    found.history = await store.ratings.history(player)
+    return found, days
 
 
 def streaks(days: dict[str, bool], today: str) -> tuple[int, int]:
@@ -85,7 +96,8 @@ async def _public_account(call: Call) -> Account:
 async def _deals_in_play(gateway: Gateway, player: str) -> set[int]:
     """The deals of the player's unfinished events, which a game of their own would give away."""
     deals: set[int] = set()
-    for event in await EventLists(gateway.store.connection).of_player(player, EVENTS_LOOKED_AT):
+    events = await EventLists(gateway.store.connection).of_player(player, EVENTS_LOOKED_AT)
+    for event in await gateway.store.logs.unarchived(events):
         copy = await gateway.events.find(event, may_be_stale=True)
         if copy and not copy.state.has_ended:
             deals.update(copy.state.terms.deals)
@@ -94,7 +106,7 @@ async def _deals_in_play(gateway: Gateway, player: str) -> set[int]:
 
 def _is_public(game: GameSummary) -> bool:
     """An event shows its own games, to those whom it lets. A daily attempt is the daily's."""
-    return not game.practice and (game.event is None or game.ranked)
+    return counts(game) and not game.struck and (game.event is None or game.ranked)
 
 
 def _unspoiled(game: GameSummary, viewer: Viewer) -> GameSummary:

@@ -1,11 +1,14 @@
 #!lua flags=allow-oom
--- Lets Redis drop the logs that the archive has, except those that have changed since.
--- KEYS: the partition's marks, then the logs. ARGV: how long a log lingers, then each id and `v`.
-local marks, linger = KEYS[1], ARGV[1]
+-- Clears the marks of logs that are archived, except those that have changed since.
+-- KEYS: the partition's marks, then the logs. ARGV: for each log its id, its mark, and how long
+-- it lingers in Redis, which is empty for one that still runs.
+local marks = KEYS[1]
 for i = 2, #KEYS do
-  local subject, v = ARGV[2 * i - 2], ARGV[2 * i - 1]
-  if redis.call('HGET', marks, subject) == v then
+  local subject, mark, linger = unpack(ARGV, 3 * i - 5, 3 * i - 3)
+  if redis.call('HGET', marks, subject) == mark then
     redis.call('HDEL', marks, subject)
-    redis.call('PEXPIRE', KEYS[i], linger)
+    if linger ~= '' then
+      redis.call('PEXPIRE', KEYS[i], linger)
+    end
   end
 end
