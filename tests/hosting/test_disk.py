@@ -14,7 +14,7 @@ from cellrace_store.errors import StoreUnavailable
 from cellrace_store.store import Store
 from loadtests.support.processes import wait_for
 from tests.hosting.tools import cellrace, client_of, refusal_of
-from tests.support.services import eventually, running
+from tests.support.services import eventually, open_store, running
 from tests.support.sockets import call
 
 NAME = "Zebedee Quux"
@@ -30,7 +30,7 @@ def is_named_in(folder):
 
 
 async def come_and_go(private):
-    store = await Store.open(private.url)
+    store = await Store.open(private.url, private.archive_url)
     await store.prepare()
     player = await store.players.create(NAME)
     assert is_named_in(private.folder)
@@ -64,7 +64,7 @@ async def test_a_deleted_name_leaves_the_folder_at_a_start_then_regularly_and_at
 
 async def test_a_redis_that_cannot_save_is_named_wherever_a_host_looks(new_redis, caplog):
     server = new_redis(save="3600 1")
-    store = await Store.open(server.url)
+    store = await open_store(server.url)
     await store.prepare(1)
     (server.log.parent / "dump.rdb").mkdir()
     with client_of(server.url) as client:
@@ -93,7 +93,7 @@ async def test_a_redis_that_cannot_save_is_named_wherever_a_host_looks(new_redis
 async def test_the_full_disk_of_a_private_redis_is_named(tmp_path, monkeypatch, caplog):
     private, words = PrivateRedis(tmp_path), f"the disk of {tmp_path} is full"
     async with private.running() as child:
-        store = await Store.open(private.url)
+        store = await Store.open(private.url, private.archive_url)
         await store.prepare(1)
         await store.close()
         monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))

@@ -33,6 +33,9 @@ def without_additions(answer, recorded):
 async def test_a_store_of_each_format_gives_its_old_answers_and_plays_on(number, tmp_path):
     file = FIXTURES / f"store-{number}.backup"
     expected = json.loads(file.with_suffix(".json").read_text())
+    if number == 2:
+        # That version counted a struck player among the day's.
+        expected["answers"]["/api/days"]["days"][0]["players"] -= 1
     output_of("restore", file, "--data", tmp_path / "data")
     with serve(tmp_path, stocked=False, clock_offset=expected["now"] - time.time()) as server:
         async with Client(server.url, token=expected["token"]) as client:

@@ -5,7 +5,7 @@ import pytest
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis import lua
-from cellrace_store.store import Store
+from tests.support.services import open_store
 
 
 async def test_a_reply_of_another_type_than_the_declared_one_is_an_error(store):
@@ -20,7 +20,7 @@ async def test_an_address_has_one_key_for_all_gateways_and_another_under_the_nex
     store, redis_url
 ):
     async def key_at_a_new_gateway():
-        other = await Store.open(redis_url)
+        other = await open_store(redis_url)
         key = await other.allowances.key("hints", "192.0.2.7")
         await other.close()
         return key

@@ -8,9 +8,8 @@ import pytest
 from cellrace_store import clock, keys
 from cellrace_store.overview import overview, problems
 from cellrace_store.partition.lease import Lease
-from cellrace_store.store import Store
 from tests.support.lines import winning_line
-from tests.support.services import services
+from tests.support.services import open_store, services
 from tests.support.sockets import greeted_socket
 
 HOUR = 3_600_000
@@ -44,7 +43,7 @@ def test_a_step_back_that_is_undone_leaves_no_trace(read_after):
 
 async def test_a_restart_of_everything_finds_the_time_that_the_store_had_reached(new_redis):
     server = new_redis()
-    store = await Store.open(server.url)
+    store = await open_store(server.url)
     await store.prepare()
     store.connection.time.reach(reached := store.clock.now() + 24 * HOUR)
     await store.refresh()
@@ -52,7 +51,7 @@ async def test_a_restart_of_everything_finds_the_time_that_the_store_had_reached
     await store.close()
     server.kill()
     server.start()
-    store = await Store.open(server.url)
+    store = await open_store(server.url)
     assert store.clock.now() >= reached
     assert store.clock.today() == clock.day_of(reached)
     await store.close()
