@@ -144,7 +144,7 @@ function PlayerRow(target: { player: Subject; onDone: () => void }) {
   const { id, played, seen_at, locked } = target.player;
   const seen = formatTime(seen_at, { dateStyle: "medium" });
   return (
-    <Row player={target.player} note={t("mod.facts", { id, played, seen })}>
+    <Row player={target.player} note={t("mod.facts", { id, played: played ?? "—", seen })}>
       <ForceNameButton {...target} />
       {locked && <ActionButton action="unlock" {...target} />}
       <StrikeDayButton player={target.player} />
