@@ -148,6 +148,8 @@ class Store:
     async def erase_in_redis(self, player: str) -> None:
         # The account goes first: whoever writes a result looks for it again afterwards.
         await self.players.delete(player)
+        await self.directory.forget(player)
+        await self.cases.close_all(player)
         await self.ratings.forget(player)
         await self.deals.forget(player)
         days = await self.days.dealt()

@@ -78,13 +78,11 @@ async def rename_me(call: Call) -> Player:
 async def delete_me(call: Call) -> None:
     """Remove the caller's name, tokens, results and rating, and resign their games."""
     store, player = call.store, call.person.id
-    await store.directory.forget(player)
     await EventLists(store.connection).forget(player)
     await call.gateway.clubs.forget(player)
     try:
         await store.erase(player)
     finally:
-        await store.cases.close_all(player)
         await store.notices.post(player)
 
 
