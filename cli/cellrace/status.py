@@ -30,19 +30,16 @@ def status(
     check
         Exit 1 if there is any problem, or if Redis does not answer.
     """
+    full = location.disk_fault()
     try:
         found = location.use(overview, as_it_is=True)
     except UsageError as error:
-        fault = location.disk_fault()
-        if not (check and (fault or isinstance(error, StoreAway))):
-            if fault and fault not in str(error):
-                raise UsageError(f"{fault}: {error}") from None
-            raise
-        facts, wrong = {}, [str(error)]
+        if not (check and (full or isinstance(error, StoreAway))):
+            raise UsageError(full or str(error)) from None
+        facts, wrong = {}, [full or str(error)]
     else:
         facts, wrong = msgspec.to_builtins(found), [text for _, text in problems(found)]
-    if fault := location.disk_fault():
-        wrong.insert(0, fault)
+        wrong = [full, *wrong] if full else wrong
     if json:
         print(msgspec.json.encode(facts | {"problems": wrong}).decode())
     else:
