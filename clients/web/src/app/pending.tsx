@@ -4,8 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 
 import { explain, t } from "../i18n/language.js";
 import { isTemporary } from "../net/errors.js";
-import { offlineOffer } from "../offline/offer.js";
-import { Old } from "../old/bridge.js";
+import { OfflineOffer } from "../offline/offer.js";
 import type { Outcome } from "../state/answers.js";
 import { Notice } from "../ui/notice.js";
 
@@ -25,7 +24,7 @@ export function Failure({ error }: { error: unknown }) {
   return (
     <Notice title={explain(error)}>
       <p class="muted">{t("retrying")}</p>
-      <Old build={offlineOffer} />
+      <OfflineOffer />
     </Notice>
   );
 }

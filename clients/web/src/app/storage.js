@@ -14,6 +14,8 @@ function store(area) {
         return null;
       }
     },
+    /** Whether the last write of a name will outlast the tab. @param {string} name */
+    isSaved: (name) => !unsaved.has(name),
     /** The names that start with a prefix. @param {string} prefix */
     names(prefix) {
       const names = new Set(unsaved.keys());

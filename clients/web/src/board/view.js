@@ -61,7 +61,9 @@ export class BoardView {
    */
   constructor({ element, label = t("board"), labels = false, playable = false } = {}) {
     this.#options = { labels, playable };
-    this.element = element ?? newNode("div", { class: "board", role: "img", "aria-label": label });
+    this.element =
+      element ??
+      newNode("div", { class: "board", role: playable ? "group" : "img", "aria-label": label });
     new ResizeObserver(() => this.resize()).observe(this.element);
   }
 

@@ -1,6 +1,6 @@
 /** Where a game stands among those played before, at the same time on their clocks. No DOM here. */
 
-/** @param {Trace} trace @param {number} seconds */
+/** @param {[at: number, progress: number][]} trace @param {number} seconds */
 export function progressAt(trace, seconds) {
   return trace.findLast(([at]) => at <= seconds)?.[1] ?? 0;
 }
@@ -8,7 +8,7 @@ export function progressAt(trace, seconds) {
 /**
  * The `place` among all and the viewer, where the sample is the whole field. Otherwise the `percent`
  * of the sample that is behind, to the nearest ten, which is as much as a sample can tell.
- * @param {Field} field @param {number} progress @param {number} seconds
+ * @param {import("../protocol/index.js").Field} field @param {number} progress @param {number} seconds
  * @returns {{place: number, total: number} | {percent: number, total: number}}
  */
 export function standingIn({ sample, total }, progress, seconds) {

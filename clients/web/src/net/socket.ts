@@ -33,6 +33,9 @@ interface Answers {
 }
 type AnswerTo<Type> = MessageOf<Type extends keyof Answers ? Answers[Type] : "room">;
 
+const newLink = () =>
+  new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`, "cellrace.v1.json");
+
 /**
  * Emits each message under its `t`, and `status`. `welcome` comes after every reconnection, which
  * is the time to follow rooms again.
@@ -42,6 +45,7 @@ class Socket extends Emitter {
   /** Whose the connection is, or last was. */
   player: Player | null = null;
   #link: WebSocket | null = null;
+  #spare: WebSocket | null = null;
   #welcomed = false;
   #failures = 0;
   #lastRef = 0;
@@ -86,6 +90,11 @@ class Socket extends Emitter {
     return Date.now() + this.#clockOffset;
   }
 
+  /** Open a link now for the first connection to use, while it is not yet known who will say hello. */
+  prepare() {
+    if (this.status === "idle") this.#spare ??= newLink();
+  }
+
   /** Connect if need be, and resolve with whether that worked. `now` is true from then on. */
   async reachable() {
     if (this.status === "idle") this.#connect();
@@ -127,13 +136,16 @@ class Socket extends Emitter {
   #connect() {
     this.#hangUp();
     if (this.status !== "offline") this.#setStatus("connecting");
-    const address = `${location.origin.replace(/^http/, "ws")}/ws`;
-    const link = (this.#link = new WebSocket(address, "cellrace.v1.json"));
+    const spare = this.#spare;
+    this.#spare = null;
+    const link = (this.#link = spare && spare.readyState <= WebSocket.OPEN ? spare : newLink());
     const token = identity()?.token;
-    link.onopen = () => {
+    const greet = () => {
       this.#askedAt = Date.now();
       this.#write({ t: "hello", token, presence: true });
     };
+    if (link.readyState === WebSocket.OPEN) greet();
+    else link.onopen = greet;
     link.onmessage = (event) => {
       clearTimeout(this.#silenceTimer);
       this.#silenceTimer = 0;

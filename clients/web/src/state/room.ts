@@ -88,6 +88,13 @@ export class RoomFeed extends Emitter {
     }
   }
 
+  /** Show a room from the browser's copy of it, until the server can be asked. */
+  static reopen(copy: Room, until: AbortSignal) {
+    const feed = new RoomFeed({ ...copy, v: 0 }, until);
+    void feed.refresh();
+    return feed;
+  }
+
   constructor(room: Room, until: AbortSignal) {
     super();
     this.#room = signal(room);
@@ -176,6 +183,16 @@ export class RoomFeed extends Emitter {
     this.emit(news.t, news);
     this.emit("change");
   }
+}
+
+export const isAwaitedIn = ({ awaited }: Room) => awaited.some(({ id }) => id === identity()?.id);
+
+/** To stop following a rematch gives up the seat kept there, which a look at the review must not do. */
+export function keepWhileAwaited(id: string) {
+  const following = new AbortController();
+  keep(id, following.signal);
+  const check = (room: Room) => room.room === id && !isAwaitedIn(room) && following.abort();
+  socket.onMessage("room", check, following.signal);
 }
 
 /** Follow a room for as long as the component shows. With null, none is followed. */

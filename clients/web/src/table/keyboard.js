@@ -3,51 +3,14 @@
 import { t } from "../i18n/language.js";
 import { HOME, isColumn, pileAt } from "../rules/board.js";
 import { Refusal, runLength } from "../rules/moves.js";
-import { openDialog } from "../old/dialog.js";
-import { h } from "../old/dom.js";
+import { showKeys } from "./key-list.js";
 
-/** @typedef {import("./controls.js").Controls["actions"]} Actions */
+/** @typedef {import("./actions.js").Actions} Actions */
 
 /** @type {Record<string, keyof Actions>} */
 const SHORTCUTS = { u: "undo", t: "hint", f: "finish", r: "resign", y: "redo" };
 /** These work after the game's end too. @type {Record<string, keyof Actions>} */
 const GAME_KEYS = { F2: "fresh", F3: "pick", F4: "restart", n: "next" };
-
-/** @type {[keys: string[], words: string][]} */
-const LIST = [
-  [["3", "5"], "move"],
-  [["3", "a"], "cell"],
-  [["a", "h"], "home"],
-  [["8", "v", "1", "3"], "count"],
-  [["←", "→", "↑", "↓"], "arrows"],
-  [["Enter"], "enter"],
-  [["Shift+↑", "Shift+↓"], "grow"],
-  [["Esc"], "escape"],
-  [["Ctrl+Z"], "undo"],
-  [["Ctrl+Y"], "redo"],
-  [["h"], "homes"],
-  [["/"], "find"],
-  [["t"], "hint"],
-  [["f"], "finish"],
-  [["r"], "resign"],
-  [["F2"], "fresh"],
-  [["F3"], "pick"],
-  [["F4"], "restart"],
-  [["n"], "next"],
-  [["?"], "list"],
-];
-
-export function showKeys() {
-  const rows = LIST.map(([keys, words]) => [
-    h(
-      "dt",
-      null,
-      keys.map((key) => h("kbd", null, key)),
-    ),
-    h("dd", null, t(`keys.${words}`)),
-  ]);
-  openDialog(t("keys.title"), h("dl", { class: "keys", tabindex: 0 }, rows));
-}
 
 /** The Latin letter or the digit of a key, whichever layout is active. @param {KeyboardEvent} event */
 function symbolOf({ key, code, shiftKey }) {

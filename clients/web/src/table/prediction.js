@@ -12,7 +12,7 @@ const MOST_PENDING = 1000;
 
 /** `line` is that of the commands before it. @typedef {{seq: number, move: string, line: number, after: Game}} Pending */
 /** @typedef {{seq: number, line: number, board: Board, tally: Tally}} Stored */
-/** @typedef {Pick<Unsent, "seq" | "line" | "moves">} Moves */
+/** @typedef {Pick<import("../net/outbox.js").Unsent, "seq" | "line" | "moves">} Moves */
 
 /** The game after a command, or null where the rules refuse it. @param {Game} game @param {string} move */
 function after(game, move) {
@@ -146,6 +146,15 @@ export class Prediction {
     for (const command of this.pending) {
       command.after = game = after(game, command.move) ?? command.after;
     }
+  }
+
+  /** What the server has stored. `commands` is empty where some of them were not seen. */
+  storedSeat() {
+    const { storedSeq: seq, stored } = this;
+    const commands = this.#commands.slice(0, seq).filter(Boolean);
+    const line = this.#lines[seq];
+    const { board, tally } = stored;
+    return { seq, line, board, tally, commands: commands.length === seq ? commands : [] };
   }
 
   /** The pending commands, to outlive the page. @returns {Moves} */

@@ -208,6 +208,8 @@ export default {
   "result.replay": "Replay",
   "result.copy": "Copy as text",
   "result.challenge": "Challenge a friend",
+  "result.lateForRace": "Your win came too late for the race. It counts in your own record.",
+  "result.lateForRound": "Your win came too late for the round. It counts in your own record.",
   "result.waived": "Not taken: no score goes below 0",
   "result.time": "Time {time}",
   "result.practice": "Taken up from the middle, so it counts in no record",
@@ -228,8 +230,11 @@ export default {
   "offline.offer": "You can play without a connection. The games are stored when it is back.",
   "offline.play": "Play offline",
   "offline.resume": "Resume: {game}",
+  "offline.keptInTab":
+    "This browser cannot keep the game. Leave this tab open until the connection is back.",
   "offline.kept": "Kept on this device. It is stored when the connection is back.",
-  "offline.full": "This device holds all the unsaved games that it may. Connect to store them",
+  "error.offline_full":
+    "This device holds all the unsaved games that it may. Connect to store them",
 
   // The guided game
   "learn.title": "Learn to play",
