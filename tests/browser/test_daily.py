@@ -36,6 +36,12 @@ async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_s
     assert shared[:2] == [f"cellrace · Daily FreeCell · Deal #{deal}", "🟩" * 13 + " 52/52"]
     assert re.fullmatch(rf"{len(line)} moves · 0 undos · \d+:\d\d", shared[2])
 
+    newcomer = await visit(shared[-1])
+    await expect(newcomer.locator(".banner .button")).to_have_text(["Play today’s deal"])
+    assert await newcomer.evaluate("localStorage['cellrace.identity']") is None
+    await newcomer.locator(".banner .primary").click()
+    await expect(newcomer.get_by_text("Ranked", exact=True)).to_be_visible()
+
     await page.goto("/daily")
     await expect(page.locator(".leaderboard .you")).to_be_visible()
     await expect(page.locator(".calendar .won")).to_have_count(1)
@@ -51,6 +57,7 @@ async def test_the_leaderboard_is_live_and_looking_at_it_costs_no_attempt(visit,
     await looker.get_by_role("link", name="Daily", exact=True).click()
     await expect(looker.get_by_role("heading", name="Leaderboard")).to_be_visible()
     await expect(looker.get_by_role("timer")).to_contain_text(":")
+    await expect(looker.locator(".runners")).to_be_visible()
 
     fetched = []
     looker.on("request", lambda request: fetched.append(request.url))

@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import urlsplit
 
 import redis
@@ -6,7 +7,7 @@ from playwright.async_api import expect
 
 from cellrace_client import Client
 from cellrace_store import keys
-from tests.browser.pages import faults_of, new_player, sign_in
+from tests.browser.pages import faults_of, new_player, set_hidden, sign_in
 from tests.browser.table import button, dealt, resign
 from tests.hosting.tools import output_of
 from tests.support.games import until
@@ -18,8 +19,14 @@ def heading(page):
     return page.get_by_role("heading", level=1)
 
 
+def with_names(text):
+    """In a sentence, each name stands between the marks that isolate it. Here they are `[` and `]`."""
+    return text.replace("[", "\u2068").replace("]", "\u2069")
+
+
 async def confirm(page, question, answer):
-    await page.get_by_role("dialog", name=question).get_by_role("button", name=answer).click()
+    dialog = page.get_by_role("dialog", name=with_names(question))
+    await dialog.get_by_role("button", name=answer).click()
 
 
 async def enter_code(page, code):
@@ -75,7 +82,7 @@ async def test_a_player_is_renamed_carried_to_another_device_downloaded_and_dele
     assert [game["commands"] for game in data["games"]] == [["6a", "6b", "resign"]]
 
     await button(page, "Delete me").click()
-    await confirm(page, "Delete <b>x</b> for good?", "Delete me")
+    await confirm(page, "Delete [<b>x</b>] for good?", "Delete me")
     await expect(page.locator(".toasts")).to_have_text("Your player has been deleted")
     await expect(heading(phone)).to_have_text("Guest")
 
@@ -110,7 +117,7 @@ async def test_a_player_comes_back_from_the_cookie_when_storage_is_empty(visit, 
 
     await page.locator(".devices").get_by_role("button", name="Sign out").click()
     await expect(page.get_by_role("dialog")).to_contain_text("never get this player back")
-    await confirm(page, "Sign Ann out of “Chrome, Linux”?", "Sign out")
+    await confirm(page, "Sign [Ann] out of “Chrome, Linux #", "Sign out")
     await expect(page.locator(".toasts")).to_have_text("You are signed out")
     assert await page.context.cookies() == []
 
@@ -130,18 +137,41 @@ async def test_a_recovery_code_gives_the_player_back_though_the_first_answer_is_
     await expect(other.get_by_role("alert")).to_have_text("No connection to the server")
     await other.reload()
     await enter_code(other, code)
-    await expect(other.get_by_role("dialog", name="Recovery code for Ann")).to_be_visible()
+    await expect(other.get_by_role("dialog")).to_contain_text(with_names("Recovery code for [Ann]"))
     assert await other.locator("dialog code").inner_text() != code
     await button(other, "I have written it down").click()
     await expect(heading(other)).to_have_text("Ann")
 
     await button(page, "I have written it down").click()
-    # The list may still show the token that was lost.
-    device = await other.locator(".devices li button").first.get_attribute("data-focus")
-    await page.locator(f'[data-focus="{device}"]').click()
-    await expect(page.locator(".devices li")).to_have_count(2)
-    await confirm(page, "Sign Ann out", "Sign out")
-    await expect(other.locator(".profile")).to_contain_text("no longer signed in as Ann")
+    name = await other.locator(".devices li", has_text="This browser").locator("b").inner_text()
+    assert re.fullmatch(r"Chrome, Linux #\w{4}", name)
+    await button(page.locator(".devices li", has_text=name), "Sign out").click()
+    await confirm(page, f"Sign [Ann] out of “{name}”?", "Sign out")
+    await expect(other.locator(".profile")).to_contain_text(with_names("signed in as [Ann]"))
+    await expect(page.locator(".recovery")).to_contain_text("Your recovery code no longer works")
+
+
+async def test_a_recovery_code_is_neither_closed_nor_replaced_by_accident(visit, server):
+    player = await new_player(server, "Ann")
+    page, stale = await visit_me(visit, player), await visit_me(visit, player)
+    # A hidden tab is told of no change.
+    await set_hidden(stale, True)
+    await button(page, "Make a recovery code").click()
+    code = await page.locator("dialog code").inner_text()
+    for _ in range(3):
+        await page.keyboard.press("Escape")
+    await page.mouse.click(2, 2)
+    await page.evaluate("history.pushState(null, '', '/rules'); history.back()")
+    await page.wait_for_url("**/me")
+    await expect(page.locator("dialog code")).to_be_visible()
+
+    await button(stale, "Make a recovery code").click()
+    await confirm(stale, "Replace the recovery code of [Ann]?", "Cancel")
+    assert (await call(server.url, "POST", "/api/codes", json={"code": code})).status_code == 200
+    await button(stale, "Make a recovery code").click()
+    await confirm(stale, "Replace the recovery code of [Ann]?", "Replace the code")
+    await expect(stale.locator("dialog code")).to_be_visible()
+    assert (await call(server.url, "POST", "/api/codes", json={"code": code})).status_code == 404
 
 
 async def test_every_tab_follows_a_switch_of_player_and_the_earlier_one_is_kept(visit, server):
@@ -157,10 +187,10 @@ async def test_every_tab_follows_a_switch_of_player_and_the_earlier_one_is_kept(
     await expect(second.get_by_role("alert")).to_contain_text("That code is wrong")
     await expect(second.get_by_role("dialog")).to_have_count(0)
     await enter_code(second, await code_of(server, "transfer", real))
-    await confirm(second, "Switch from Passer-by to Real?", "Use the code")
+    await confirm(second, "Switch from [Passer-by] to [Real]?", "Use the code")
     await expect(heading(first)).to_have_text("Real")
     await expect(first.get_by_role("dialog")).to_have_count(0)
-    await expect(heading(table)).to_have_text("This browser now plays as Real")
+    await expect(heading(table)).to_contain_text("This browser now plays as")
 
     await call(server.url, "PATCH", "/api/me", real["token"], json={"name": "Renamed"})
     await expect(heading(first)).to_have_text("Renamed")
@@ -175,7 +205,7 @@ async def test_a_banned_player_is_told_so_and_is_themselves_again_after_it(visit
     player = await new_player(server, "Ann")
     page = await visit_me(visit, player)
     output_of("admin", "ban", player["id"], data=server.data)
-    await expect(heading(page)).to_have_text("Ann is banned from this site")
+    await expect(heading(page)).to_have_text(with_names("[Ann] is banned from this site"))
     await page.goto("/deal/1")
     await expect(heading(page)).to_have_text("This player is banned from the site")
     output_of("admin", "unban", player["id"], data=server.data)

@@ -1,6 +1,9 @@
+import re
+
 from playwright.async_api import expect
 
 from cellrace_client import Client
+from tests.browser.games import page_of
 from tests.browser.pages import faults_of, new_player, sign_in, visit_as
 from tests.browser.table import button
 from tests.hosting.tools import output_of
@@ -50,9 +53,14 @@ async def test_a_moderator_deals_with_a_reported_name_and_a_suspect_result(visit
         await dialog.get_by_role("button", name="Strike").click()
         await expect(own).to_have_count(0)
         assert await own_entry(cheat, day) is None
+        own_page = await page_of(visit, cheat, "/")
+        await expect(own_page.locator(".banner")).to_contain_text("A moderator removed your result")
+        await own_page.get_by_role("link", name="Me", exact=True).click()
+        await expect(own_page.locator(".past-games")).to_contain_text("Struck by a moderator")
         await page.get_by_role("link", name="Log", exact=True).click()
-        await expect(own).to_contain_text(["Result struck", "<i>Rude</i> → Polite"])
+        await expect(own).to_contain_text(["Result struck", "<i>Rude</i>\u2069 → \u2068Polite"])
         await own.get_by_role("button", name="Undo").click()
+        await dialog.get_by_role("button", name="Undo").click()
         await expect(own.first).to_contain_text("Result put back")
         assert await own_entry(cheat, day)
 
@@ -72,4 +80,5 @@ async def test_the_about_page_says_what_is_stored_and_for_how_long(visit):
     page = await visit("/about")
     await expect(page.locator("#privacy")).to_contain_text("erased 7 days after their last visit")
     await expect(page.locator("#privacy")).to_contain_text("Others are kept for 90 days")
+    await expect(page.locator(".version")).to_have_text(re.compile(r"^cellrace \d+\.\d+"))
     assert await faults_of(page) == []
