@@ -65,6 +65,16 @@ async def test_a_recovery_code_works_once_is_stored_hashed_and_keeps_its_player(
     assert Holder(await http("POST /api/recoveries", json={"code": back.code})).id == ann.id
 
 
+async def test_of_two_devices_that_ask_for_a_first_recovery_code_only_one_gets_it(http, ann):
+    devices = ann, await second_device(http, ann)
+    answers = await asyncio.gather(
+        *(http("POST /api/me/recovery", device, json={"replace": False}) for device in devices)
+    )
+    made, refused = sorted(answers, key=lambda answer: answer.status_code)
+    assert (refused.status_code, refused.json()["reason"]) == (403, "has_recovery_code")
+    assert Holder(await http("POST /api/recoveries", json=made.json())).id == ann.id
+
+
 @pytest.mark.parametrize("dash", ["", " ", "\u2013", "-\n", "\u00a0"])
 async def test_a_code_is_read_however_it_was_written_down(http, ann, dash):
     typed = f" {(await code_of(http, 'recovery', ann)).lower().replace('-', dash)}\n"

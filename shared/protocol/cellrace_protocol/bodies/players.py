@@ -43,6 +43,12 @@ class TransferCode(Struct):
     key: Annotated[str, Meta(min_length=16, max_length=64)] | None = None
 
 
+class NewRecovery(Struct):
+    """With `replace` false, the request is refused if the player already has a code."""
+
+    replace: bool = True
+
+
 class Recovery(Struct):
     """A code to write down, which gives the player back once."""
 

@@ -61,13 +61,18 @@ class Devices:
         await self._connection.call("SET", keys.transfer(code), origin, "PX", TRANSFER_MS)
         return code
 
-    async def offer_recovery(self, player: str, token: str) -> str:
-        """A code in place of the last one. Its player never expires."""
+    async def offer_recovery(self, player: str, token: str, *, replace: bool) -> str:
+        """A new code, which takes the place of another only with `replace`. Its player never expires."""
         code, account = _new_recovery_code(player), keys.player(player).account
         await self._players.keep(player)
         digest, device = keys.digest(_plain(code)), keys.digest(token)
-        if not await lua.set_recovery(self._connection, account, code=digest, device=device):
+        outcome = await lua.set_recovery(
+            self._connection, account, code=digest, device=device, replace=replace
+        )
+        if outcome == "signed_out":
             raise unknown_token_error()
+        if outcome == "exists":
+            raise RequestError("forbidden", "you already have a recovery code", "has_recovery_code")
         return code
 
     async def owner_of(self, code: str, key: str | None) -> CodeOwner | None:

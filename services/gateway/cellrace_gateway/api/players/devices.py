@@ -9,6 +9,7 @@ from cellrace_protocol.bodies.players import (
     CodeOwner,
     Devices,
     Identity,
+    NewRecovery,
     Recovered,
     Recovery,
     Remembered,
@@ -61,10 +62,12 @@ async def take_transfer(call: Call) -> Identity:
     return identity
 
 
-@api("POST /api/me/recovery", token="required", status=201)
+@api("POST /api/me/recovery", token="required", status=201, body=NewRecovery)
 async def offer_recovery(call: Call) -> Recovery:
     """A recovery code, in place of the last one. Its player never expires."""
-    return Recovery(await call.store.devices.offer_recovery(call.person.id, _token(call)))
+    replace = call.body(NewRecovery).replace
+    code = await call.store.devices.offer_recovery(call.person.id, _token(call), replace=replace)
+    return Recovery(code)
 
 
 @api("POST /api/recoveries", status=201, body=TransferCode)
