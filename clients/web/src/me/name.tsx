@@ -2,7 +2,6 @@
 
 import { useState } from "preact/hooks";
 
-import { mount } from "../old/bridge.js";
 import { explain, t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { failedWith, RequestError } from "../net/errors.js";
@@ -85,9 +84,4 @@ export function RenameButton({ onRenamed }: { onRenamed?: () => unknown }) {
   const ask = () =>
     askName({ title, name: identity()?.name ?? "", save: rename, onSaved: onRenamed });
   return <IconButton icon="pencil" label={title} onClick={ask} />;
-}
-
-/** For the hand-drawn views that are left. */
-export function renameButton(onRenamed: () => unknown) {
-  return mount(<RenameButton onRenamed={onRenamed} />, new AbortController().signal);
 }

@@ -3,7 +3,6 @@
 import { useState } from "preact/hooks";
 
 import { browserStore } from "../app/storage.js";
-import { mount } from "../old/bridge.js";
 import { t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { RequestError } from "../net/errors.js";
@@ -112,9 +111,4 @@ export function RecoveryPanel({ me }: { me: Me }) {
       </Button>
     </section>
   );
-}
-
-/** For the hand-drawn views that are left. */
-export function recoveryOffer(me: Me | null, page: { hasStake?: boolean } = {}) {
-  return me && mount(<RecoveryOffer {...page} />, new AbortController().signal);
 }
