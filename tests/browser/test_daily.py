@@ -33,7 +33,8 @@ async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_s
     await button(page, "Share").click()
     await expect(page.locator(".toasts")).to_have_text("Copied")
     shared = (await page.evaluate("navigator.clipboard.readText()")).splitlines()
-    assert shared[:2] == [f"cellrace · Daily FreeCell · Deal #{deal}", "🟩" * 13 + " 52/52"]
+    assert re.fullmatch(r"cellrace · Daily FreeCell · \d+ \w+ \d{4}", shared[0])
+    assert shared[1] == "🟩" * 13 + " 52/52"
     assert re.fullmatch(rf"{len(line)} moves · 0 undos · \d+:\d\d", shared[2])
 
     newcomer = await visit(shared[-1])

@@ -8,7 +8,9 @@ import { identity } from "../net/identity.js";
 import { asPlayer } from "../net/sign-in.js";
 import type { EventInfo, Me } from "../protocol/index.js";
 import { isLive } from "../spectate/listing.js";
-import { useTracked } from "../state/answers.js";
+import { useAnswer, useTracked } from "../state/answers.js";
+import { useOnChange } from "../state/lifetime.js";
+import { tabHidden } from "../state/visibility.js";
 import { Button, LinkButton } from "../ui/buttons.js";
 import { Icon } from "../ui/icon.js";
 import { EventClock } from "./clock.js";
@@ -66,20 +68,32 @@ export function NextHeat({ me }: { me: Me | null }) {
   );
 }
 
+/**
+ * The viewer's events that have not ended. The home page is open in many idle tabs, so these are
+ * tracked only once there is one. Until then they are read again when a game begins or ends, and
+ * when the tab comes back.
+ */
+function useOwnEvents(me: Me | null) {
+  const params = identity() && { limit: OWN_EVENTS_READ };
+  const read = useAnswer("GET /me/events", params);
+  useOnChange(() => tabHidden.value || read.reload(), [tabHidden.value, me?.running[0]?.room]);
+  const unended = (answer = read.value) =>
+    answer?.events.filter(({ phase }) => phase !== "ended") ?? [];
+  return unended(useTracked("GET /me/events", unended().length ? params : null).value);
+}
+
 export function Happening({ day, me }: { day: string; me: Me | null }) {
   const events = useListed();
   const rooms = useTracked("GET /rooms").value?.rooms ?? [];
   const attempts = useTracked("GET /daily/{day}/live", { day }).value?.total ?? 0;
-  const own = useTracked("GET /me/events", identity() && { limit: OWN_EVENTS_READ }).value;
+  const own = useOwnEvents(me);
 
   const races = rooms.filter(isLive).length;
   const lobbies = rooms.filter(
     (room) => room.phase === "lobby" && !room.rated && room.players.length < room.seats,
   ).length;
   const heat = nextHeat(events, me)?.event;
-  const mine = (own?.events ?? [])
-    .filter(({ phase, event }) => phase !== "ended" && event !== heat)
-    .slice(0, EVENTS_SHOWN);
+  const mine = own.filter(({ event }) => event !== heat).slice(0, EVENTS_SHOWN);
   const others = events
     .filter(({ event, phase, host }) => (host || phase === "running") && event !== heat)
     .filter(({ event }) => !mine.some((each) => each.event === event))
