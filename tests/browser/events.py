@@ -57,11 +57,19 @@ class Party(AsyncExitStack):
         await guest.play(room["room"], winning_line(room["deal"]))
         return room
 
+    async def resign(self, guest):
+        await guest.play((await self.deal(guest))["room"], ["resign"])
+
     async def page(self, visit, who, path=None, **options):
         page = await visit(**options)
         await sign_in(page, {"id": who.id, "name": who.name, "token": who.token})
         await page.goto(path or self.path)
         return page
+
+
+def isolated(name):
+    """A name as the pages write it inside other text."""
+    return f"\u2068{name}\u2069"
 
 
 def status(page):

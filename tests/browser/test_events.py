@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.events import Party, confirm, names_in_table, status
+from tests.browser.events import Party, confirm, isolated, names_in_table, status
 from tests.browser.games import ended_game
 from tests.browser.pages import CLIPBOARD, PHONE, faults_of, set_hidden
 from tests.browser.table import button, dealt, keys_for, stat, stored
@@ -57,6 +57,7 @@ async def test_a_host_makes_an_event_and_a_guest_is_carried_to_the_standings(vis
     await dealt(guest)
     await guest.keyboard.type(keys_for(1, line))
     await expect(status(guest)).to_contain_text("Round 1: you finished")
+    await expect(status(guest)).to_contain_text(f"Still playing: {isolated('Rita')}.")
     await expect(guest.locator(".event-watching [data-card]")).to_have_count(52)
     await expect(guest.locator(".event-watching")).to_contain_text("Rita")
 
@@ -68,13 +69,13 @@ async def test_a_host_makes_an_event_and_a_guest_is_carried_to_the_standings(vis
     await button(host, "Copy standings").click()
     await expect(host.get_by_text("Copied")).to_be_visible()
     assert (await host.evaluate("navigator.clipboard.readText()")).split("\n") == [
-        "<b>Friday</b> · final standings",
-        "1. Gus — 3",
-        "2. Rita — 1",
+        f"{isolated('<b>Friday</b>')} · final standings",
+        f"1. {isolated('Gus')} — 3",
+        f"2. {isolated('Rita')} — 1",
         party.server.url + party.path,
     ]
     await button(host, "Round 1").click()
-    replay = host.get_by_role("link", name="Replay the game of Rita")
+    replay = host.get_by_role("link", name=f"Replay the game of {isolated('Rita')}")
     await expect(replay).to_have_attribute("href", f"/replay/{first['room']}")
     assert await faults_of(host) == []
     await host.get_by_role("link", name="Run it again").click()
@@ -83,11 +84,12 @@ async def test_a_host_makes_an_event_and_a_guest_is_carried_to_the_standings(vis
 
 
 async def test_an_open_round_starts_only_on_a_press_and_every_tab_finds_it(visit, party):
-    await party.make(pace="open", ends_at=in_an_hour())
+    await party.make(pace="open", ends_at=in_an_hour(), time_limit=7200)
     await party.win(await party.guest("Early"))
     player = await party.guest("Pia")
     page = await party.page(visit, player)
     await expect(button(page, "Play round 1")).to_be_visible()
+    await expect(status(page)).to_contain_text(re.compile(r"The event ends in (59:|1:00:)"))
     await page.reload()
     await expect(button(page, "Play round 1")).to_be_visible()
     assert (await party.ask("GET", "", player))["game"] is None
@@ -105,16 +107,83 @@ async def test_an_open_round_starts_only_on_a_press_and_every_tab_finds_it(visit
     assert (await party.ask("GET", "", player))["game"] is None
 
 
-async def test_a_challenge_is_played_against_the_recorded_game(visit, server):
+async def test_a_challenge_is_played_against_the_recorded_game(visit, server, party):
     room = await ended_game(server, 617, winning_line(617), name="Ada")
-    page = await visit(f"/events?challenge={room}&seat=0")
+    page = await visit(f"/events?challenge={room}&seat=0", viewport=PHONE)
     await button(page, "Get the link").click()
-    await expect(page.get_by_role("heading", level=1)).to_have_text("Can you beat Ada?")
-    await expect(names_in_table(page)).to_have_text(["Ada"])
+    await expect(page.get_by_role("heading", level=1)).to_have_text("A FreeCell challenge")
+    await expect(status(page).get_by_text(re.compile(r"Time to beat: 0:\d\d"))).to_be_visible()
+    await expect(page.get_by_text("Ada")).to_have_count(0)
     await button(page, "Play").click()
     await expect(stat(page, "deal")).to_have_text("617")
-    await expect(page.locator(".pack li").last).to_have_text(re.compile("Adaleader100%"))
-    await expect(page.locator(".pack-line")).to_have_text("Place 2 of 2 at this point")
+    await confirm(page, "Resign")
+    await expect(status(page)).to_contain_text("You did not beat it.")
+
+    party.take(page.url.split("/")[-1])
+    await party.win(await party.guest("Bo"))
+    await expect(status(page)).to_contain_text(f"In the lead: {isolated('Bo')}")
+    await expect(page.get_by_role("cell", name=re.compile(r"^0:\d\d$"))).to_be_visible()
+
+
+async def test_joint_winners_share_the_podium_and_a_tie_break_is_shown(visit, party):
+    await party.make(pace="open", ends_at=in_an_hour(), deals=[1])
+    for name in ("Alex", "Alex", "Cy", "Di", "Ed"):
+        await party.resign(await party.guest(name))
+    await party.ask("POST", "/end", party.host)
+    page = await visit(party.path, viewport=PHONE)
+    await expect(page.locator('.podium [data-rank="1"] .player')).to_have_count(5)
+    await expect(page.locator(".podium .name-tag")).to_have_count(2)
+
+    await party.make(pace="open", ends_at=in_an_hour())
+    ann, bo = await party.guest("Ann"), await party.guest("Bo")
+    for winner, loser in ((ann, bo), (bo, ann)):
+        await party.win(winner)
+        await party.resign(loser)
+    await page.goto(party.path)
+    await expect(page.locator(".tie-break")).to_have_text([re.compile(r"^1 win in 0:\d\d")] * 2)
+    await expect(page.locator(".tie-break").first).to_be_visible()
+
+
+async def test_an_entrant_elsewhere_is_taken_to_the_round_unless_in_a_game(visit, party):
+    await party.make()
+    idler, player = await party.guest("Idler"), await party.guest("Player")
+    reading = await party.page(visit, idler, "/rules")
+    playing = await party.page(visit, player, "/deal/617")
+    await dealt(playing)
+    await party.start()
+    await expect(stat(reading, "deal")).to_have_text("1")
+    assert reading.url.endswith(party.path)
+    await expect(playing.locator(".summons")).to_contain_text("Friday cardsRound 1 of 2")
+    await expect(stat(playing, "deal")).to_have_text("617")
+    await playing.get_by_role("link", name="Go there").click()
+    await expect(stat(playing, "deal")).to_have_text("1")
+
+    # Someone who walks out of their round is reminded of it, but not pulled back.
+    await reading.locator(".brand").click()
+    await expect(reading.locator(".summons")).to_be_visible()
+    assert reading.url == f"{party.server.url}/"
+
+    await playing.keyboard.type(keys_for(1, winning_line(1)[:1]))
+    await stored(playing)
+    await playing.close()
+    await reading.get_by_role("link", name="Go there").click()
+    await confirm(reading, "Resign")
+    wait = re.compile(rf"Waiting for {isolated('Player')} to reconnect: [01]:\d\d")
+    await expect(status(reading)).to_contain_text(wait)
+
+
+async def test_a_phones_first_visit_asks_for_the_event_only_on_the_socket(visit, party):
+    await party.make()
+    await party.guest("Early")
+    page, asked = await visit(viewport=PHONE), []
+    page.on("request", lambda request: asked.append(request.url))
+    await page.goto(party.path)
+    await expect(page.locator(".event-entrants li")).to_have_text(["Early"])
+    await expect(status(page)).to_contain_text(f"it starts when {isolated('Hana')} says")
+    assert [url.split("/api/")[1] for url in asked if "/api/" in url] == ["cookie"]
+    await button(page, "QR code").click()
+    await page.locator(".qr").scroll_into_view_if_needed()
+    await expect(page.locator(".qr")).to_have_attribute("src", re.compile("^data:"))
 
 
 async def test_boards_are_shown_only_when_asked_for_and_after_a_warning(visit, party):
@@ -134,7 +203,7 @@ async def test_boards_are_shown_only_when_asked_for_and_after_a_warning(visit, p
     page = await visit("/tv")
     await expect(page.locator(".projector [data-card]")).to_have_count(52)
     page = await party.page(visit, await party.player("Late"))
-    await button(page, "Watch Slow").click()
+    await button(page, f"Watch {isolated('Slow')}").click()
     await button(page, "Show the cards").click()
     await expect(page.locator(".event-watching [data-card]")).to_have_count(52)
     await button(page, "Enter").click()
@@ -162,7 +231,7 @@ async def test_a_hidden_tab_is_dealt_in_on_return_and_a_removed_player_is_told(v
     await stored(page)
     host = await party.page(visit, party.host)
     await button(host, "Standings").click()
-    await confirm(host, "Remove Away")
+    await confirm(host, f"Remove {isolated('Away')}")
     await expect(status(page)).to_contain_text("The host has removed you from this event.")
     await expect(names_in_table(host)).to_have_text(["Other"])
 
