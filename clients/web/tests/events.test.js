@@ -22,7 +22,10 @@ const line = (rank, points, wins = 0, win_time = 0) => ({ rank, points, wins, wi
 test("a podium has everyone who shares one of the first three places, and nobody without points", () => {
   const sizes = (...lines) => podiumSteps(lines).map((step) => step.length);
   assert.deepEqual(sizes(...Array(5).fill(line(1, 4)), line(6, 1)), [5]);
-  assert.deepEqual(sizes(line(1, 5), line(2, 4), line(3, 2.5), line(3, 2.5), line(5, 1)), [1, 1, 2]);
+  assert.deepEqual(
+    sizes(line(1, 5), line(2, 4), line(3, 2.5), line(3, 2.5), line(5, 1)),
+    [1, 1, 2],
+  );
   assert.deepEqual(sizes(line(1, 1), line(2, 0)), [1]);
 });
 
@@ -30,7 +33,11 @@ test("equal points with different ranks show as much as it takes to part them", 
   const shown = (...lines) => lines.map((each) => tieBreakOf(each, lines));
   assert.deepEqual(shown(line(1, 4), line(2, 3), line(2, 3)), [null, null, null]);
   assert.deepEqual(shown(line(1, 3, 2, 90), line(2, 3, 1, 40)), ["wins", "wins"]);
-  assert.deepEqual(shown(line(1, 3, 1, 40), line(2, 3, 1, 50), line(3, 3)), ["time", "time", "wins"]);
+  assert.deepEqual(shown(line(1, 3, 1, 40), line(2, 3, 1, 50), line(3, 3)), [
+    "time",
+    "time",
+    "wins",
+  ]);
   assert.deepEqual(shown(line(1, 3, 1, 40.1), line(2, 3, 1, 40.2)), ["exactTime", "exactTime"]);
 });
 

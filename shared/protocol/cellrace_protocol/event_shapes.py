@@ -6,13 +6,17 @@ from cellrace_protocol.shapes import Player, SeatKind, Tally
 
 
 class Standing(Struct, gc=False):
-    """An entrant's line in the standings. Equal entrants share a `rank`."""
+    """An entrant's line in the standings. Equal entrants share a `rank`.
+
+    `win_time` is the total time of the wins, in seconds, which parts equal points and wins.
+    """
 
     rank: int
     player: Player
     points: float
     wins: int
     kind: SeatKind
+    win_time: float
 
 
 class ToBeat(Struct, gc=False):

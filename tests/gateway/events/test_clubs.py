@@ -60,6 +60,10 @@ async def test_a_week_counts_its_members_dailies_and_is_frozen_but_for_strikes_a
     )
     assert (table["week"], [each["name"] for each in table["idle"]]) == (week.name, ["Idle"])
     assert [day and day["points"] for day in table["entries"][0]["days"]] == [1.5, 2, *[None] * 5]
+    page = await venue.json(f"GET {path}/table?offset=1&limit=1", cy)
+    assert (page["entries"], page["you"]) == (table["entries"][1:2], table["entries"][2])
+    assert (page["total"], page["idle_total"], page["played_today"]) == (3, 1, 2)
+    assert table["you"] is None
     assert "1,'=Bob,3.5,1,1.5,2,,,,," in (await venue.http(f"GET {path}/table.csv", cy)).text
     (own,) = (await venue.json(f"GET /api/daily/{monday['day']}/clubs", cy))["clubs"]
     assert (own["place"], own["played"], own["mates"][0]["player"]["id"]) == (2, 3, ann.id)

@@ -68,7 +68,7 @@ export function HostControls({ view }: { view: EventView }) {
   const params = { event: event.event };
   const endRound = () =>
     api("POST /events/{event}/rounds/{round}/end", {
-      params: { ...params, round: String(event.round) },
+      params: { ...params, round: Number(event.round) },
     });
   return (
     <div class="row" role="group" aria-label={t("event.controls")}>

@@ -129,7 +129,7 @@ function BestGame({ event }: { event: EventInfo }) {
   const [best, setBest] = useState<{ game: RoundEntry; room: Room; within: number }>();
   useLifetime((signal) => {
     void askUntilDone(signal, async () => {
-      const params = { event: event.event, round: String(round), limit: 1 };
+      const params = { event: event.event, round, limit: 1 };
       const [game] = (await api("GET /events/{event}/rounds/{round}", { params, signal })).entries;
       if (!game) return true;
       const room = await api("GET /rooms/{room}", { params: { room: game.room }, signal });

@@ -58,7 +58,7 @@ function WholeStandings({ view }: { view: EventView }) {
 }
 
 function WholeRound(props: Props & { round: number }) {
-  const params = { event: props.view.event.event, round: String(props.round) };
+  const params = { event: props.view.event.event, round: props.round };
   const pages = usePages("GET /events/{event}/rounds/{round}", params, PAGE_SIZE);
   if (!pages.value) return <Awaited error={pages.error} />;
   return (

@@ -78,7 +78,8 @@ async def event_answer(store: Store, copy: EventCopy, player: str | None) -> mes
 
 def standing(copy: EventCopy, table: Table, player: Player) -> Standing:
     rank, points, wins = table.lines[player.id]
-    return Standing(rank, player, plain(points), wins, _kind(copy, player.id))
+    win_ms = sum(round_.win_times.get(player.id, 0) for round_ in table.rounds.values())
+    return Standing(rank, player, plain(points), wins, _kind(copy, player.id), win_ms / 1000)
 
 
 def standings_entry(copy: EventCopy, table: Table, player: Player) -> StandingsEntry:

@@ -96,7 +96,11 @@ class ClubEntry(Struct):
 
 
 class ClubTable(Struct):
-    """`idle` are the members with no result that week. A `frozen` week's members are fixed."""
+    """`idle` are the members with no result that week. A `frozen` week's members are fixed.
+
+    `total`, `idle_total` and `played_today` count the whole week, also in a page of it.
+    `you` is the caller's own entry.
+    """
 
     week: str
     total: int
@@ -105,6 +109,9 @@ class ClubTable(Struct):
     dates: list[str]
     today: str
     frozen: bool
+    idle_total: int
+    played_today: int
+    you: ClubEntry | None = None
 
 
 class PastWeek(Struct):

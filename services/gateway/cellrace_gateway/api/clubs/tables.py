@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec import structs
 from starlette.responses import Response
 
 from cellrace_gateway.api.calls import PAGE, Api, Call
@@ -36,21 +37,25 @@ SHOWN_MATES = 5
 api = Api()
 
 
-@api("GET /api/clubs/{club}/table", token="optional", query=("week",))
+@api("GET /api/clubs/{club}/table", token="optional", query=("week", *PAGE))
 async def get_club_table(call: Call) -> ClubTable:
-    """A week (`YYYY-Www`), by default this one: each day is a round."""
-    club, name = (await own_club(call)).stored, call.query.get("week")
-    try:
-        week = Week.named(name) if name else Week.of(call.store.clock.now())
-    except ValueError:
-        raise RequestError("bad_message", "`week` is an ISO week, written YYYY-Www") from None
-    return await _table(call.gateway, club, week)
+    """A week (`YYYY-Www`), by default this one: each day is a round.
+
+    It is whole unless `offset` or `limit` is given. A page has the first `limit` of `idle`.
+    """
+    table = await _asked_table(call)
+    you = next((entry for entry in table.entries if entry.player.id == call.player), None)
+    if not any(name in call.query for name in PAGE):
+        return structs.replace(table, you=you)
+    offset, limit = call.page()
+    entries = table.entries[offset : offset + limit]
+    return structs.replace(table, entries=entries, idle=table.idle[:limit], you=you)
 
 
 @api("GET /api/clubs/{club}/table.csv", token="optional", query=("week",))
 async def get_club_table_csv(call: Call) -> Response:
     """The same table, for a spreadsheet."""
-    table = await get_club_table(call)
+    table = await _asked_table(call)
     rows: list[list[Cell]] = [["rank", "name", "points", "wins", *table.dates]]
     for entry in table.entries:
         days = (day.points if day else None for day in entry.days)
@@ -98,6 +103,15 @@ async def list_clubs_of_day(call: Call) -> ClubsOfDay:
     return ClubsOfDay(found)
 
 
+async def _asked_table(call: Call) -> ClubTable:
+    club, name = (await own_club(call)).stored, call.query.get("week")
+    try:
+        week = Week.named(name) if name else Week.of(call.store.clock.now())
+    except ValueError:
+        raise RequestError("bad_message", "`week` is an ISO week, written YYYY-Www") from None
+    return await _table(call.gateway, club, week)
+
+
 async def _table(gateway: Gateway, club: StoredClub, week: Week) -> ClubTable:
     """All who look at once share one answer, but never one from before a change of members."""
     roster = await gateway.clubs.roster(club, week)
@@ -128,9 +142,18 @@ async def _work_out(gateway: Gateway, club: StoredClub, roster: list[str], week:
         for player, (rank, _) in ranked(keys).items()
     ]
     idle = [names[player] for player, own in days.items() if not any(own)]
-    is_frozen = store.clock.now() >= week.frozen_at
+    dates, today = week.days, store.clock.today()
+    todays = [own[dates.index(today)] for own in days.values()] if today in dates else []
     return ClubTable(
-        week.name, len(entries), entries, idle, week.days, store.clock.today(), is_frozen
+        week.name,
+        len(entries),
+        entries,
+        idle,
+        dates,
+        today,
+        frozen=store.clock.now() >= week.frozen_at,
+        idle_total=len(idle),
+        played_today=sum(day is not None for day in todays),
     )
 
 
