@@ -5,7 +5,7 @@
  */
 
 import { browserStore } from "../app/storage.js";
-import { identity } from "../net/identity.js";
+import { earlierIdentities, identity, refusedIdentity } from "../net/identity.js";
 import { outbox, type Unsent } from "../net/outbox.js";
 import { socket } from "../net/socket.js";
 import { Prediction, type Stored } from "../table/prediction.js";
@@ -55,6 +55,14 @@ export function forgetGame(id: string) {
   browserStore.write(PREFIX + id, null);
 }
 
+/** A player who has signed out of this browser, or deleted themselves, leaves no game in it. */
+export function forgetStrangersGames() {
+  const known = [identity(), refusedIdentity()?.player, ...earlierIdentities()];
+  for (const kept of all()) {
+    if (!known.some((player) => player?.id === ownSeat(kept).player.id)) forgetGame(kept.room.room);
+  }
+}
+
 /** Copy a room with the viewer's seat as given. An ended game is forgotten. */
 export function keepGame(room: Room, own: Partial<Seat> = {}, key?: string) {
   if (room.you === null) return;
@@ -63,6 +71,9 @@ export function keepGame(room: Room, own: Partial<Seat> = {}, key?: string) {
   const before = read(room.room);
   // Another tab may be further on.
   if (before && ownSeat(before).seq > seat.seq) return;
+  // A room from the socket has no commands, and the copy may have them already.
+  if (before && ownSeat(before).seq === seat.seq && !seat.commands?.length)
+    seat.commands = ownSeat(before).commands;
   const seats = room.seats.map((other, index) =>
     index === room.you ? seat : { ...other, board: null, commands: [], times: [] },
   );
@@ -87,8 +98,10 @@ export function noteStored(unsent: Unsent) {
   prediction.learnPast(seat.commands ?? []);
   prediction.resume(unsent);
   if (!prediction.includes(unsent)) return forgetGame(room.room);
-  const { seq, line, game, knowsPast } = prediction;
-  const commands = knowsPast ? [...(seat.commands ?? []), ...prediction.unsent().moves] : [];
+  const { seq, line, game } = prediction;
+  const { moves } = prediction.unsent();
+  const commands =
+    (seat.commands?.length ?? 0) === seat.seq ? [...(seat.commands ?? []), ...moves] : [];
   keepGame(room, { seq, line, board: game.board, tally: game.tally as Seat["tally"], commands });
 }
 

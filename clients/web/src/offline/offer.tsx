@@ -10,6 +10,8 @@ import { LinkButton } from "../ui/buttons.js";
 import { Form, Submit } from "../ui/fields.js";
 import { keptGames, ownSeat } from "./kept-games.js";
 
+const STORED_GAMES_OFFERED = 10;
+
 /** The unfinished games on this device: those begun offline, and then those that have a room. */
 function unfinishedGames() {
   const local = outbox.own().flatMap(([, { offline, moves }]) => {
@@ -28,7 +30,7 @@ function unfinishedGames() {
       ? []
       : { href: `/room/${kept.room.room}`, title: roomTitle(kept.room), count };
   });
-  return [...local, ...stored];
+  return [...local, ...stored.slice(0, STORED_GAMES_OFFERED)];
 }
 
 export function OfflineOffer() {

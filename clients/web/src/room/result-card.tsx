@@ -16,6 +16,7 @@ import { Sheet } from "../table/sheet.js";
 import { Button, LinkButton } from "../ui/buttons.js";
 import { Icon } from "../ui/icon.js";
 import { copyText, shareText } from "../ui/share.js";
+import { DealRecords } from "./deal-records.js";
 import { newDeal, sameDeal, startGame } from "./start.js";
 import { dealAddress } from "./terms.js";
 
@@ -153,6 +154,9 @@ export function ResultCard({ room, seat: index, actions }: Props) {
         <ScoreParts tally={tally} marked={room.mode === "race"} />
         {notes && <p class="result-notes small muted">{notes}</p>}
         {isSeen && <ParLine room={id} />}
+        {isSeen && !day && room.purpose === "solo" && (
+          <DealRecords deal={room.deal!} variant={room.variant} />
+        )}
         {actions && seat.ranked && day && <ClubsOfDay day={day} />}
       </div>
       {actions && <div class="result-actions">{actions}</div>}

@@ -35,7 +35,9 @@ async function create(fields: GameFields, key: string, until: AbortSignal, isLat
 /** The copy of the game that was made with this key, if it is still running. */
 function reopen(key: string, until: AbortSignal) {
   const kept = keptGames().find((each) => each.key === key);
-  return kept && RoomFeed.reopen(kept.room, until);
+  if (!kept) return;
+  noteRoom(key, kept.room);
+  return RoomFeed.reopen(kept.room, until);
 }
 
 /**

@@ -2,10 +2,11 @@
 
 import { t } from "../i18n/language.js";
 import { failedWith, isTemporary } from "../net/errors.js";
+import { identityEvents } from "../net/identity.js";
 import { ensureIdentity } from "../net/sign-in.js";
 import { outbox, type Unsent } from "../net/outbox.js";
 import { socket } from "../net/socket.js";
-import { forgetGame, noteRoom, noteStored } from "../offline/kept-games.js";
+import { forgetGame, forgetStrangersGames, noteRoom, noteStored } from "../offline/kept-games.js";
 import { lineAfter } from "../rules/checksum.js";
 import { keep } from "../state/room.js";
 import { toast } from "../ui/toast.js";
@@ -107,6 +108,7 @@ export function startCourier() {
     postponed.clear();
     void sendUnsent();
   };
+  identityEvents.on("change", forgetStrangersGames);
   socket.on("welcome", tryAll);
   document.addEventListener("visibilitychange", tryAll);
   setInterval(sendUnsent, ROUND_MILLISECONDS);
