@@ -48,3 +48,15 @@ async def test_the_export_has_the_deal_of_a_running_game_but_not_of_one_still_to
     export = await venue.until("GET /api/me/export", lambda found: found["games"], ann)
     deals = {game["summary"]["room"]: game["summary"]["deal"] for game in export["games"]}
     assert {room: deal for room, deal in deals.items() if deal} == {solo["room"]: 617}
+
+
+async def test_a_profile_gives_no_place_in_an_event_until_a_game_has_ended(venue):
+    ann, bob = await venue.connect(), await venue.connect()
+    event = await venue.event(ann, [ann, bob])
+    await venue.json(f"POST /api/events/{event}/start", ann)
+    rooms = await venue.deal(event, ann, bob)
+    await venue.until(f"GET /api/events/{event}/rounds/1", lambda found: found["total"] == 2)
+    recent = f"GET /api/players/{ann.id}/recent"
+    assert [each["rank"] for each in (await venue.json(recent, ann))["events"]] == [None]
+    await venue.win(ann, rooms[0])
+    await venue.until(recent, lambda found: found["events"][0]["rank"] == 1, ann)

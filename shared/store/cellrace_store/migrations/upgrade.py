@@ -11,7 +11,7 @@ import msgspec
 from cellrace_store import keys
 from cellrace_store.data.ratings import Skill
 from cellrace_store.format import FORMAT, check_format
-from cellrace_store.migrations import history, old_keys, streams
+from cellrace_store.migrations import history, names, old_keys, streams
 from cellrace_store.redis import lua
 from cellrace_store.store import Store
 
@@ -76,4 +76,4 @@ async def _rescore_ladder(store: Store) -> None:
             await call("ZADD", keys.LADDER, "XX", *flat)
 
 
-STEPS = (_fence, _rescore_ladder, streams.drain, streams.note_unlisted)
+STEPS = (_fence, _rescore_ladder, streams.drain, streams.note_unlisted, names.move_into_accounts)
