@@ -1,1 +1,0 @@
-export { eventOfOwnGame } from "../state/event.js";

@@ -1,1 +1,0 @@
-export { eventsFirst } from "../old/events/on-tv.js";
