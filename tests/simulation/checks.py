@@ -67,11 +67,14 @@ class NobodyWaitsLong(Check):
     def __init__(self, site):
         super().__init__(site)
         self._waits = {}
+        # No wait counts until players have had time to return from the last outage.
+        self._counts_from = 0
 
     def on_rest(self):
         now, known = self.site.now, self._waits
+        new = (None, max(now, self._counts_from))
         self._waits = {
-            wait[:2]: (wait, known.get(wait[:2], (wait, now))[1]) for wait in self._present_waits()
+            wait[:2]: (wait, known.get(wait[:2], new)[1]) for wait in self._present_waits()
         }
         for wait, since in self._waits.values():
             if wait.shown is None and now - since > NOTICED_MS + max(0, wait.patience - MINUTE):
@@ -86,12 +89,10 @@ class NobodyWaitsLong(Check):
         """A clock that everyone has been shown must go on. Any other may start again."""
         for key, (wait, since) in self._waits.items():
             if wait.shown is None or wait.shown > since + wait.patience:
-                self._waits[key] = (wait, self.site.now)
+                self._waits[key] = (wait, max(since, self.site.now))
 
     def on_outage(self):
-        self._waits = {
-            key: (wait, self.site.now + GRACE_MS) for key, (wait, _) in self._waits.items()
-        }
+        self._waits, self._counts_from = {}, self.site.now + GRACE_MS
 
     def _present_waits(self):
         site = self.site

@@ -57,14 +57,14 @@ def set_game(room: Room, command: SetGame, now: int, out: Changes) -> None:
         elif stage in DEALT_STAGES:
             record.starts_at, purpose.ends_at = command.starts_at, command.ends_at
             record.deal, room.is_changed = command.deal, True
+    # A player who has the cards and is cut off may have moves to bring, whoever ends the round.
+    is_cut_off = stage == "end" and not room.presence.is_connected(command.player, now)
+    may_play_on = record.phase == "playing" and (stage == "decide" or is_cut_off)
     if stage != "cancel":
         deal_if_due(room, now, out)
     if stage in ("decide", "end", "cancel"):
         ends_at = purpose.ends_at or now
-        # A player who is cut off may have moves to bring, whoever ends the round early.
-        is_here = room.presence.is_connected(command.player, now)
-        plays_on = now < ends_at and (stage == "decide" or (stage == "end" and not is_here))
-        end_round(room, min(now, ends_at), out, plays_on)
+        end_round(room, min(now, ends_at), out, plays_on=may_play_on and now < ends_at)
     if command.origin is not None:
         out.answer(command.origin, room.id, room.snapshot(now))
 

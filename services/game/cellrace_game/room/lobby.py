@@ -163,9 +163,7 @@ def _freed_at(room: Room, seat: Seat) -> int | None:
         return room.named_at
     if not isinstance(record.purpose, QuickMatch):
         return None
-    if record.ready_by is None:
-        return record.created_at + QuickMatch.lobby_ms
-    return room.presence.attendance.after_outage(record.ready_by)
+    return record.ready_by or record.created_at + QuickMatch.lobby_ms
 
 
 def _given_up_at(room: Room, awaited: str) -> int:

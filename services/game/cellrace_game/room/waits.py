@@ -38,7 +38,9 @@ def update(room: str, record: RoomRecord, attendance: Attendance, now: int, out:
             _stop_holding_rematch(room, record, seat, attendance, now, out)
     if not _is_quick_lobby(record):
         record.ready_by = None
-    elif record.ready_by is None and _is_held_up(record, attendance, now):
+    elif record.ready_by is not None:
+        record.ready_by = attendance.after_outage(record.ready_by)
+    elif _is_held_up(record, attendance, now):
         record.ready_by = min(now + QUICK_MATCH_MS, record.created_at + QuickMatch.lobby_ms)
     return _shown(record) != before
 
