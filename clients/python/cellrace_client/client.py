@@ -99,8 +99,11 @@ class Client:
     async def join(self, room: str) -> Room:
         return await self._enter(requests.Join(room))
 
-    async def watch(self, room: str, *, reveal: bool = False) -> Room:
-        return await self._enter(requests.Watch(room, reveal))
+    async def watch(self, room: str, *, reveal: bool = False, analysis: bool = False) -> Room:
+        """Follow a room. With `analysis`, `Room.analysis` has the solver's view of each board."""
+        followed = await self._enter(requests.Watch(room, reveal, analysis))
+        followed._is_analysed = analysis
+        return followed
 
     async def match(self, deal: Literal["daily"] | None = None) -> Room:
         """Wait for a quick match, and return its lobby. Cancelling it withdraws."""
@@ -171,7 +174,9 @@ class Client:
                 self._rooms[room.id] = room
                 if is_unasked and paired:
                     paired.set_result(room)
-        elif isinstance(message, messages.Room | messages.Played | messages.Progress):
+        elif isinstance(
+            message, messages.Room | messages.Played | messages.Progress | messages.Analysis
+        ):
             if message.room in self._rooms:
                 self._rooms[message.room]._take(message)
         elif isinstance(message, messages.Event):
@@ -195,7 +200,8 @@ class Client:
     def _resume(self) -> None:
         for room in self._rooms.values():
             # For a player with a seat, `watch` is `join`, except that it never takes one.
-            self._spawn(self._follow_again(room, requests.Watch(room.id)))
+            request = requests.Watch(room.id, analysis=room._is_analysed)
+            self._spawn(self._follow_again(room, request))
         for event in self._events.values():
             self._spawn(self._follow_again(event, requests.Follow(event.id)))
         if self._match is not None:

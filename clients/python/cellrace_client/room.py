@@ -35,6 +35,8 @@ class Room(Followed[messages.Room]):
         self._enter = enter
         self._forget = forget
         self._playing = asyncio.Lock()
+        self._is_analysed = False
+        self._analyses: dict[int, messages.Analysis] = {}
 
     @property
     def seat(self) -> Seat:
@@ -42,6 +44,11 @@ class Room(Followed[messages.Room]):
         if self.state.you is None:
             raise RequestError("not_seated", "you have no seat in this room")
         return self.state.seats[self.state.you]
+
+    def analysis(self, seat: int) -> messages.Analysis | None:
+        """The solver's view of a seat's present position, once it has come."""
+        last = self._analyses.get(seat)
+        return last if last and last.seq == self.state.seats[seat].seq else None
 
     async def started(self) -> None:
         """Wait until the cards are dealt."""
@@ -91,10 +98,14 @@ class Room(Followed[messages.Room]):
         self._forget(self.id)
         await self._channel.send(requests.Leave(self.id))
 
-    def _take(self, message: messages.Room | messages.Played | messages.Progress) -> None:
+    def _take(
+        self, message: messages.Room | messages.Played | messages.Progress | messages.Analysis
+    ) -> None:
         state = self.state
         if isinstance(message, messages.Room):
             self.state = message
+        elif isinstance(message, messages.Analysis):
+            self._analyses[message.seat] = message
         elif message.v == state.v + 1:
             seat = state.seats[message.seat]
             state.v, seat.tally, seat.seq = message.v, message.tally, seat.seq + 1

@@ -9,9 +9,11 @@ from contextlib import suppress
 from prometheus_client import generate_latest
 
 from cellrace_game import metrics
+from cellrace_game.commentator import Commentator
 from cellrace_game.partition.loop import Partition
 from cellrace_game.room.state import COUNTDOWN_MS
 from cellrace_solver.pool import SolverPool
+from cellrace_store import keys
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import LeaseLost, StoreUnavailable
 from cellrace_store.partition.lease import RELEASE_SECONDS, Lease
@@ -35,6 +37,7 @@ class Worker:
         self.id = new_process_id()
         self._store = store
         self._solver = SolverPool(solver_processes)
+        self._commentator = Commentator(store.connection, self._solver)
         # Ticks and outcomes are sent again until they are committed, so a failure needs no care.
         self._sender = Sender(store.connection, on_failure=lambda commands, cause: None)
         self._countdown_ms = countdown_ms
@@ -53,6 +56,7 @@ class Worker:
         )
         listening = self._store.notices.follow(self._refresh)
         jobs = [reporting, listening, self._subscriptions.run(), self._keep_time()]
+        jobs.append(self._commentator.run())
         tasks = list(map(asyncio.create_task, jobs))
         try:
             await self._follow_roster()
@@ -77,6 +81,8 @@ class Worker:
     def _hear(self, channel: bytes, announcement: bytes) -> None:
         if partition := self._running.get(channel):
             partition.lease.stream.hear(announcement)
+        elif channel.endswith(keys.QUESTIONS.encode()):
+            self._commentator.hear(announcement)
 
     async def _follow_roster(self) -> None:
         beaten_at, is_away = 0.0, False
@@ -136,6 +142,7 @@ class Worker:
         channel = lease.keys.commands
         self._running[channel.encode()] = partition
         subscriber = self._subscriptions.add(channel, lambda _: lease.stream.look_again())
+        questions = self._subscriptions.add(lease.keys.questions, lambda _: None)
         try:
             await partition.run()
         except (LeaseLost, StoreUnavailable) as error:
@@ -149,3 +156,4 @@ class Worker:
         finally:
             del self._running[channel.encode()]
             self._subscriptions.remove(subscriber)
+            self._subscriptions.remove(questions)

@@ -13,6 +13,7 @@ from cellrace_gateway.events.following import EventFeeds
 from cellrace_gateway.readers.events import EventReader
 from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.recent import Recent
+from cellrace_gateway.rooms.analysis import Analyses
 from cellrace_gateway.rooms.client import Deliveries
 from cellrace_gateway.rooms.feeds import Feeds
 from cellrace_gateway.site import DEFAULT_SITE, Site
@@ -41,7 +42,8 @@ class Gateway:
         self.events = EventReader(store, self.workers, heats)
         self.viewers = Viewers(store, self.workers, self.rooms, self.events)
         self.deliveries = Deliveries()
-        self.feeds = Feeds(self.workers, self.rooms, self.deliveries)
+        self.analyses = Analyses(store, self.rooms, self.deliveries, self.id)
+        self.feeds = Feeds(self.workers, self.rooms, self.deliveries, self.analyses)
         self.event_feeds = EventFeeds(store, self.events)
         self.connected = Connected(store, self.viewers, self.rooms, self.feeds, self.event_feeds)
         self.next_turns = asyncio.Semaphore(GAMES_GIVEN_AT_ONCE)
@@ -57,6 +59,7 @@ class Gateway:
             jobs.create_task(self.workers.run())
             jobs.create_task(self.workers.keep_refreshing())
             jobs.create_task(self.feeds.run())
+            jobs.create_task(self.analyses.run())
             jobs.create_task(self.events.run())
             jobs.create_task(self.event_feeds.run())
             jobs.create_task(self.store.notices.follow(self.connected.recheck))

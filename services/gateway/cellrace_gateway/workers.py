@@ -163,6 +163,8 @@ class Workers:
         for partition in range(len(self._subscribers), self._store.partitions):
             own_channel = keys.PartitionKeys(partition).gateway(self.gateway)
             self._subscribers.append(self._subscriptions.add(own_channel, self._resume))
+            if partition == 0:
+                self._subscriptions.add(keys.GAMES_CHANGED, self._resume)
 
     def _resume(self, channels: set[str]) -> None:
         self.on_resume([channel.rpartition(":")[2] for channel in channels])

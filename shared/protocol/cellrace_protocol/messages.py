@@ -128,6 +128,21 @@ class Hint(_Message):
     undos: int | None = None
 
 
+class Analysis(_Message):
+    """The solver's view of a seat's position after command `seq`, for a spectator.
+
+    A `winnable` position has `to_go`, the moves of the best known win. A `lost` one is proved so,
+    and has the `undos` that lead back to a winnable one, if any do.
+    """
+
+    room: str
+    seat: int
+    seq: int
+    verdict: Verdict
+    to_go: int | None
+    undos: int | None
+
+
 class Presence(_Message):
     """The ids of the seated players who are connected, and how many others follow the room."""
 
@@ -259,6 +274,7 @@ Message = (
     | Progress
     | Refused
     | Hint
+    | Analysis
     | Presence
     | Reaction
     | Waiting

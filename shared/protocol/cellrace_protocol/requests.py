@@ -92,10 +92,14 @@ class Join(_Request):
 
 
 class Watch(_Request):
-    """Follow a room. `reveal` gives up today's ranked attempt to see its boards."""
+    """Follow a room. `reveal` gives up today's ranked attempt to see its boards.
+
+    With `analysis`, the solver's view of each position that is shown comes too.
+    """
 
     room: str
     reveal: bool = False
+    analysis: bool = False
 
 
 class Leave(_Request):

@@ -66,6 +66,7 @@ class SolverPool:
         # Each waiting player's calls. The first player is the next to have a turn.
         self._waiting: dict[str, list[_Call]] = {}
         self._arrival = asyncio.Event()
+        self._answered = asyncio.Event()
         self._keepers: list[asyncio.Task[None]] = []
         self._closed = False
 
@@ -94,6 +95,12 @@ class SolverPool:
         call = _Call(pickle.dumps((function, arguments)), asyncio.Future(), player, due)
         return cast(Result, await self._answer(call))
 
+    async def until_idle(self) -> None:
+        """Return once a process is free and no call waits. Work that yields to all else does so."""
+        while len(self._unanswered) >= self._processes:
+            self._answered.clear()
+            await self._answered.wait()
+
     async def _answer(self, call: _Call) -> object:
         if self._closed:
             raise PoolBroken("the solver pool is closed")
@@ -107,6 +114,7 @@ class SolverPool:
             result, error = pickle.loads(await call.answer)
         finally:
             self._unanswered.discard(call)
+            self._answered.set()
             if call in (calls := self._waiting.get(call.player, [])):
                 calls.remove(call)
                 if not calls:

@@ -67,6 +67,16 @@ def search(game: Game, budget: float, *, first: bool = False, at_least: int = 0)
     return solution
 
 
+def search_once(game: Game, width: int, longest: int | None) -> list[str] | None:
+    """The win of at most `longest` moves that one beam of this width finds, if any."""
+    if game.status == "won":
+        return []
+    line = _beam_maker()(game).search(width, longest, math.inf).line
+    if line is not None:
+        _confirm(game, line)
+    return line
+
+
 def _widen(beam: "Beam", deadline: float, first: bool, at_least: int) -> Solution:
     best: list[str] | None = None
     width = FIRST_WIDTH

@@ -78,7 +78,7 @@ def advise(variant: str, deal: int, commands: list[str], seconds: float = ANSWER
     warm_up()
     deadline = time.monotonic() + seconds
     solution = _solve_patiently(game, HINT_BUDGET, seconds, PROOF_WIDTH)
-    undos = _undos_to_winnable(game, deadline) if solution.verdict == "lost" else None
+    undos = undos_to_winnable(game, deadline) if solution.verdict == "lost" else None
     return Advice(solution.verdict, solution.commands, undos)
 
 
@@ -143,7 +143,7 @@ def _solve_patiently(game: Game, usual: float, longest: float, at_least: int) ->
     return solution
 
 
-def _undos_to_winnable(game: Game, deadline: float) -> int | None:
+def undos_to_winnable(game: Game, deadline: float) -> int | None:
     earlier = [game]
     while True:
         previous = earlier[-1].copy()

@@ -99,6 +99,11 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
+QUESTIONS = ":questions"
+# The channel that names each player whose game has just begun or ended.
+GAMES_CHANGED = "cr:{0}:games-changed"
+
+
 class PartitionKeys:
     def __init__(self, partition: int) -> None:
         self._prefix = prefix = f"cr:{{{partition}}}:"
@@ -113,6 +118,8 @@ class PartitionKeys:
         self.unreadable = prefix + "unreadable"
         # For each log that has something new for the archive, when it changed and its `v`.
         self.unarchived = prefix + "unarchived"
+        # The channel on which gateways ask for the analysis of positions.
+        self.questions = prefix.removesuffix(":") + QUESTIONS
         self.never_set = prefix + "none"
 
     def log(self, subject: str) -> str:

@@ -3,10 +3,12 @@
 import asyncio
 import json
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 from cellrace_gateway.access.visibility import Viewer
+from cellrace_gateway.rooms.analysis import Analyses
 from cellrace_gateway.rooms.client import Client, Deliveries
 from cellrace_gateway.rooms.feeds import Feeds
 from cellrace_gateway.workers import Workers
@@ -40,7 +42,7 @@ class Scene:
 
     def __init__(self, store, player, room):
         self.workers = Delayed(store, "late")
-        self.feeds = Feeds(self.workers, None, Deliveries())
+        self.feeds = Feeds(self.workers, None, Deliveries(), Analyses(Mock(), None, None, ""))
         self.room, self._player = room, player
         self._viewer = Viewer(None, store.clock.today(), {})
 

@@ -2,6 +2,7 @@
 
 import { useFrame, useTitle } from "../app/frame.js";
 import type { PageProps } from "../app/navigation.js";
+import { EventsFirst } from "../events/tv.js";
 import { t } from "../i18n/language.js";
 import { Screen } from "../spectate/screen.js";
 import { useChannel } from "../state/channel.js";
@@ -23,7 +24,7 @@ export default function TvPage({ query }: PageProps) {
   return (
     <div class={classes("tv-page", overlay && "tv-overlay")}>
       <h1 class="unseen">{t("tv.title")}</h1>
-      {races}
+      {room ? races : <EventsFirst>{races}</EventsFirst>}
       {!overlay && (
         <div class="row centre">
           <LinkButton class="small primary" href="/race" icon="bolt">

@@ -1,4 +1,4 @@
-"""Studying games: par, review, and solutions written elsewhere."""
+"""Studying games: par, review, analysis, and solutions written elsewhere."""
 
 import asyncio
 from typing import Any
@@ -9,15 +9,17 @@ import cellrace_engine as engine
 from cellrace_engine.deal_numbers import deal_number
 from cellrace_engine.translation import read_solution
 from cellrace_gateway.access import addresses
-from cellrace_gateway.access.visibility import deal_to_study, ended_seat
+from cellrace_gateway.access.in_play import deals_in_play
+from cellrace_gateway.access.visibility import deal_to_study, ended_seat, sight_of
 from cellrace_gateway.api.calls import Api, Call, whole_number
-from cellrace_protocol.bodies.study import Imported, Par, Review
+from cellrace_protocol.bodies.study import Finding, Findings, Imported, Par, Review
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.from_engine import tally_of
 from cellrace_protocol.limits import MAX_SEATS
 from cellrace_store.data.searches import REVIEWED_COMMANDS, Searches
 
 WAITING_IMPORTS = 8
+ANALYSIS_SECONDS = 1.0
 
 api = Api()
 
@@ -47,6 +49,29 @@ async def get_review(call: Call) -> Review:
     if found is None or found.state == "working":
         await _ask(call, call.store.reviews, subject)
     return found or Review("working", 0, length + 1)
+
+
+@api("GET /api/rooms/{room}/analysis", token="optional")
+async def get_analysis(call: Call) -> Findings:
+    """The solver's view of each position so far, on the boards that the caller is shown."""
+    room, viewer = await call.room(full=True)
+    sight = sight_of(room, viewer)
+    playing = (
+        await deals_in_play(call.store, call.gateway.rooms, call.player) if call.player else {}
+    )
+    is_seated = sight.you is not None and room.seats[sight.you].is_playing
+    if is_seated or (sight.boards and room.deal in playing.values()):
+        raise RequestError("hints_off", "you are playing this deal")
+    await call.gateway.workers.subscriber(room.room)
+
+    async def of_seat(index: int) -> list[Finding | None] | None:
+        commands = room.seats[index].commands
+        if index not in sight.boards or commands is None:
+            return None
+        return await call.gateway.analyses.findings.of_game(room, index, commands, ANALYSIS_SECONDS)
+
+    seats = await asyncio.gather(*map(of_seat, range(len(room.seats))))
+    return Findings("working" if any(None in seat for seat in seats if seat) else "done", seats)
 
 
 @api("POST /api/imports", body=bytes, query=("deal", "variant"))

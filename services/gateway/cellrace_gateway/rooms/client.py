@@ -26,6 +26,7 @@ class Client:
         "_deliveries",
         "_wire",
         "address",
+        "analysed",
         "codec",
         "entering",
         "events",
@@ -47,6 +48,8 @@ class Client:
         self.reacted_at = 0.0
         self.is_open = True
         self.following: set[str] = set()
+        # The rooms that it last watched with `analysis`.
+        self.analysed: tuple[str, ...] = ()
         self.events: set[str] = set()
         # For each request under way that may add to `following`, its room or a stand-in for it.
         self.entering: list[object] = []
@@ -61,6 +64,10 @@ class Client:
     @property
     def player(self) -> str | None:
         return self.person.id if self.person else None
+
+    def want_analysis(self, room: str, is_wanted: bool) -> None:
+        others = (each for each in self.analysed if each != room)
+        self.analysed = (*others, room) if is_wanted else (*others,)
 
     def error(self, error: RequestError, ref: Ref = UNSET) -> None:
         REFUSALS.labels(error.code).inc()

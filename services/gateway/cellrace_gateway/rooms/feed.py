@@ -1,6 +1,7 @@
 """One room as a gateway follows it. All its followers are at the same `v`."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from cellrace_gateway.access.room_message import room_message
 from cellrace_gateway.access.visibility import Sight, Viewer, sight_of
@@ -20,6 +21,14 @@ class Follower:
     sight: Sight
 
 
+class Onlooker(Protocol):
+    """Is told of all that a feed shows its followers, just after the messages have been queued."""
+
+    def entered(self, feed: "Feed", room: Snapshot, client: Client) -> None: ...
+    def shown(self, feed: "Feed", room: Snapshot) -> None: ...
+    def moved(self, feed: "Feed", move: Moved) -> None: ...
+
+
 def played_message(move: Moved) -> Played:
     return Played(move.room, move.v, move.seat, move.seq, move.move, move.steps, move.tally)
 
@@ -28,6 +37,7 @@ class Feed:
     __slots__ = (
         "_audiences",
         "_deliveries",
+        "_onlooker",
         "_presence",
         "event",
         "followers",
@@ -39,7 +49,7 @@ class Feed:
         "v",
     )
 
-    def __init__(self, room: str, deliveries: Deliveries) -> None:
+    def __init__(self, room: str, deliveries: Deliveries, onlooker: Onlooker) -> None:
         self.room = room
         self.v = -1
         self.phase: Phase = "lobby"
@@ -49,6 +59,7 @@ class Feed:
         self.used_at = 0.0
         self.followers: dict[Client, Follower] = {}
         self._deliveries = deliveries
+        self._onlooker = onlooker
         self._presence: Presence | None = None
         self._audiences: list[tuple[Sight, Codec, list[Client]]] | None = None
 
@@ -75,6 +86,7 @@ class Feed:
             if sight.you is not None and room.seats[sight.you].ending == "daily_deal":
                 for client in clients:
                     client.error(RequestError("daily_deal", "you have used today's attempt"))
+        self._onlooker.shown(self, room)
 
     def enter(self, room: Snapshot, client: Client, viewer: Viewer, ref: Ref) -> None:
         """Answer a client with this snapshot, and send it every change after it."""
@@ -88,10 +100,12 @@ class Feed:
         client.send(message)
         if client.wants_presence and self._presence:
             client.send(self._presence)
+        self._onlooker.entered(self, room, client)
 
     def leave(self, client: Client) -> None:
         del self.followers[client]
         client.following.remove(self.room)
+        client.want_analysis(self.room, False)
         self._audiences = None
 
     def pass_move(self, move: Moved, but: Client | None) -> None:
@@ -106,6 +120,7 @@ class Feed:
             else:
                 message = Progress(move.room, move.v, move.seat, move.tally)
             self._deliver(codec.encode(message), sight, clients, but)
+        self._onlooker.moved(self, move)
 
     def pass_presence(self, present: Present) -> None:
         self._presence = Presence(self.room, present.players, present.watchers)

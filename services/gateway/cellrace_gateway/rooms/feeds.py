@@ -7,6 +7,7 @@ from functools import partial
 from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.metrics import FOLLOWED_ROOMS
 from cellrace_gateway.readers.rooms import RoomReader
+from cellrace_gateway.rooms.analysis import Analyses
 from cellrace_gateway.rooms.client import Client, Deliveries
 from cellrace_gateway.rooms.feed import Feed
 from cellrace_gateway.rooms.moves import Move
@@ -15,7 +16,17 @@ from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.shapes import Ref
 from cellrace_store.schema.commands import Command, Look, Report
 from cellrace_store.schema.snapshots import Snapshot
-from cellrace_store.schema.updates import Failed, Moved, Present, Reacted, Reply, Update, Version
+from cellrace_store.schema.updates import (
+    Analysed,
+    Failed,
+    GamesChanged,
+    Moved,
+    Present,
+    Reacted,
+    Reply,
+    Update,
+    Version,
+)
 
 TICK_SECONDS = 0.1
 TICKS_A_ROUND = 40
@@ -24,7 +35,10 @@ LINGER_SECONDS = ANSWER_SECONDS + 3
 
 
 class Feeds:
-    def __init__(self, workers: Workers, rooms: RoomReader, deliveries: Deliveries) -> None:
+    def __init__(
+        self, workers: Workers, rooms: RoomReader, deliveries: Deliveries, analyses: Analyses
+    ) -> None:
+        self._analyses = analyses
         self._workers = workers
         self._deliveries = deliveries
         self._rooms = rooms
@@ -84,7 +98,9 @@ class Feeds:
 
     async def _subscribed(self, room: str) -> Feed:
         await self._workers.subscriber(room)
-        feed = self._feeds.get(room) or self._feeds.setdefault(room, Feed(room, self._deliveries))
+        if room not in self._feeds:
+            self._feeds[room] = Feed(room, self._deliveries, self._analyses)
+        feed = self._feeds[room]
         feed.used_at = time.monotonic()
         if not feed.followers:
             await self._workers.subscribe(room)
@@ -118,7 +134,11 @@ class Feeds:
             )
 
     def _receive(self, update: Update) -> None:
-        if isinstance(update, Snapshot | Present | Reacted | Version):
+        if isinstance(update, Analysed):
+            self._analyses.hear(update)
+        elif isinstance(update, GamesChanged):
+            self._analyses.forget_games_of(update.player)
+        elif isinstance(update, Snapshot | Present | Reacted | Version):
             if (feed := self._feeds.get(update.room)) is None:
                 return
             if isinstance(update, Snapshot):

@@ -28,7 +28,12 @@ async def watch(gateway: Gateway, client: Client, request: requests.Watch) -> No
     if request.reveal:
         with place_for(gateway, client, request.room):
             await _reveal(gateway, *await gateway.viewers.look(client.player, request.room))
-    await look_in(gateway, client, request.room, request.ref)
+    client.want_analysis(request.room, request.analysis)
+    try:
+        await look_in(gateway, client, request.room, request.ref)
+    finally:
+        if request.room not in client.following:
+            client.want_analysis(request.room, False)
 
 
 async def leave(gateway: Gateway, client: Client, request: requests.Leave) -> None:

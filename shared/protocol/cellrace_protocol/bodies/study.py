@@ -1,4 +1,4 @@
-"""Pars, reviews and imports."""
+"""Pars, reviews, analysis and imports."""
 
 from typing import Literal
 
@@ -46,6 +46,24 @@ class Review(Struct):
     total: int
     positions: list[ReviewedPosition] = []
     marks: list[Mark] = []
+
+
+class Finding(Struct, frozen=True, gc=False):
+    """The solver's view of one position, as in the `analysis` message."""
+
+    verdict: Verdict
+    to_go: int | None
+    undos: int | None
+
+
+class Findings(Struct):
+    """For each seat whose board is shown, the finding after each number of commands, from 0.
+
+    While `state` is `working`, some findings are still null: ask again.
+    """
+
+    state: Literal["working", "done"]
+    seats: list[list[Finding | None] | None]
 
 
 class Imported(Struct):

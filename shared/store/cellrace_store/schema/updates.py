@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from cellrace_protocol.bodies.study import Finding
 from cellrace_protocol.shapes import (
     ReactionName,
     Tally,
@@ -60,6 +61,21 @@ class Hinted(_Update):
     undos: int | None
 
 
+class Analysed(_Update):
+    """On a gateway's own channel: the solver's view of a position that it has asked about."""
+
+    room: str
+    seat: int
+    seq: int
+    finding: Finding
+
+
+class GamesChanged(_Update):
+    """A game of this player has begun or ended, and their list of running games says so."""
+
+    player: str
+
+
 class Elsewhere(_Update):
     """The asker belongs in another room: their running attempt, or the rematch."""
 
@@ -115,4 +131,15 @@ class Answer(_Update):
     reply: Reply
 
 
-Update = Moved | Snapshot | Present | Reacted | Version | Answer | Logged | Progressing
+Update = (
+    Moved
+    | Snapshot
+    | Present
+    | Reacted
+    | Version
+    | Answer
+    | Analysed
+    | GamesChanged
+    | Logged
+    | Progressing
+)
