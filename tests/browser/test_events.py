@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from tests.browser.events import Party, confirm, isolated, names_in_table, status
 from tests.browser.games import ended_game
 from tests.browser.pages import CLIPBOARD, PHONE, faults_of, set_hidden
-from tests.browser.table import button, dealt, keys_for, stat, stored
+from tests.browser.table import button, dealt, keys_for, line_for, stat, stored
 from tests.support.lines import winning_line
 from tests.support.sockets import call
 
@@ -170,6 +170,14 @@ async def test_an_entrant_elsewhere_is_taken_to_the_round_unless_in_a_game(visit
     await confirm(reading, "Resign")
     wait = re.compile(rf"Waiting for {isolated('Player')} to reconnect: [01]:\d\d")
     await expect(status(reading)).to_contain_text(wait)
+
+
+async def test_a_game_on_the_days_deal_ends_with_its_score_and_the_days_rank(visit, party):
+    await party.make(deals="daily")
+    page = await party.page(visit, await party.guest("Pia"))
+    await party.start()
+    await page.keyboard.type(keys_for(*await line_for(page)))
+    await expect(status(page)).to_contain_text(re.compile(r"Score: 1\d{3} · Day’s rank \d+ of \d+"))
 
 
 async def test_a_phones_first_visit_asks_for_the_event_only_on_the_socket(visit, party):
