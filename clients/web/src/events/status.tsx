@@ -31,7 +31,7 @@ function TimeForAGame({ event: { ends_at, time_limit } }: { event: EventInfo }) 
 }
 
 /** What the viewer should know of their own part. */
-function advice(event: EventInfo, refusal: unknown) {
+function advice({ event, own }: EventView, refusal: unknown) {
   const stage = stageOf(event);
   if (event.removed) return t("event.removed");
   if (isOver(event)) return null;
@@ -43,8 +43,9 @@ function advice(event: EventInfo, refusal: unknown) {
   if (event.entered) {
     if (event.pace === "open") return t("event.enteredOpen");
     if (stage === "waiting") return t("event.enteredEarly");
-    const isLast = stage === "round" && event.round === event.rounds;
-    return t(isLast ? "event.enteredLast" : "event.entered");
+    if (stage === "round" && event.round === event.rounds) return t("event.enteredLast");
+    // Someone who has finished is told instead for whom the round waits.
+    return stage === "round" && own ? null : t("event.entered");
   }
   if (event.daily) return t("event.dailyText");
   return t(stage === "round" ? "event.lateText" : "event.inviteText");
@@ -113,7 +114,7 @@ export function Status({ view, game }: { view: EventView; game: OwnGame }) {
   const hasPlayed = event.played > 0 || own || (event.pace === "open" && event.game);
   const mayWithdraw = event.entered && !hasPlayed && !isOver(event) && stage !== "round";
   const unfinished = isOver(event) && !event.daily && !game.room && event.game;
-  const words = advice(event, game.refusal);
+  const words = advice(view, game.refusal);
   return (
     <section class="panel felt event-status">
       <h2 aria-live="polite">{headline(event)}</h2>

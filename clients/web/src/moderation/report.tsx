@@ -1,6 +1,5 @@
 /** Lets anyone tell the moderators of a name or a result. */
 
-import { mount } from "../old/bridge.js";
 import { t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { identity } from "../net/identity.js";
@@ -51,10 +50,4 @@ export function ReportButton({ player, room, kind }: Props) {
       onClick={ask}
     />
   );
-}
-
-/** For the hand-drawn views that are left. */
-export function reportButton(player: Player, game: Omit<Props, "player"> = {}) {
-  if (!canReport(player, game.kind)) return null;
-  return mount(<ReportButton player={player} {...game} />, new AbortController().signal);
 }

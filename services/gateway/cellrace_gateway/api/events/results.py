@@ -112,7 +112,8 @@ async def _stored_standings(
         for game in filter(None, games):
             game.points = plain(game.points)
         standing = (line.rank, names[line.entrant], plain(line.points), line.wins)
-        return StandingsEntry(*standing, kind="bot" if line.bot else "human", games=games)
+        win_time = sum(game.time or 0.0 for game in games if game and game.tally.status == "won")
+        return StandingsEntry(*standing, "bot" if line.bot else "human", round(win_time, 3), games)
 
     page = await store.archive.read(lambda sql: sql.events.page(event, offset, limit))
     lines = [*page, own] if own else page
