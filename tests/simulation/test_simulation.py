@@ -29,7 +29,7 @@ FAULTS = [
     (Races, lobby, "_role_due_at", lambda _: lambda room: None, "a lobby has no way on"),
     (Races, cache, "decode_log", lambda real: lambda log: real(log, False), "differs|lost|dropped"),
     (Events, entrants, "drop", lambda _: lambda *given, **named: None, "a removed member stays"),
-    (Events, event_games, "end_round", lambda real: lambda *given: real(*given[:3]), "dropped"),
+    (Events, event_games, "end_round", lambda real: lambda *given, **_: real(*given), "dropped"),
     (Races, visibility, "_is_progress_only", lambda _: lambda *given: False, "board is shown"),
 ]
 
