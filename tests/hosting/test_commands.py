@@ -59,7 +59,7 @@ def test_the_hosting_page_lists_every_setting(call):
         ("backup file --frobnicate", "--frobnicate"),
         ("backup file", "there is no store in"),
         ("backup file --data . --redis unix:///none", "not both"),
-        ("backup file --redis 127.0.0.1", "must start with redis://"),
+        ("backup file --redis 127.0.0.1 --archive sqlite:////none", "must start with redis://"),
         ("backup none/file", "cannot write none/file: No such file"),
         ("backup .", "not a plain file"),
         ("restore none", "cannot read none: No such file"),
@@ -86,9 +86,9 @@ def test_a_wrong_call_gets_one_line_and_status_2_and_makes_no_file(call, line, c
 
 @pytest.mark.parametrize("command", ["status", "admin ban player"])
 def test_a_flag_for_the_folder_beats_a_variable_for_redis(call, command, monkeypatch, tmp_path):
-    assert str(tmp_path / "default") in call(command)[2]
+    assert str(tmp_path / "default") in call(f"{command} --archive sqlite:////none")[2]
     monkeypatch.setenv("CELLRACE_REDIS", "no URL")
-    assert "must start with redis://" in call(command)[2]
+    assert "must start with redis://" in call(f"{command} --archive sqlite:////none")[2]
     assert str(tmp_path / "given") in call(command, "--data", "given")[2]
 
 

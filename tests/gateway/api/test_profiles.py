@@ -76,7 +76,9 @@ async def test_a_profile_has_the_viewers_record_against_that_player(race, connec
         against = (await recent(second, first))["against"]
         return against["ahead"] and against
 
-    assert await eventually(record) == {"races": 1, "ahead": 1, "behind": 0}
+    none = {"played": 0, "ahead": 0, "behind": 0}
+    expected = {"races": 1, "ahead": 1, "behind": 0, "dailies": none, "rounds": none}
+    assert await eventually(record) == expected
     assert (await recent(second, await connect()))["against"]["races"] == 0
     assert (await recent(second, second))["against"] is None
 
