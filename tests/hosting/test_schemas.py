@@ -153,7 +153,9 @@ async def test_real_answers_of_every_route_validate(server):
     subprocess.run([*CELLRACE, "admin", "grant", player.id, "--data", server.data], check=True)
     headers = {"Authorization": f"Bearer {player.token}", "Origin": server.url}
     async with httpx.AsyncClient(base_url=server.url, headers=headers, trust_env=False) as http:
-        route = Caller(http, room=daily["room"], day=daily["day"], seat=0, round=1, device="0")
+        route = Caller(
+            http, room=daily["room"], day=daily["day"], seat=0, round=1, device="0", deal=1
+        )
         other = await route("create_player")
         as_other = {"Authorization": f"Bearer {other['token']}"}
         route.values["player"] = other["id"]
