@@ -10,7 +10,7 @@ from tests.support.sockets import bare_socket, call, greeted_socket
 # Keys that never expire. Their number is fixed, and so is each one's size, or it grows by the day.
 FIXTURES = re.compile(
     r"cr:(meta|workers|processes|searches:(par|review)|\{deals\}:.*|\{listed\}:(open|ended|snapshots)"
-    r"|\{cr:searches:(par|review)\}:askers"
+    r"|\{cr:searches:(par|review)\}:askers|\{cr:meta\}:marks"
     r"|\{\d+\}:(commands|state|deadlines|effects|results|unreadable))"
 )
 

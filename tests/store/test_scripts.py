@@ -1,11 +1,19 @@
 """The typed functions of the Lua scripts, and the keys that they are given."""
 
+from pathlib import Path
+
 import pytest
 
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.redis import lua
 from tests.support.services import open_store
+
+
+def test_keys_are_named_only_in_keys_py_and_the_migrations():
+    store = Path(keys.__file__).parent
+    naming = [file for file in store.rglob("*.py") if '"cr:' in file.read_text()]
+    assert [file.name for file in naming if "migrations" not in file.parts] == ["keys.py"]
 
 
 async def test_a_reply_of_another_type_than_the_declared_one_is_an_error(store):

@@ -142,12 +142,6 @@ class Connection:
         )
         return total, members
 
-    def run(self, name: str, keys: Sequence[str], *arguments: Argument) -> asyncio.Future[Any]:
-        """Run a script from lua/."""
-        reply = asyncio.get_running_loop().create_future()
-        self.send_script(name, keys, arguments, partial(settle, reply))
-        return reply
-
     def send(self, call: Call, on_reply: OnReply, key: str | None = None) -> None:
         is_confirmed = self._confirms_reads if call[0] in _READS else self._confirms_writes
         _Request(self, key or call[1], is_confirmed, None, call, on_reply).send()
