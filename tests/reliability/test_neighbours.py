@@ -14,6 +14,8 @@ async def test_a_game_that_is_resigned_on_a_copy_goes_on_at_the_live_site(redis_
             for key in client.scan_iter():
                 if not keys.TRANSIENT.fullmatch(key):
                     client.copy(key, key, destination_db=3)
+        with client_of(f"{redis_url}/3") as client:
+            client.hdel(keys.META, "archive")  # The copy gets an archive of its own.
         async with (
             services(f"{redis_url}/3") as copy,
             greeted_socket(copy.url, player.token) as twin,

@@ -227,6 +227,10 @@ def search_result(kind: str, subject: str) -> str:
     return f"cr:search:{kind}:{subject}"
 
 
+def new_backup_prefix() -> str:
+    return f"cr:backup:{random_id()}:"
+
+
 def new_mark() -> str:
     return f"cr:mark:{secrets.token_hex(4)}"
 

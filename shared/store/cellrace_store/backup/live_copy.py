@@ -118,7 +118,7 @@ class _Node:
         self._write = write
         self._changed: set[bytes] = set()
         self._large: set[bytes] = set()
-        self._prefix = f"cr:backup:{keys.random_id()}:".encode()
+        self._prefix = keys.new_backup_prefix().encode()
         # For each key that was duplicated for this pause, when it expires, or None if it is gone.
         self._duplicated: dict[bytes, int | None] = {}
 
