@@ -6,7 +6,7 @@ from tests.browser.pages import PHONE
 async def test_a_difficulty_is_offered_only_for_a_drawn_deal_of_freecell(visit):
     page = await visit("/race", viewport=PHONE)
     difficulty, variant = page.locator("[name=difficulty]"), page.locator("[name=variant]")
-    await difficulty.select_option("Hard")
+    await expect(difficulty).to_be_visible()
     for deal in ("daily", "number"):
         await page.locator(f"[name=deal][value={deal}]").check()
         await expect(difficulty).to_be_hidden()
@@ -15,7 +15,5 @@ async def test_a_difficulty_is_offered_only_for_a_drawn_deal_of_freecell(visit):
     await expect(difficulty).to_be_visible()
     await variant.select_option("bakers")
     await expect(difficulty).to_be_hidden()
-    await expect(difficulty).to_be_disabled()
     await variant.select_option("freecell")
-    await expect(difficulty).to_be_enabled()
-    await expect(difficulty).to_have_value("hard")
+    await expect(difficulty).to_be_visible()

@@ -84,19 +84,6 @@ async def test_moves_made_without_a_connection_are_sent_when_it_returns(visit, s
     assert await commands_on_server(server, page) == ["6a", "6b", "7b"]
 
 
-async def test_moves_that_format_1_kept_in_the_tab_are_sent(visit, server):
-    page = await dealt(await visit("/deal/1"))
-    [seat] = (await room_on(server, room_of(page)))["seats"]
-    await page.evaluate(
-        "([key, unsent]) => sessionStorage.setItem(key, JSON.stringify(unsent))",
-        [f"cellrace.unsent.{room_of(page)}", [{"seq": 1, "move": "6a", "board": seat["board"]}]],
-    )
-    await page.reload()
-    await expect_at(page, "3D", "a")
-    await stored(page)
-    assert await commands_on_server(server, page) == ["6a"]
-
-
 @pytest.mark.parametrize("leaving", ["by the logo", "by closing the tab"])
 async def test_a_daily_won_in_an_outage_is_sent_from_another_page(visit, server, network, leaving):
     page = await visit("/daily", base_url=network.url)

@@ -8,14 +8,31 @@ from playwright.async_api import expect
 from cellrace_client import Client
 from cellrace_engine import replay
 from cellrace_protocol.from_engine import tally_of
-from tests.browser.games import frame, get_ready, race_of, seat, step
-from tests.browser.pages import PATIENCE_SECONDS, faults_of, set_hidden, visit_as
+from tests.browser.games import frame, get_ready, page_of, quick_match, race_of, seat, step
+from tests.browser.pages import (
+    PATIENCE_SECONDS,
+    PHONE,
+    PHONE_ON_ITS_SIDE,
+    faults_of,
+    set_hidden,
+    visit_as,
+)
 from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, win
 from tests.support import games
 from tests.support.services import eventually
 from tests.support.sockets import call
 
 MARKUP = "<b>x</b>"
+# The page freezes as it leaves for the next room, for longer than a room is kept without a page.
+STALL_AFTER_NAVIGATING = """() => {
+    history.replaceState = (...address) => {
+        delete history.replaceState;
+        history.replaceState(...address);
+        setTimeout(() => {
+            for (const end = performance.now() + 1200; performance.now() < end; );
+        });
+    };
+}"""
 
 
 @pytest.fixture
@@ -95,7 +112,7 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
     await button(bob, "React").click()
     await button(bob, "Good luck!").click()
     for page in ann, watcher:
-        await expect(page.locator(".race-news")).to_contain_text("Bob: Good luck!")
+        await expect(page.locator(".race-news")).to_contain_text(re.compile("Bob.: Good luck!"))
 
     await win(ann)
     await expect(step(ann, 1)).to_contain_text(re.compile(r"Ann.*\d+ \+\d+"))
@@ -106,7 +123,11 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
     await expect(ann.locator(".chart .line")).to_have_count(2)
     assert await faults_of(ann) == []
 
+    await button(bob, "Rematch on a chosen deal").click()
+    await ann.evaluate(STALL_AFTER_NAVIGATING)
     await button(ann, "Rematch").click()
+    await expect(bob.get_by_role("dialog")).to_have_count(0)
+    await expect(button(bob, "Rematch on a chosen deal")).to_be_hidden()
     await expect(bob.get_by_text(re.compile("Waiting for a rematch: .Ann"))).to_be_visible()
     await button(bob, "Rematch").click()
     await expect(watcher.locator(".lobby .series")).to_contain_text("Ann 1Bob 0")
@@ -135,12 +156,21 @@ async def test_the_hosts_options_hold_and_a_rival_is_followed_or_removed(visit, 
     await expect(host.get_by_text("2 free seats")).to_be_visible()
 
     pest = await visit_as(visit, server, "Pest", host.url)
+    await expect(seat(host, 1)).to_contain_text("Pest")
+    rival = await visit_as(visit, server, "Bob", host.url)
+    await expect(seat(host, 2)).to_contain_text("Bob")
+    await button(host, "Remove Pest").dblclick()
+    await host.keyboard.press("Escape")
+    await expect(host.locator(".seats [data-seat]")).to_have_count(3)
     await button(host, "Remove Pest").click()
+    await host.get_by_role("dialog").get_by_role("button", name="Remove").click()
     await expect(pest.get_by_text("The host has removed you from this race")).to_be_visible()
     await expect(button(pest, "Take a seat")).to_have_count(0)
 
-    rival = await visit_as(visit, server, "Bob", host.url)
+    place = await button(host, "Ready").bounding_box()
     await get_ready(rival)
+    await expect(button(host, "Start with 2 players")).to_be_enabled()
+    assert await button(host, "Ready").bounding_box() == place
     await button(host, "Start with 2 players").click()
     await dealt(rival)
     await expect(stat(host, "deal")).to_have_text("1")
@@ -210,22 +240,34 @@ async def test_an_ended_game_is_raced_as_a_labelled_ghost(visit, server):
     await expect(seat(page, 1)).to_contain_text("3/52")
 
 
-async def test_a_search_in_a_hidden_tab_calls_its_player_and_stops_if_they_stay_away(visit):
-    absent = await visit("/race?quick")
-    await expect(absent.get_by_role("heading", name="Looking for a rival…")).to_be_visible()
-    await set_hidden(absent, True)
-    visitor = await visit()
-    await visitor.clock.install()
-    await visitor.goto("/race?quick")
-    await expect(absent).to_have_title(re.compile("^Rival found!"))
-    await expect(visitor.locator(".seats .badge")).to_have_text(["waiting", "ready"])
+async def test_a_search_pauses_in_a_hidden_tab_and_ties_up_nobody(visit, server):
+    page = await visit()
+    async with page.expect_websocket() as opened:
+        await page.goto("/race?quick")
+    link = await opened.value
+    await expect(page.locator("[data-connection]")).to_have_attribute("data-connection", "online")
+    async with link.expect_event("framereceived", lambda got: "unmatched" in got):
+        await set_hidden(page, True)
+    await expect(page).to_have_title(re.compile("^The search is paused"))
 
-    await visitor.clock.fast_forward(8000)
-    await button(visitor, "Steady bot").click()
-    await dealt(visitor)
-    await expect(
-        absent.get_by_role("heading", name="The search has stopped", exact=True)
-    ).to_be_visible()
+    async with quick_match(server, ["Ann", "Bob"]) as race:
+        assert race.views[0].id == race.views[1].id
+    await set_hidden(page, False)
+    async with Client(server.url) as partner, asyncio.timeout(PATIENCE_SECONDS):
+        await (await partner.match()).ready()
+        await dealt(page)
+
+
+async def test_a_phone_shows_its_own_progress_among_eight_and_joint_winners_alike(visit, server):
+    async with race_of(server, [f"Racer {n}" for n in range(8)], seats=8, deal=1) as race:
+        await race.start()
+        page = await page_of(visit, race.clients[7], f"/room/{race.room}", viewport=PHONE)
+        for size in PHONE_ON_ITS_SIDE, PHONE:
+            await page.set_viewport_size(size)
+            await expect(page.locator(".rival.own .bar")).to_be_in_viewport()
+        for racer in range(8):
+            await race.play(racer, ["6a", "6b", "resign"] if racer < 5 else ["resign"])
+        await expect(page.locator('.podium .listed[data-rank="1"]')).to_have_count(5)
 
 
 async def test_a_race_shows_renames_and_deletions_and_names_bots_in_russian(visit, server):

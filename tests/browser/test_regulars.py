@@ -3,10 +3,12 @@
 import asyncio
 import json
 import re
+from datetime import date
 
 from playwright.async_api import expect
 
-from tests.browser.games import ended_game, room_on
+from cellrace_client import Client
+from tests.browser.games import ended_game, page_of, room_on
 from tests.browser.pages import (
     CLIPBOARD,
     PATIENCE_SECONDS,
@@ -32,6 +34,7 @@ from tests.browser.table import (
     room_of,
     stat,
     stored,
+    win,
 )
 from tests.support.lines import winning_line
 
@@ -158,14 +161,9 @@ async def test_a_counted_hint_that_crosses_with_a_move_is_still_shown(visit):
 async def test_practice_is_labelled_and_is_not_undone_past_its_start(visit, server):
     line = winning_line(617)
     room = await ended_game(server, 617, line)
-    page = await visit("/rules", permissions=CLIPBOARD)
-    await page.evaluate(
-        """async (position) => {
-            const start = new URL("room/start.js", document.querySelector("script").src);
-            await (await import(start)).startGame({ mode: "solo", position });
-        }""",
-        {"room": room, "seq": 5},
-    )
+    async with Client(server.url) as client:
+        practice = await client.create(position={"room": room, "seq": 5})
+    page = await page_of(visit, client, f"/room/{practice.id}", permissions=CLIPBOARD)
     await dealt(page)
     await expect(page.locator(".table-title")).to_contain_text("Practice")
     await page.keyboard.type(keys_for(617, line[:6]).removeprefix(keys_for(617, line[:5])) + "uu")
@@ -220,6 +218,11 @@ async def test_the_guided_game_is_won_by_taps_and_leads_to_an_easy_deal(visit):
     await expect(message(page)).to_have_text("For now, make the move that is lit")
     for step, name in enumerate(["9C", "6D", "7S", "KD", "3H", "9C"], 1):
         await expect(page.locator(".coach")).to_contain_text(f"{step}/7")
+        if step == 3:
+            await button(page, "RU").click()
+            await expect(page.locator(".coach")).to_contain_text(re.compile("3/7[А-Я]"))
+            await expect(card(page, name)).to_have_accessible_name("семёрка пик")
+            await button(page, "EN").click()
         await expect(card(page, name)).to_contain_class("lit")
         await click(page, card(page, name))
     await click(page, card(page, "QS"))
@@ -227,3 +230,43 @@ async def test_the_guided_game_is_won_by_taps_and_leads_to_an_easy_deal(visit):
     await click(page, card(page, "JH"))
     await button(page, "Play an easy deal").click()
     await expect(page.locator(".table-title")).to_contain_text("Easy")
+    for key in "F4", "F2":
+        before = page.url
+        await page.keyboard.press(key)
+        await expect(page).not_to_have_url(before)
+        await expect(page.locator(".table-title")).to_contain_text("Easy")
+
+
+async def test_a_numbered_deals_result_has_its_records(visit, server):
+    room = await ended_game(server, 7001, winning_line(7001), name="Ann")
+    page = await dealt(await visit("/deal/7001"))
+    await page.keyboard.type("1au")
+    await win(page)
+    best, own = page.locator(".deal-records p").first, page.locator(".deal-records p").last
+    await expect(best).to_contain_text(re.compile(r"Best here: \d+ points by .Ann"))
+    await expect(best.locator("a").first).to_have_attribute("href", f"/replay/{room}?seat=0")
+    await expect(own).to_contain_text(re.compile(r"Your best: \d+ points · 0:\d\d"))
+
+
+async def test_a_daily_is_shared_with_its_date_and_offers_no_challenge(visit, server):
+    page = await dealt(await visit("/daily", permissions=CLIPBOARD))
+    await resign(page)
+    day = (await room_on(server, room_of(page)))["day"]
+    await button(page, "Share").click()
+    await expect(page.locator(".toasts")).to_have_text("Copied")
+    lines = (await page.evaluate("navigator.clipboard.readText()")).splitlines()
+    assert lines[0].endswith(f"{date.fromisoformat(day):%-d %B %Y}")
+    assert lines[-1] == f"{server.url}/daily?day={day}"
+    await expect(page.get_by_role("link", name="Challenge a friend")).to_have_count(0)
+
+
+async def test_a_browsers_forced_dark_mode_leaves_the_cards_their_colours(visit):
+    page = await dealt(await visit("/deal/1"))
+    await choose_setting(page, "Light")
+    box = await card(page, "6S").bounding_box()
+    inside = {"x": box["x"] + 10, "y": box["y"] + 10, "width": 40, "height": 60}
+    plain, header = await page.screenshot(clip=inside), await page.locator("header").screenshot()
+    devtools = await page.context.new_cdp_session(page)
+    await devtools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
+    assert await page.locator("header").screenshot() != header
+    assert await page.screenshot(clip=inside) == plain
