@@ -1,4 +1,4 @@
-"""Whatever a page shows as played reaches the server, through any outage and any way around the site."""
+"""Whatever a page shows as played reaches the server, through outages, reloads and tabs."""
 
 import random
 

@@ -68,7 +68,8 @@ function lineOf(field: Field, progress: number, seconds: number) {
   if (!field.sample.length) return field.total ? "" : t("field.first");
   const standing = standingIn(field, progress, seconds);
   const total = standing.total.toLocaleString(locale());
-  return t("place" in standing ? "field.place" : "field.share", { ...standing, total });
+  const key = "place" in standing ? "field.place" : "field.share";
+  return t(key, { ...standing, total });
 }
 
 interface Props {

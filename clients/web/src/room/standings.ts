@@ -5,8 +5,6 @@ import { progressOf } from "../ui/figures.js";
 import { isolated, nameInText } from "../ui/player.js";
 import { isDecided, roomTitle } from "./terms.js";
 
-export { nameInText };
-
 /** The seat that is further than all others by `margin` points of progress, if any. */
 export function leaderOf({ seats }: Room, margin = 1) {
   const progress = seats.map(({ tally }) => progressOf(tally));

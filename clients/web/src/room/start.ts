@@ -9,8 +9,6 @@ import { anyDeal } from "../rules/cards.js";
 import type { GameFields } from "./deal-fields.js";
 import { dealAddress } from "./terms.js";
 
-export { asPlayer };
-
 /** The server knows the difficulty only of a deal that it drew, so a restart's is kept here. */
 export function difficultyOf({ options, deal, variant }: Room): GameFields["difficulty"] {
   const restarted = variant === "freecell" ? browserStore.read("restarted") : null;
