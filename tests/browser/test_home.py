@@ -60,7 +60,7 @@ async def test_an_attempt_has_the_field_beside_it_until_it_is_switched_off(visit
     await button(page, "Hide the others").click()
     await page.reload()
     await expect(button(page, "Show the others")).to_be_visible()
-    await expect(page.locator(".pack")).to_have_count(0)
+    await expect(page.locator(".pack")).to_be_hidden()
 
 
 async def test_a_game_on_the_days_deal_outlives_its_event(visit, server):

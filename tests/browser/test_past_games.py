@@ -50,7 +50,9 @@ async def test_past_games_tell_places_and_the_record_leaves_practice_out(visit, 
     badges = page.locator(".past-games .badge")
     await expect(badges).to_have_text(["Practice", "Won", "Place 1 of 2", "Place 2 of 2"])
     await expect(page.locator(".past-games .badge.good")).to_have_text(["Won", "Place 1 of 2"])
-    await expect(page.locator(".past-games li").last).to_contain_text("against \u2068<i>Renamed</i>")
+    await expect(page.locator(".past-games li").last).to_contain_text(
+        "against \u2068<i>Renamed</i>"
+    )
     await expect(page.locator(".record tbody td:nth-child(2)")).to_have_text(["1 of 2", "1 of 1"])
     await expect(page.get_by_role("heading", name="Moves in your last 2 wins")).to_be_visible()
     assert await faults_of(page) == []

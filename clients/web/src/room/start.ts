@@ -2,7 +2,8 @@
 
 import { navigate } from "../app/navigation.js";
 import { browserStore } from "../app/storage.js";
-import { isTemporary } from "../net/errors.js";
+import { isTemporary, RequestError } from "../net/errors.js";
+import { identity } from "../net/identity.js";
 import { asPlayer } from "../net/sign-in.js";
 import { socket } from "../net/socket.js";
 import { anyDeal } from "../rules/cards.js";
@@ -35,7 +36,12 @@ export function sameDeal(room: Room): GameFields {
 export async function unlessOffline<Made>(fields: GameFields, create: () => Promise<Made>) {
   if (fields.mode !== "solo" || fields.deal === "daily" || fields.position) return asPlayer(create);
   try {
-    return await asPlayer(async () => ((await socket.reachable()) ? create() : null));
+    return await asPlayer(async () => {
+      if (await socket.reachable()) return create();
+      // A server that has refused the player's token is not out of reach.
+      if (!identity()) throw new RequestError("unauthorized");
+      return null;
+    });
   } catch (error) {
     if (isTemporary(error)) return null;
     throw error;

@@ -11,7 +11,6 @@ export default {
   "home.raceOptions": "More players, bots and options",
   "home.practice": "Practice",
   "home.practiceText": "A winnable deal at random, or any of a million by its number.",
-  "home.anyNumber": "Random",
   "home.deal": "Deal the cards",
   "home.rules": "How to play",
   "home.watch": "Watch a race",

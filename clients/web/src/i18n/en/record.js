@@ -22,7 +22,6 @@ export default {
   "games.dismissRanked":
     "This is your ranked attempt for the day. It is ranked as it stands, and there is no second one.",
   "games.resign": "Give up",
-  "games.retry": "Try again",
   "error.unavailable.history":
     "Past games cannot be shown just now. Nothing is lost, and you can play on.",
 

@@ -12,7 +12,6 @@ export default {
   "home.raceOptions": "Больше игроков, боты и настройки",
   "home.practice": "Тренировка",
   "home.practiceText": "Случайный решаемый расклад или любой из миллиона по номеру.",
-  "home.anyNumber": "Случайный",
   "home.deal": "Раздать карты",
   "home.rules": "Как играть",
   "home.watch": "Смотреть гонки",
