@@ -27,7 +27,7 @@ async def test_a_game_is_stepped_scrubbed_and_copied_and_shows_its_par(visit, se
     await button(page, "Next move").click()
     assert await piles_on(page) == piles_after(["8a"])
     spoken = f"Move 1 of {len(commands)}: queen of hearts to cell a"
-    await expect(page.get_by_role("status").filter(has_text=spoken)).to_be_attached()
+    await expect(page.locator("[aria-live]", has_text=spoken)).to_be_attached()
     await expect(page.get_by_role("listitem").filter(has_text="cell a: queen")).to_be_attached()
     for key in "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft":
         await page.keyboard.press(key)
