@@ -4,7 +4,9 @@ import asyncio
 import json
 import re
 from datetime import date
+from io import BytesIO
 
+from PIL import Image
 from playwright.async_api import expect
 
 from cellrace_client import Client
@@ -260,13 +262,20 @@ async def test_a_daily_is_shared_with_its_date_and_offers_no_challenge(visit, se
     await expect(page.get_by_role("link", name="Challenge a friend")).to_have_count(0)
 
 
-async def test_a_browsers_forced_dark_mode_leaves_the_cards_their_colours(visit):
+async def test_a_browsers_forced_dark_mode_leaves_dark_suits_on_light_cards(visit):
     page = await dealt(await visit("/deal/1"))
     await choose_setting(page, "Light")
     box = await card(page, "6S").bounding_box()
     inside = {"x": box["x"] + 10, "y": box["y"] + 10, "width": 40, "height": 60}
-    plain, header = await page.screenshot(clip=inside), await page.locator("header").screenshot()
+
+    async def darkest_and_lightest():
+        return Image.open(BytesIO(await page.screenshot(clip=inside))).convert("L").getextrema()
+
+    plain = await darkest_and_lightest()
     devtools = await page.context.new_cdp_session(page)
     await devtools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
-    assert await page.locator("header").screenshot() != header
-    assert await page.screenshot(clip=inside) == plain
+    # On a light device Chromium lets no page refuse, as in some apps' built-in browsers.
+    ink, paper = await darkest_and_lightest()
+    assert ink < 50 and 190 < paper < plain[1]
+    await page.emulate_media(color_scheme="dark")
+    assert await darkest_and_lightest() == plain
