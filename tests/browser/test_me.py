@@ -20,7 +20,7 @@ def heading(page):
 
 
 def with_names(text):
-    """In a sentence, each name stands between the marks that isolate it. Here they are `[` and `]`."""
+    """In a sentence, a name stands between isolating marks, written here as `[` and `]`."""
     return text.replace("[", "\u2068").replace("]", "\u2069")
 
 
