@@ -20,6 +20,7 @@ from cellrace_client import Client
 from cellrace_gateway.api.field import SAMPLE
 from cellrace_gateway.app import make_app
 from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.tracked.trackers import Trackers
 from cellrace_protocol.shapes import Tally
 from cellrace_store import keys
 from cellrace_store.data.boards import TIES, Standing, merit
@@ -71,7 +72,8 @@ def _results(day: str, count: int, log: bytes, tally: Tally) -> Iterator[Call]:
 
 async def _ask(store: Store, day: str, count: int) -> tuple[float, float, int]:
     """The milliseconds of a first request and of a later one, and the answer's bytes."""
-    transport = httpx.ASGITransport(make_app(Gateway(store, rate_limits=False)))
+    gateway = Gateway(store, rate_limits=False)
+    transport = httpx.ASGITransport(make_app(gateway, Trackers(gateway)))
     times = []
     async with httpx.AsyncClient(transport=transport, base_url="http://gateway") as http:
         for _ in range(1 + LATER_REQUESTS):

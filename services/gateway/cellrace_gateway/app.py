@@ -12,9 +12,10 @@ from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_gateway.api.pages import Pages
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.socket import session
+from cellrace_gateway.tracked.trackers import Trackers
 
 
-def make_app(gateway: Gateway) -> Starlette:
+def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
     pages = Pages(gateway.site.name)
 
     async def no_route(request: Request, error: Exception) -> Response:
@@ -40,7 +41,7 @@ def make_app(gateway: Gateway) -> Starlette:
         ],
         exception_handlers={HTTPException: no_route, Exception: failed},
     )
-    app.state.gateway = gateway
+    app.state.gateway, app.state.trackers = gateway, trackers
     return app
 
 

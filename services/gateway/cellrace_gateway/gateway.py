@@ -7,6 +7,7 @@ from prometheus_client import generate_latest
 
 from cellrace_gateway import metrics
 from cellrace_gateway.access.addresses import Addresses
+from cellrace_gateway.access.gates import Gate
 from cellrace_gateway.access.viewers import Viewers
 from cellrace_gateway.connected import Connected
 from cellrace_gateway.events.following import EventFeeds
@@ -16,10 +17,13 @@ from cellrace_gateway.recent import Recent
 from cellrace_gateway.rooms.analysis import Analyses
 from cellrace_gateway.rooms.client import Deliveries
 from cellrace_gateway.rooms.feeds import Feeds
+from cellrace_gateway.rooms.unsent import Unsent
 from cellrace_gateway.site import DEFAULT_SITE, Site
+from cellrace_gateway.turns import Turns
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Difficulty
+from cellrace_store import topics
 from cellrace_store.data.clubs import Clubs
 from cellrace_store.data.processes import new_process_id
 from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable
@@ -27,6 +31,9 @@ from cellrace_store.schema.commands import Person
 from cellrace_store.store import Store
 
 GAMES_GIVEN_AT_ONCE = 256
+# How many run at once, and how many are held: each for one address, and then in all.
+LOOKS = ((32, 1024), (3000, 40_000))
+UNLIMITED_LOOKS = ((1024, 1024), (40_000, 40_000))
 
 
 class Gateway:
@@ -37,6 +44,7 @@ class Gateway:
         self.store = store
         self.site = site
         self.workers = Workers(store, self.id)
+        self.changes = self.workers.changes
         self.clubs = Clubs(store.connection, store.clock)
         self.rooms = RoomReader(store, self.workers)
         self.events = EventReader(store, self.workers, heats)
@@ -47,10 +55,12 @@ class Gateway:
         self.event_feeds = EventFeeds(store, self.events)
         self.connected = Connected(store, self.viewers, self.rooms, self.feeds, self.event_feeds)
         self.next_turns = asyncio.Semaphore(GAMES_GIVEN_AT_ONCE)
-        self.tracked_paths = 0
         self.next_long_answer = 0.0
         self.addresses = Addresses(store.allowances, self.id, rate_limits)
-        self.recent = Recent()
+        self.recent = Recent(self.changes)
+        self.turns = Turns()
+        self.unsent = Unsent()
+        self.looking = Gate("requests to look", *(LOOKS if rate_limits else UNLIMITED_LOOKS))
         self.imports = 0
         self.import_turn = asyncio.Lock()
 
@@ -62,13 +72,18 @@ class Gateway:
             jobs.create_task(self.analyses.run())
             jobs.create_task(self.events.run())
             jobs.create_task(self.event_feeds.run())
-            jobs.create_task(self.store.notices.follow(self.connected.recheck))
+            jobs.create_task(self.store.notices.follow(self._take_notice))
             jobs.create_task(self.addresses.run())
             jobs.create_task(
                 self.store.processes.keep_reporting(
                     "gateway", self.id, lambda: generate_latest(metrics.REGISTRY)
                 )
             )
+
+    async def _take_notice(self, players: set[str]) -> None:
+        # Sockets whose token has ended are closed before their answers are worked out again.
+        await self.connected.recheck(players)
+        self.changes.note(topics.ACCOUNT + player for player in players)
 
     async def identify(self, token: str | None) -> Person:
         if token is None:

@@ -8,6 +8,7 @@ from cellrace_gateway.app import make_app, make_metrics_app
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.monitor import keep_monitoring
 from cellrace_gateway.site import DEFAULT_SITE, Site
+from cellrace_gateway.tracked.trackers import Trackers
 from cellrace_gateway.transport.listening import serve_app
 from cellrace_store.store import Store
 
@@ -27,9 +28,11 @@ async def serve(
     /metrics is served on the socket `metrics` alone.
     """
     gateway = Gateway(store, rate_limits, site, heats)
+    trackers = Trackers(gateway)
     # They stop in this order, so that the last requests still find the gateway working.
     jobs = [
-        serve_app(make_app(gateway), [listener], proxies),
+        serve_app(make_app(gateway, trackers), [listener], proxies),
+        trackers.run(),
         gateway.run(),
         keep_monitoring(store),
     ]

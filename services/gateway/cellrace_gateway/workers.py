@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import msgspec
 
+from cellrace_gateway.changes import Changes
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_store import keys
@@ -19,7 +20,16 @@ from cellrace_store.redis.subscriptions import Subscriber, Subscriptions
 from cellrace_store.schema.commands import MATCH_QUEUE, Command, Look
 from cellrace_store.schema.envelope import Origin
 from cellrace_store.schema.snapshots import Snapshot
-from cellrace_store.schema.updates import Answer, Failed, Logged, Moved, Progressing, Reply, Update
+from cellrace_store.schema.updates import (
+    Answer,
+    Changed,
+    Failed,
+    Logged,
+    Moved,
+    Progressing,
+    Reply,
+    Update,
+)
 from cellrace_store.store import Store
 
 SWEEP_SECONDS = 0.1
@@ -39,6 +49,9 @@ class Workers:
 
     def __init__(self, store: Store, gateway: str) -> None:
         self.gateway = gateway
+        self.changes = Changes()
+        # This rises whenever announcements of changes may have been missed.
+        self.subscriptions_made = 0
         self.on_update: Callable[[Update], None] = lambda update: None
         self.on_move: Callable[[Moved], None] = lambda move: None
         self.on_event_update: Callable[[Logged | Progressing], None] = lambda update: None
@@ -164,7 +177,10 @@ class Workers:
             own_channel = keys.PartitionKeys(partition).gateway(self.gateway)
             self._subscribers.append(self._subscriptions.add(own_channel, self._resume))
             if partition == 0:
-                self._subscriptions.add(keys.GAMES_CHANGED, self._resume)
+                self._subscriptions.add(keys.CHANGES, self._count_subscription)
+
+    def _count_subscription(self, channels: set[str]) -> None:
+        self.subscriptions_made += 1
 
     def _resume(self, channels: set[str]) -> None:
         self.on_resume([channel.rpartition(":")[2] for channel in channels])
@@ -184,6 +200,8 @@ class Workers:
                 elif isinstance(update, Logged | Progressing):
                     self.on_event_update(update)
                 else:
+                    if isinstance(update, Changed):
+                        self.changes.note(update.topics)
                     self.on_update(update)
             except Exception:
                 logger.exception("Could not pass on an update of type %s", type(update).__name__)

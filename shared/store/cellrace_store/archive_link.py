@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from cellrace_archive.errors import ArchiveFailure, ArchiveLost, ArchiveMismatch
 from cellrace_archive.urls import without_secrets
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.errors import ArchiveUnavailable, StoreUnusable
 from cellrace_store.redis.connection import Connection
 
@@ -69,6 +69,7 @@ class ArchiveLink:
         self, work: "Callable[[Transaction], Answer]", players: Collection[str] = ()
     ) -> Answer:
         """`players` are those whose games, totals or rating history the work touches."""
+        topics.depend_on(*(topics.PLAYER + player for player in players))
         archive_id = await self._ready(players)
         with self._failures(ArchiveUnavailable):
             return await self._archive.read(archive_id, work)
@@ -78,7 +79,9 @@ class ArchiveLink:
     ) -> Answer:
         archive_id = await self._ready(players)
         with self._failures(ArchiveUnavailable):
-            return await self._archive.write(archive_id, work)
+            answer = await self._archive.write(archive_id, work)
+        topics.announce(self._connection, *(topics.PLAYER + player for player in players))
+        return answer
 
     async def scrub(self) -> None:
         with self._failures(ArchiveUnavailable):
@@ -89,6 +92,7 @@ class ArchiveLink:
             try:
                 await self.bind()
             except StoreUnusable as error:
+                topics.recheck_in(topics.RETRY_SECONDS)
                 raise ArchiveUnavailable(str(error)) from None
         if players and self.catch_up:
             await self.catch_up(players)
@@ -100,7 +104,10 @@ class ArchiveLink:
         try:
             yield
         except ArchiveFailure as error:
+            # Some routes answer without their history, and must get it back.
+            topics.recheck_in(topics.RETRY_SECONDS)
             raise ArchiveUnavailable(f"the archive at {self.name} fails: {error}") from error
         except ArchiveMismatch as error:
+            topics.recheck_in(topics.RETRY_SECONDS)
             advice = f". {WAY_OUT}" if isinstance(error, ArchiveLost) else ""
             raise mismatch(f"the archive at {self.name} cannot be used: {error}{advice}") from None

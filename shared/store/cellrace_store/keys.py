@@ -100,8 +100,8 @@ def digest(text: str) -> str:
 
 
 QUESTIONS = ":questions"
-# The channel that names each player whose game has just begun or ended.
-GAMES_CHANGED = "cr:{0}:games-changed"
+# The channel that names the topics which have just changed.
+CHANGES = "cr:{0}:changes"
 
 
 class PartitionKeys:

@@ -91,6 +91,8 @@ class Store:
         return store
 
     async def close(self) -> None:
+        # Announcements leave at the end of a turn of the loop, and a command may end before that.
+        await asyncio.sleep(0)
         self.archive.close()
         await self.connection.close()
 
@@ -161,6 +163,7 @@ class Store:
 
     async def erase_in_archive(self, player: str) -> None:
         await self.archive.write(lambda sql: sql.erase(player), [player])
+        self.days.announce(await self.days.dealt())
         await self.archive.scrub()
         await self.connection.call("ZREM", keys.ERASED, player)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from cellrace_protocol.bodies.clubs import Weekly
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.data.clubs import Clubs
 from cellrace_store.errors import ArchiveUnavailable, StoreUnavailable
 from cellrace_store.partition.sender import deliver
@@ -39,6 +39,7 @@ class WeeklyEvents:
         if planned := _planned(await self._connection.call("HGET", own, "planned")):
             await deliver(self._connection, [EndEvent(planned.event, None, planned.host, True)])
         await self._connection.call("HDEL", own, "weekly", "planned")
+        topics.announce(self._connection, topics.CLUB + club)
         if weekly is not None:
             await self._clubs.set_field(club, "weekly", msgspec.msgpack.encode(weekly))
             await self._connection.call("ZADD", keys.WEEKLY_EVENTS, 0, club)

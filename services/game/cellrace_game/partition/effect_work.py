@@ -9,7 +9,6 @@ from cellrace_solver import pacing, tasks
 from cellrace_solver.pool import PoolBroken, PoolBusy, SolverPool
 from cellrace_store.data.event_lists import EventLists
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.partition.questions import announce_games_of
 from cellrace_store.partition.sender import deliver
 from cellrace_store.schema.commands import (
     Advised,
@@ -67,7 +66,6 @@ async def perform(effect_id: str, effect: Effect, store: Store, solver: SolverPo
             if game.ranked and game.day and game.ended_at:
                 await store.days.end_attempt(game.day, effect.player, room)
             await store.games.index(effect.player, game)
-            announce_games_of(store.connection, effect.player)
         case Listing():
             await store.listings.put(room, effect.at, effect.ended)
         case _:

@@ -40,6 +40,7 @@ CLUBS = Allowance("new clubs", 60, 3600)
 PLAYERS_EVENTS = Allowance("new events of one player", 30, 3600)
 # Looking is counted apart, so that it never uses up what playing needs.
 READS = Allowance("requests to look", 12_000, 60)
+TRACKS = Allowance("requests to track", 12_000, 60)
 WRITES = Allowance("requests to change", 6000, 60)
 
 

@@ -13,6 +13,16 @@ def sees_boards(state: EventState, player: str | None, round_: int) -> bool:
     return state.running_round == round_ and state.terms.spectators == "boards"
 
 
+def has_a_part(state: EventState, player: str | None) -> bool:
+    """Whether this viewer's `event` message can differ from that of a viewer with no player."""
+    return player is not None and (
+        player == state.host
+        or player in state.entrants
+        or player in state.removed
+        or player in state.peeked
+    )
+
+
 def has_peeked(state: EventState, player: str | None, round_: int) -> bool:
     return state.peeked.get(player or "") == round_
 

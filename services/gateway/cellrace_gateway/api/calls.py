@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 import msgspec
+from starlette.datastructures import QueryParams
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -18,12 +19,15 @@ from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.codecs import UNREADABLE
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import BODY_BYTES
+from cellrace_store import topics
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.schema.commands import Person
 from cellrace_store.schema.snapshots import Snapshot
 from cellrace_store.store import Store
 
 BODY_SECONDS = 20.0
+# Nobody announces a move, so an answer that shows a running room is worked out this often.
+RUNNING_ROOM_SECONDS = 1.0
 PAGE = ("offset", "limit")
 STATUSES = {
     "bad_message": 400,
@@ -45,15 +49,18 @@ Handler = TypeVar("Handler", bound=Callable[["Call"], Awaitable[Any]])
 
 
 class Call:
-    def __init__(self, request: Request, data: bytes, person: Person | None) -> None:
+    def __init__(self, request: Request, data: bytes, person: Person | None, address: str) -> None:
         self.gateway: Gateway = request.app.state.gateway
         self.store: Store = self.gateway.store
         self.request = request
         self.path: dict[str, str] = request.path_params
-        self.query = request.query_params
         self.data = data
         self.caller = person
-        self._address = addresses.address_of(request)
+        self._address = address
+
+    @property
+    def query(self) -> QueryParams:
+        return self.request.query_params
 
     @property
     def person(self) -> Person:
@@ -69,7 +76,10 @@ class Call:
 
     async def room(self, full: bool = False) -> tuple[Snapshot, Viewer]:
         """The room that the path names, and the caller as its viewer."""
-        return await self.gateway.viewers.look(self.player, self.path["room"], full)
+        room, viewer = await self.gateway.viewers.look(self.player, self.path["room"], full)
+        if room.phase != "ended":
+            topics.recheck_in(RUNNING_ROOM_SECONDS)
+        return room, viewer
 
     async def spend(self, allowance: addresses.Allowance) -> None:
         await self.gateway.addresses.spend(self._address, allowance)
@@ -103,7 +113,14 @@ class Operation:
         try:
             data = await _read_body(request)
             await gateway.addresses.spend(addresses.address_of(request), allowance)
-            answer = await self.handler(Call(request, data, await self._caller(gateway, request)))
+            answer = await self.handler(
+                Call(
+                    request,
+                    data,
+                    await self._caller(gateway, request),
+                    addresses.address_of(request),
+                )
+            )
         except (RequestError, StoreUnavailable) as error:
             return refusal(as_request_error(error))
         if isinstance(answer, Response):

@@ -10,7 +10,7 @@ import msgspec
 
 from cellrace_gateway.access.room_message import room_message
 from cellrace_gateway.access.visibility import sight_of
-from cellrace_gateway.api.calls import Api, Call
+from cellrace_gateway.api.calls import RUNNING_ROOM_SECONDS, Api, Call
 from cellrace_gateway.api.exhibition import exhibition
 from cellrace_gateway.gateway import Gateway, unproved_error
 from cellrace_gateway.readers.rooms import LONG_ROOM_SECONDS
@@ -19,12 +19,14 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.messages import Room
 from cellrace_protocol.shapes import Player
+from cellrace_store import topics
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.schema.snapshots import BOTS_BY_ID, Snapshot
 
 LISTED_ROOMS = 100
 LIST_SECONDS = 0.25
 STORED_SECONDS = 1.0
+LOBBY_SECONDS = 5.0
 LONG_ROOM_COMMANDS = 3000
 LONG_ANSWER_SECONDS = 0.25
 EXHIBITION_SECONDS = 20.0
@@ -83,6 +85,10 @@ async def _rooms(gateway: Gateway) -> Rooms:
     ended = [room for key in ended_ids if (room := await _stored(gateway, key))]
     running = [room for room in current if room and room.phase != "ended"]
     running = await gateway.store.listings.live(running, gateway.store.clock.now())
+    if running:
+        # A lobby expires, and a game stops being live, with no word from anyone.
+        is_playing = any(room.phase != "lobby" for room in running)
+        topics.recheck_in(RUNNING_ROOM_SECONDS if is_playing else LOBBY_SECONDS)
     names = await gateway.store.players.named(
         seat.player.id for room in running + ended for seat in room.seats
     )

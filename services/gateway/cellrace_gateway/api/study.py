@@ -16,10 +16,12 @@ from cellrace_protocol.bodies.study import Finding, Findings, Imported, Par, Rev
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.from_engine import tally_of
 from cellrace_protocol.limits import MAX_SEATS
+from cellrace_store import topics
 from cellrace_store.data.searches import REVIEWED_COMMANDS, Searches
 
 WAITING_IMPORTS = 8
 ANALYSIS_SECONDS = 1.0
+ASK_AGAIN_SECONDS = 10.0
 
 api = Api()
 
@@ -71,7 +73,10 @@ async def get_analysis(call: Call) -> Findings:
         return await call.gateway.analyses.findings.of_game(room, index, commands, ANALYSIS_SECONDS)
 
     seats = await asyncio.gather(*map(of_seat, range(len(room.seats))))
-    return Findings("working" if any(None in seat for seat in seats if seat) else "done", seats)
+    is_working = any(None in seat for seat in seats if seat)
+    if is_working:
+        topics.recheck_in(ANALYSIS_SECONDS)
+    return Findings("working" if is_working else "done", seats)
 
 
 @api("POST /api/imports", body=bytes, query=("deal", "variant"))
@@ -105,6 +110,8 @@ def _translate(text: bytes, deal: int | None, variant: str | None) -> Imported:
 
 
 async def _ask(call: Call, searches: Searches[Any], subject: str) -> None:
+    # A search that fails is dropped from its queue, and has to be asked for again.
+    topics.recheck_in(ASK_AGAIN_SECONDS)
     if not await searches.is_queued(subject):
         await call.spend(addresses.SEARCHES)
         if not await searches.ask(subject, call.player or ""):

@@ -3,10 +3,12 @@
 import asyncio
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from cellrace_gateway.readers.events import EventCopy
 from cellrace_protocol.shapes import Tally
+from cellrace_store import topics
 from cellrace_store.schema.event_order import (
     CARDS,
     SCORES,
@@ -42,19 +44,30 @@ class Table:
     rounds: dict[int, Round]
     lines: dict[str, tuple[int, float, int]]
 
-    @property
+    @cached_property
     def players(self) -> set[str]:
         return set(self.lines).union(*(round_.games for round_ in self.rounds.values()))
 
 
 _tables: WeakKeyDictionary[EventCopy, Table] = WeakKeyDictionary()
+_ranking: WeakKeyDictionary[EventCopy, asyncio.Lock] = WeakKeyDictionary()
 
 
 async def table_of(copy: EventCopy) -> Table:
     """It ranks again only the rounds that have changed, and lets moves pass between its steps."""
-    last, version = _tables.get(copy), copy.version
-    if last and last.version == version:
+    topics.depend_on(topics.PROGRESS + copy.id)
+    version = copy.version
+    if (last := _tables.get(copy)) and last.version >= version:
         return last
+    # All who ask while the table is being ranked share that work, or the next.
+    async with _ranking.setdefault(copy, asyncio.Lock()):
+        if (last := _tables.get(copy)) and last.version >= version:
+            return last
+        return await _rank(copy, last)
+
+
+async def _rank(copy: EventCopy, last: Table | None) -> Table:
+    version = copy.version
     rounds = {}
     for number, round_version in list(copy.round_versions.items()):
         if last and number in last.rounds and last.rounds[number].version == round_version:

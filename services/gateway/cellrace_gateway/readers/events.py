@@ -5,12 +5,14 @@ import math
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
+from cellrace_gateway import turns
 from cellrace_gateway.readers.heats import coming_heats
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Tally
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.schema import commands, event_log
 from cellrace_store.schema.event_log import Terms, decode_entries
@@ -27,6 +29,10 @@ COPIES = 1000
 # An update can be lost, so a copy that has had none is still checked this often.
 TRUSTED_SECONDS = 3.0
 PROGRESS_SECONDS = 0.5
+# Copies that are not in use are dropped early while all their logs add up to more than this.
+LOG_BYTES = 8 << 20
+IN_USE_SECONDS = 3.0
+_HEATS = "heats"
 
 
 class EventCopy:
@@ -41,7 +47,8 @@ class EventCopy:
         self.version = 0
         self.round_versions: dict[int, int] = {}
         self.changed = asyncio.Event()
-        self.is_behind = True
+        # When the gateway last heard that the log may have grown.
+        self.logged_at = 0.0
         self.is_subscribed = False
         self.read_at = 0.0
         self.used_at = time.monotonic()
@@ -76,6 +83,7 @@ class EventReader:
         workers.on_event_update = self._receive
 
     def coming_heats(self) -> dict[str, Terms]:
+        topics.depend_on(_HEATS)
         return coming_heats(self._heats, self._store.clock.now())
 
     async def get(self, event_id: str, may_be_stale: bool = False) -> EventCopy:
@@ -84,11 +92,14 @@ class EventReader:
             raise no_such_event_error()
         copy = self._copies.get(event_id) or self._copies.setdefault(event_id, EventCopy(event_id))
         asked_at = copy.used_at = time.monotonic()
-        if may_be_stale and not copy.is_behind:
-            asked_at -= TRUSTED_SECONDS
+        topics.depend_on(topics.LOG + event_id)
+        if may_be_stale:
+            asked_at = max(asked_at - TRUSTED_SECONDS, copy.logged_at)
         if copy.read_at <= asked_at:
             # A cancelled read would leave half of a tail applied.
-            await asyncio.shield(self._read_once(copy, asked_at))
+            await asyncio.shield(turns.start_shared(partial(self._read_once, copy, asked_at)))
+        if not copy.is_subscribed and not copy.state.has_ended:
+            topics.recheck_in(TRUSTED_SECONDS)
         return copy
 
     async def find(self, event_id: str, may_be_stale: bool = False) -> EventCopy | None:
@@ -98,14 +109,28 @@ class EventReader:
             return None
 
     async def run(self) -> None:
-        """Drop the copies that nobody uses."""
+        """Drop the copies that nobody uses, and note when a heat's time has come."""
+        heats = self.coming_heats().keys()
         while True:
             await asyncio.sleep(1)
-            copies = sorted(self._copies.values(), key=lambda copy: -copy.used_at)
-            oldest = time.monotonic() - IDLE_SECONDS
-            for index, copy in enumerate(copies):
-                if index >= COPIES or copy.used_at < oldest:
-                    self._drop(copy)
+            if heats != (heats := self.coming_heats().keys()):
+                self._workers.changes.note([_HEATS])
+            self._drop_unused()
+
+    def _drop_unused(self) -> None:
+        now, size = time.monotonic(), 0
+        for copy in self._copies.values():
+            # Only a copy's subscription tells the trackers of a running event that it has changed.
+            is_tracked = topics.LOG + copy.id in self._workers.changes.watches
+            if is_tracked and copy.is_subscribed and not copy.state.has_ended:
+                copy.used_at = now
+        for index, copy in enumerate(sorted(self._copies.values(), key=lambda c: -c.used_at)):
+            size += copy.length
+            kept_for = IDLE_SECONDS if size <= LOG_BYTES else IN_USE_SECONDS
+            if index >= COPIES or copy.used_at < now - kept_for:
+                self._drop(copy)
+                if copy.used_at == now:
+                    self._workers.changes.note([topics.LOG + copy.id])
 
     async def _read_once(self, copy: EventCopy, asked_at: float) -> None:
         async with copy.reading:
@@ -114,7 +139,7 @@ class EventReader:
                 await self._read(copy)
 
     async def _read(self, copy: EventCopy) -> None:
-        began, copy.is_behind = time.monotonic(), False
+        began, is_unheard = time.monotonic(), copy.logged_at < copy.read_at
         tail = b""
         if copy.length:
             # It starts one byte early, which tells a log with no news from one that has gone.
@@ -133,6 +158,8 @@ class EventReader:
             self._drop(copy)
             raise no_such_event_error()
         await self._apply(copy, tail)
+        if tail and is_unheard:
+            self._workers.changes.note([topics.LOG + copy.id])
         if not copy.is_subscribed and not copy.state.has_ended:
             await self._subscribe(copy)
         copy.read_at = math.inf if copy.state.has_ended else began
@@ -153,7 +180,8 @@ class EventReader:
         with suppress(RequestError, StoreUnavailable, TimeoutError):
             async with asyncio.timeout(PROGRESS_SECONDS):
                 await self._workers.subscribe(copy.id)
-                copy.is_subscribed = copy.is_behind = True
+                copy.is_subscribed = True
+                self._note_logged(copy)
                 if any(copy.state.unfinished.values()):
                     reply = await self._workers.ask(commands.Look(copy.id, None))
                     assert isinstance(reply, Progressing)
@@ -169,9 +197,14 @@ class EventReader:
             return
         if isinstance(update, Progressing):
             copy.take_progress(update)
+            self._workers.changes.note([topics.PROGRESS + copy.id])
         else:
-            copy.is_behind = True
+            self._note_logged(copy)
             copy.changed.set()
+
+    def _note_logged(self, copy: EventCopy) -> None:
+        copy.logged_at = time.monotonic()
+        self._workers.changes.note([topics.LOG + copy.id])
 
 
 def no_such_event_error() -> RequestError:

@@ -10,7 +10,7 @@ from cellrace_gateway.recent import Recent
 from cellrace_gateway.workers import Workers, no_such_room_error
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.from_engine import board_of, tally_of
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.schema.room_log import Position, RoomRecord, UnreadableLog, decode_log
 from cellrace_store.schema.snapshots import BOTS_BY_ID, Snapshot, snapshot_of
 from cellrace_store.store import Store
@@ -24,13 +24,14 @@ class RoomReader:
     def __init__(self, store: Store, workers: Workers) -> None:
         self._store = store
         self._workers = workers
-        self._recent = Recent()
+        self._recent = Recent(workers.changes)
         self._replaying = asyncio.Lock()
         self._long: dict[str, RoomRecord] = {}
 
     async def record(self, room: str, may_be_stale: bool = False) -> RoomRecord:
         """A room's record as it was last written, which lacks a running room's latest moves."""
         if may_be_stale and (known := self._long.get(room)):
+            topics.recheck_in(LONG_ROOM_SECONDS)
             return known
         log = await self._log(room)
         record = _decoded(log, with_moves=False)

@@ -61,6 +61,15 @@ class Client:
         self.outbox.append(self.codec.encode(message))
         self._deliveries.soon((self,))
 
+    def send_whole(self, data: bytes) -> None:
+        """Send an encoded message now. However large it is, it never makes this a slow reader."""
+        self.flush()
+        self._wire.write_whole(data, self.codec.binary)
+
+    @property
+    def unsent_bytes(self) -> int:
+        return self._wire.unsent_bytes
+
     @property
     def player(self) -> str | None:
         return self.person.id if self.person else None

@@ -14,12 +14,13 @@ from cellrace_gateway.rooms.moves import Move
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.shapes import Ref
+from cellrace_store import topics
 from cellrace_store.schema.commands import Command, Look, Report
 from cellrace_store.schema.snapshots import Snapshot
 from cellrace_store.schema.updates import (
     Analysed,
+    Changed,
     Failed,
-    GamesChanged,
     Moved,
     Present,
     Reacted,
@@ -136,8 +137,10 @@ class Feeds:
     def _receive(self, update: Update) -> None:
         if isinstance(update, Analysed):
             self._analyses.hear(update)
-        elif isinstance(update, GamesChanged):
-            self._analyses.forget_games_of(update.player)
+        elif isinstance(update, Changed):
+            for topic in update.topics:
+                if topic.startswith(topics.RUNNING):
+                    self._analyses.forget_games_of(topic.removeprefix(topics.RUNNING))
         elif isinstance(update, Snapshot | Present | Reacted | Version):
             if (feed := self._feeds.get(update.room)) is None:
                 return

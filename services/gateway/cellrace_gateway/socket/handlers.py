@@ -73,3 +73,4 @@ class Handlers:
             self._gateway.connected.add(client, player.id)
         client.wants_presence, self.is_welcome = request.presence, True
         client.send(messages.Welcome(player, self._gateway.store.clock.now(), ref=request.ref))
+        await self._tracking.ask_as_player()

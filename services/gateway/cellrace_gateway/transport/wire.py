@@ -31,6 +31,18 @@ class Wire(WebSocketsSansIOProtocol):
     # True while the library's parser holds no part of a frame, so that a frame may go past it.
     _is_between_frames = False
 
+    # The size of the last frame of `write_whole`, while some of it may be unsent.
+    _excused_bytes = 0
+
+    @property
+    def unsent_bytes(self) -> int:
+        return 0 if self.disconnected else self.transport.get_write_buffer_size()
+
+    def write_whole(self, payload: bytes, binary: bool) -> None:
+        """Write a frame that does not count towards what a client may leave unread."""
+        self._excused_bytes = len(payload)
+        self.write(payload, binary)
+
     def write(self, payload: bytes, binary: bool) -> None:
         transport = self.transport
         if self.close_sent or transport.is_closing():
@@ -124,7 +136,10 @@ class Wire(WebSocketsSansIOProtocol):
             super().data_received(data)
 
     def _drop_if_behind(self) -> None:
-        if self.transport.get_write_buffer_size() > UNSENT_BYTES:
+        unsent = self.transport.get_write_buffer_size()
+        if not unsent:
+            self._excused_bytes = 0
+        elif unsent > UNSENT_BYTES + self._excused_bytes:
             self.drop(TOO_SLOW, "too much data is waiting for you to read it")
 
     def _hang_up(self, code: int) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from cellrace_protocol.bodies.clubs import Weekly
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import CLUBS_OF_A_PLAYER, MAX_MEMBERS
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.clock import CLOSING_DELAY, Clock
 from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
@@ -55,11 +55,13 @@ class Clubs:
         await lua.found_club(
             self._connection, keys.club(club), player=player, now=now, name=name, secret=secret
         )
+        topics.announce(self._connection, topics.CLUB + club, topics.PLAYER + player)
         return club
 
     async def get(self, club: str) -> StoredClub | None:
         if not keys.is_club_id(club):
             return None
+        topics.depend_on(topics.CLUB + club)
         own = keys.club(club)
         (name, secret, created, weekly), stored = await self._connection.many(
             [("HMGET", own.club, "name", "secret", "created", "weekly"), ("HGETALL", own.members)]
@@ -81,10 +83,12 @@ class Clubs:
     async def is_member(self, club: str, player: str | None) -> bool:
         if player is None or not keys.is_club_id(club):
             return False
+        topics.depend_on(topics.CLUB + club)
         return await self._connection.call("HGET", keys.club(club).members, player) is not None
 
     async def of_player(self, player: str) -> list[StoredClub]:
         """In the order of their joining."""
+        topics.depend_on(topics.PLAYER + player)
         named = await self._connection.call("HGETALL", keys.player(player).clubs)
         found = [await self.get(club.decode()) for club, is_in in named.items() if is_in == b"1"]
         clubs = [club for club in found if club and player in club.members]
@@ -116,6 +120,7 @@ class Clubs:
             self._connection, own, player=player, now=now, secret=club.secret, most=MAX_MEMBERS
         ):
             raise RequestError(code, _REFUSALS[code])
+        topics.announce(self._connection, topics.CLUB + club.id, topics.PLAYER + player)
 
     async def leave(
         self, club: str, player: str, how: Literal["left", "removed", "deleted"]
@@ -133,6 +138,7 @@ class Clubs:
         )
         own = keys.player(player)
         await lua.set_if_player(self._connection, own.account, own.clubs, field=club, value=0)
+        topics.announce(self._connection, topics.CLUB + club, topics.PLAYER + player)
 
     async def forget(self, player: str) -> None:
         """Before a player is deleted: take them out of every club, and of its past weeks."""
@@ -141,9 +147,11 @@ class Clubs:
 
     async def set_admin(self, club: str, player: str, is_admin: bool) -> bool:
         """False where the player is no member."""
-        return await lua.set_admin(
+        is_member = await lua.set_admin(
             self._connection, keys.club(club), player=player, is_admin=is_admin
         )
+        topics.announce(self._connection, topics.CLUB + club)
+        return is_member
 
     async def renew_invite(self, club: str) -> None:
         await self.set_field(club, "secret", keys.random_id(SECRET_LENGTH))
@@ -153,6 +161,7 @@ class Clubs:
         """It writes nothing to a club that has gone."""
         own = keys.club(club).club
         await lua.set_if_player(self._connection, own, own, field=field, value=value)
+        topics.announce(self._connection, topics.CLUB + club)
 
     async def _note(self, player: str, club: str) -> None:
         """It comes before the membership, so that a deletion finds every club."""

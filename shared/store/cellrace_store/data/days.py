@@ -8,7 +8,7 @@ import msgspec
 
 from cellrace_protocol.bodies.daily import Attempt
 from cellrace_protocol.limits import LIVE_MS
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import DAY, Clock, day_start
 from cellrace_store.data import boards
@@ -34,6 +34,7 @@ class Days:
         self._clock = clock
 
     async def attempt(self, day: str, player: str) -> Attempt:
+        topics.depend_on(topics.PLAYER + player)
         own = keys.day(day)
         stored, forfeited, stage, struck = await self._connection.many(
             [
@@ -54,10 +55,12 @@ class Days:
         stored = await lua.claim(
             self._connection, own, player=player, room=room or "", now=now, forfeit_ms=2 * DAY
         )
+        topics.announce(self._connection, topics.PLAYER + player, topics.ATTEMPTS + day)
         return _attempt(day, stored)
 
     async def end_attempt(self, day: str, player: str, room: str) -> None:
         await lua.end_attempt(self._connection, keys.day(day), player=player, room=room)
+        topics.announce(self._connection, topics.PLAYER + player, topics.LIVE + day)
 
     async def rank(self, result: Attempted) -> bool:
         """Put a result on the leaderboard and in the streak, if it is that player's attempt."""
@@ -69,6 +72,7 @@ class Days:
             self._connection, own, player=result.player, room=result.room, merit=score, entry=entry
         ):
             return False
+        topics.announce(self._connection, topics.BOARD + result.day, topics.LIVE + result.day)
         await self._set_day(result.player, result.day, int(result.tally.status == "won"))
         return True
 
@@ -77,6 +81,7 @@ class Days:
         return [await self._begun(day) for day in days]
 
     async def _begun(self, day: str) -> int:
+        topics.depend_on(topics.ATTEMPTS + day)
         attempts, hidden = keys.day(day).attempts, [*await self._hidden(day)]
         count, *held = await self._connection.many(
             [("HLEN", attempts), *(("HEXISTS", attempts, player) for player in hidden)]
@@ -90,9 +95,11 @@ class Days:
         now = self._clock.now()
         scored = [part for room, player in attempts for part in (str(now), f"{room} {player}")]
         await self._connection.unconfirmed.call("ZADD", keys.day(day).running, "XX", *scored)
+        topics.announce(self._connection, topics.LIVE + day)
 
     async def running(self, day: str, limit: int) -> tuple[int, list[tuple[str, str]]]:
         """How many running attempts are live, and the room and player of some of them."""
+        topics.depend_on(topics.ATTEMPTS + day, topics.LIVE + day)
         key, since = keys.day(day).running, self._clock.now() - LIVE_MS
         total, members = await self._connection.many(
             [
@@ -115,6 +122,7 @@ class Days:
 
     async def look(self, day: str, offset: int, limit: int, players: Sequence[str]) -> Answer:
         """A page of the leaderboard, and the results of some players, wherever they stand."""
+        topics.depend_on(topics.BOARD + day)
         question = Question(day, await self._hidden(day), offset, limit, players)
         if await self.stage(day) != ARCHIVED:
             answer = await boards.ask_redis(self._connection, question)
@@ -155,7 +163,9 @@ class Days:
     async def unstrike(self, day: str, player: str) -> bool:
         """False where the attempt is not struck."""
         await self._set_hidden([day], player, "struck", False)
-        return bool(await self._connection.call("HDEL", keys.player(player).days, STRUCK + day))
+        was_struck = await self._connection.call("HDEL", keys.player(player).days, STRUCK + day)
+        topics.announce(self._connection, topics.PLAYER + player)
+        return bool(was_struck)
 
     async def set_banned(self, player: str, banned: bool) -> None:
         """Hide all of a player's results, or show those that are not struck."""
@@ -176,6 +186,12 @@ class Days:
     async def forget(self, day: str, player: str) -> None:
         """Erase what Redis has of the player on this day."""
         await lua.forget_attempt(self._connection, keys.day(day), player=player)
+        self.announce([day])
+
+    def announce(self, days: Sequence[str]) -> None:
+        """Tell gateways that a player has gone from these days, or has come back to them."""
+        kinds = (topics.ATTEMPTS, topics.BOARD)
+        topics.announce(self._connection, *(kind + day for kind in kinds for day in days))
 
     async def _set_hidden(self, days: Sequence[str], player: str, cause: Cause, hide: bool) -> None:
         member = f"{player} {cause}"
@@ -185,12 +201,14 @@ class Days:
             else ("ZREM", keys.day(day).hidden, member)
             for day in days
         )
+        self.announce(days)
 
     async def _hidden(self, day: str) -> set[str]:
         members = await self._connection.call("ZRANGE", keys.day(day).hidden, 0, -1)
         return {member.decode().partition(" ")[0] for member in members}
 
     async def _fields(self, player: str) -> dict[str, str]:
+        topics.depend_on(topics.PLAYER + player)
         stored = await self._connection.call("HGETALL", keys.player(player).days)
         return {field.decode(): value.decode() for field, value in stored.items()}
 
@@ -200,6 +218,7 @@ class Days:
     async def _set_day(self, player: str, field: str, value: int) -> None:
         own = keys.player(player)
         await lua.set_if_player(self._connection, own.account, own.days, field=field, value=value)
+        topics.announce(self._connection, topics.PLAYER + player)
 
 
 def _attempt(day: str, stored: bytes, struck: bool = False) -> Attempt:

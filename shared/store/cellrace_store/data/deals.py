@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from cellrace_protocol.shapes import Difficulty, Variant
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.clock import DAY, day_of
 from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
@@ -57,6 +57,7 @@ class Deals:
         return deal
 
     async def of_days(self, days: list[str]) -> list[int | None]:
+        topics.depend_on(topics.DAILY_DEALS)
         stored = await self._connection.call("HMGET", keys.DAILY_DEALS, *days) if days else []
         return [None if deal is None else int(deal) for deal in stored]
 
@@ -68,7 +69,9 @@ class Deals:
     async def set_day(self, day: str, deal: int) -> bool:
         """The first writer wins, and no number serves two days."""
         touched = (keys.DAILY_DEALS, keys.DAILY_NUMBERS, [pool.key for pool in POOL_SIZES])
-        return await lua.set_daily(self._connection, *touched, day=day, deal=deal)
+        is_set = await lua.set_daily(self._connection, *touched, day=day, deal=deal)
+        topics.announce(self._connection, topics.DAILY_DEALS)
+        return is_set
 
     async def stock(self) -> dict[Pool, int]:
         """How many deals each pool holds."""

@@ -6,7 +6,7 @@ import unicodedata
 from cellrace_protocol.bodies.players import CodeOwner, Device, Identity, Recovered
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.clock import Clock
 from cellrace_store.data.players import Players, new_token, unknown_token_error
 from cellrace_store.redis import lua
@@ -33,6 +33,7 @@ class Devices:
 
     async def of(self, player: str, current_token: str) -> list[Device]:
         """The one that asks first, and the rest by their last use."""
+        topics.depend_on(topics.ACCOUNT + player, topics.PLAYER + player)
         stored = await self._connection.call("HGETALL", keys.player(player).account)
         fields = {field.decode(): value for field, value in stored.items()}
         devices = [
@@ -51,6 +52,7 @@ class Devices:
     async def set_label(self, player: str, token: str, label: str) -> None:
         account, field = keys.player(player).account, f"label:{keys.digest(token)}"
         await lua.set_if_player(self._connection, account, account, field=field, value=label)
+        topics.announce(self._connection, topics.PLAYER + player)
 
     async def sign_out(self, player: str, device: str, current_token: str) -> None:
         account = keys.player(player).account
@@ -62,13 +64,14 @@ class Devices:
         return code
 
     async def offer_recovery(self, player: str, token: str, *, replace: bool) -> str:
-        """A new code, which takes the place of another only with `replace`. Its player never expires."""
+        """A new code, which replaces another only with `replace`. Its player never expires."""
         code, account = _new_recovery_code(player), keys.player(player).account
         await self._players.keep(player)
         digest, device = keys.digest(_plain(code)), keys.digest(token)
         outcome = await lua.set_recovery(
             self._connection, account, code=digest, device=device, replace=replace
         )
+        topics.announce(self._connection, topics.PLAYER + player)
         if outcome == "signed_out":
             raise unknown_token_error()
         if outcome == "exists":

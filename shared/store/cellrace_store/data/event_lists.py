@@ -1,7 +1,7 @@
 """The ids of events: those that are listed, each club's, and each player's."""
 
 from cellrace_protocol.limits import EVENT_DAYS
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.clock import DAY
 from cellrace_store.partition.sender import deliver
 from cellrace_store.redis import lua
@@ -27,6 +27,9 @@ class EventLists:
         if club is not None:
             calls += _put(keys.club(club).events, event, at, OF_A_CLUB, not cancelled)
         await self._connection.many(calls)
+        topics.announce(self._connection, topics.LISTED_EVENTS, topics.LOG + event)
+        if club is not None:
+            topics.announce(self._connection, topics.CLUB + club)
 
     async def note_entry(self, event: str, player: str, at: int | None) -> None:
         own = keys.player(player)
@@ -36,6 +39,7 @@ class EventLists:
             await lua.note_entry(
                 self._connection, own.account, own.events, event=event, at=at, bound=OF_A_PLAYER
             )
+        topics.announce(self._connection, topics.PLAYER + player)
 
     async def forget(self, player: str) -> None:
         """Before a player is deleted: withdraw them from the events in which they have no game."""
@@ -51,13 +55,16 @@ class EventLists:
         await deliver(self._connection, [*quits])
 
     async def listed(self, limit: int) -> list[str]:
+        topics.depend_on(topics.LISTED_EVENTS)
         return await self._newest(keys.LISTED_EVENTS, limit)
 
     async def of_club(self, club: str, limit: int) -> list[str]:
+        topics.depend_on(topics.CLUB + club)
         return await self._newest(keys.club(club).events, limit)
 
     async def of_player(self, player: str, limit: int = OF_A_PLAYER) -> list[str]:
         """Those that they host or have entered."""
+        topics.depend_on(topics.PLAYER + player)
         return await self._newest(keys.player(player).events, limit)
 
     async def _newest(self, key: str, limit: int) -> list[str]:

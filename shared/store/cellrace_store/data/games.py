@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cellrace_archive.rows import GameRow
 from cellrace_protocol.bodies.games import GameSummary
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.data.days import Days
 from cellrace_store.data.logs import Logs
@@ -59,6 +59,7 @@ class Games:
             game=entry,
             bound=RUNNING_GAMES,
         )
+        topics.announce(self._connection, topics.RUNNING + player)
         lifetime = self._lifetimes.game + self._lifetimes.idle
         await self._players.keep(player, FOREVER if game.ranked or game.event else lifetime)
 
@@ -69,6 +70,7 @@ class Games:
     async def running_page(
         self, player: str, offset: int, limit: int
     ) -> tuple[int, list[GameSummary]]:
+        topics.depend_on(topics.RUNNING + player)
         key = keys.player(player).running
         while True:
             total, stored = await self._connection.page(key, offset, limit)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from cellrace_protocol.limits import LIVE_MS
 from cellrace_protocol.shapes import Player
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.snapshots import Snapshot
@@ -26,11 +26,13 @@ class Listings:
         touched = [keys.LISTED_OPEN, keys.LISTED_ENDED, keys.LISTED_SNAPSHOTS]
         bound = ENDED_ROOMS if ended else OPEN_ROOMS
         await lua.list_room(self._connection, touched, room=room, at=at, name=name, bound=bound)
+        topics.announce(self._connection, topics.LISTED_ROOMS)
 
     async def show(self, rooms: list[Snapshot]) -> None:
         flat = [part for room in rooms for part in (room.room, _without_names(room))]
         touched = (keys.LISTED_OPEN, keys.LISTED_SNAPSHOTS)
         await lua.show_listed(self._connection, *touched, rooms_and_snapshots=flat)
+        topics.announce(self._connection, topics.LISTED_ROOMS)
 
     async def note_present(self, rooms: list[str], now: int) -> None:
         """Note that a player of each of these rooms is connected."""
@@ -42,6 +44,7 @@ class Listings:
                 ("PEXPIRE", keys.LISTED_PRESENT, LIVE_MS),
             ]
         )
+        topics.announce(self._connection, topics.LISTED_ROOMS)
 
     async def live(self, rooms: list[Snapshot], now: int) -> list[Snapshot]:
         """Leave out the races that are decided, and the rooms whose players have all gone."""
@@ -56,6 +59,7 @@ class Listings:
 
     async def newest(self, limit: int) -> tuple[dict[str, Snapshot | None], list[str]]:
         """Open rooms, each with its snapshot if it has one yet, and ended rooms."""
+        topics.depend_on(topics.LISTED_ROOMS)
         rooms, ended = await self._connection.many(
             ("ZRANGE", key, 0, limit - 1, "REV") for key in (keys.LISTED_OPEN, keys.LISTED_ENDED)
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.redis import lua
@@ -31,6 +31,7 @@ class Logs:
 
     async def get_many(self, subjects: Sequence[str]) -> dict[str, bytes]:
         """The logs of those that are not gone."""
+        topics.depend_on(*(topics.LOG + subject for subject in subjects))
         # Logs move from Redis to the archive, so asking in that order misses none.
         live = await self._connection.many(("GET", keys.log(subject)) for subject in subjects)
         logs = dict(zip(subjects, live, strict=True))
@@ -55,6 +56,7 @@ class Logs:
 
     async def unarchived(self, events: Sequence[str]) -> list[str]:
         """Those of the events that the archive does not have. Only an archived one expires."""
+        topics.depend_on(*(topics.LOG + event for event in events))
         lives = await self._connection.many(("PTTL", keys.log(event)) for event in events)
         return [event for event, life in zip(events, lives, strict=True) if life == -1]
 

@@ -9,7 +9,7 @@ from typing import Literal
 from cellrace_protocol.bodies.players import Identity
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player, deleted
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.clock import DAY, Clock, day_of
 from cellrace_store.data.activity import Activity
 from cellrace_store.lifetimes import FOREVER, Lifetimes
@@ -85,6 +85,7 @@ class Players:
     async def accounts(self, players: Iterable[str]) -> dict[str, Account]:
         """The accounts of those of the players who exist, in their order."""
         unique = [player for player in dict.fromkeys(players) if keys.is_player_id(player)]
+        topics.depend_on(*(topics.ACCOUNT + player for player in unique))
         stored = await self._connection.many(
             ("HMGET", keys.player(player).account, *_ACCOUNT) for player in unique
         )
@@ -96,6 +97,7 @@ class Players:
 
     async def named(self, players: Iterable[str]) -> dict[str, Player]:
         unique = list(set(players))
+        topics.depend_on(*(topics.ACCOUNT + player for player in unique))
         accounts = await self._connection.many(
             ("HMGET", keys.player(player).account, "name", "banned") for player in unique
         )
@@ -136,6 +138,7 @@ class Players:
             lua.visit(connection, own.account, device=device, now=now, today=day_of(now)),
             lua.keep_player(connection, own, lifetime=self._lifetimes.idle),
         )
+        topics.announce(self._connection, topics.PLAYER + person.id)
         if is_first_today and not person.bot:
             await self.activity.count("returning")
 

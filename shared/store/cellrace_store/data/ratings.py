@@ -7,7 +7,7 @@ import msgspec
 
 from cellrace_archive.rows import RatingRow
 from cellrace_protocol.bodies.ratings import RatingChange
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import Clock
 from cellrace_store.errors import StoreUnavailable
@@ -62,6 +62,7 @@ class Ratings:
         self._clock = clock
 
     async def skill(self, player: str) -> Skill:
+        topics.depend_on(topics.PLAYER + player)
         return _skill(await self._connection.call("HGET", keys.SKILLS, player))
 
     async def apply(
@@ -90,11 +91,14 @@ class Ratings:
                 rows=_encode(rows),
                 players=arguments,
             ):
+                rated = (topics.PLAYER + player for player in players)
+                topics.announce(self._connection, topics.LADDER, topics.LOG + room, *rated)
                 return
         raise StoreUnavailable(f"the ratings of {room} kept changing")
 
     async def changes(self, room: str) -> list[RatingChange]:
         """What a race did to its players' ratings, in the order of their seats."""
+        topics.depend_on(topics.LOG + room)
         if stored := await self._connection.call("GET", keys.rated_race(room)):
             return decode_changes(stored)
         return list(map(change_of, await self._archive.read(lambda s: s.ratings.of_room(room))))
@@ -105,6 +109,7 @@ class Ratings:
         return list(map(change_of, rows))
 
     async def page(self, offset: int, limit: int) -> tuple[int, list[Placed]]:
+        topics.depend_on(topics.LADDER)
         total, players = await self._connection.page(keys.LADDER, offset, limit)
         return total, await self.ranks([player.decode() for player in players])
 
@@ -112,6 +117,7 @@ class Ratings:
         """The places of those of the players who are rated, and not hidden."""
         if not players:
             return []
+        topics.depend_on(topics.LADDER)
         stored, hidden = await self._connection.many(
             ("HMGET", key, *players) for key in (keys.SKILLS, keys.HIDDEN_RATINGS)
         )
@@ -140,6 +146,7 @@ class Ratings:
                 skill=stored or b"",
                 score=_skill(stored).ladder_score,
             ):
+                topics.announce(self._connection, topics.LADDER)
                 return
         raise StoreUnavailable(f"the rating of {player} kept changing")
 
@@ -151,6 +158,7 @@ class Ratings:
                 ("HDEL", keys.HIDDEN_RATINGS, player),
             ]
         )
+        topics.announce(self._connection, topics.LADDER)
 
 
 decode_changes = msgspec.msgpack.Decoder(list[RatingChange]).decode

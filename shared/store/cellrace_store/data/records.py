@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from cellrace_archive.rows import GameRow
 from cellrace_protocol.bodies.games import DealRecord, DealRecords, HeadToHead, Meetings
 from cellrace_protocol.shapes import Player, Tally
+from cellrace_store import topics
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.data.boards import merit
 from cellrace_store.data.days import Days
@@ -33,6 +34,7 @@ class Records:
 
         The games of banned and expired players, and struck ones, are passed over.
         """
+        topics.depend_on(f"{topics.DEAL}{deal}")
         gone: list[str] = []
         struck: list[str] = []
 

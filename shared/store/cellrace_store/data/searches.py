@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 
 from cellrace_protocol.bodies.study import Par, Review
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.clock import DAY, Clock
 from cellrace_store.lifetimes import Lifetimes
 from cellrace_store.redis import lua
@@ -43,6 +43,7 @@ class Searches(Generic[Found]):
         self._keys = [self._queue, keys.search_askers(self._kind)]
 
     async def get(self, subject: str) -> Found | None:
+        topics.depend_on(topics.SEARCH + subject)
         stored = await self._connection.call("GET", keys.search_result(self._kind, subject))
         return msgspec.msgpack.decode(stored, type=self._found) if stored else None
 
@@ -71,6 +72,7 @@ class Searches(Generic[Found]):
         """Store the result, which ends the search, or a part, after which it waits for a turn."""
         key, data = keys.search_result(self._kind, subject), msgspec.msgpack.encode(found)
         await self._connection.call("SET", key, data, "PX", self._lifetime_of(found))
+        topics.announce(self._connection, topics.SEARCH + subject)
         if found.state == "done":
             await self.drop(subject)
         else:

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from cellrace_archive.rows import EventRow, GameRow, LogRow, MeetingRow, StandingRow
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.clock import day_of
 from cellrace_store.data.standings import final_rows
 from cellrace_store.data.summaries import meetings_of, rows_of
@@ -40,6 +40,13 @@ class Rows:
     games: list[GameRow] = field(default_factory=list)
     meetings: list[MeetingRow] = field(default_factory=list)
     standings: tuple[EventRow, list[StandingRow]] | None = None
+
+    @property
+    def changed(self) -> list[str]:
+        """What these rows change, apart from their logs and the players of their games."""
+        lines = self.standings[1] if self.standings else []
+        deals = [f"{topics.DEAL}{game.deal}" for game in self.games]
+        return deals + [topics.PLAYER + line.entrant for line in lines]
 
 
 async def count_marked(store: Store) -> list[int]:
@@ -93,6 +100,7 @@ async def commit(store: Store, logs: Mapping[str, bytes]) -> dict[str, Rows]:
 
     players = {game.player for each in rows.values() for game in each.games}
     new = await store.archive.write(write, players)
+    topics.announce(store.connection, *{topic for each in rows.values() for topic in each.changed})
     for day, count in Counter(day_of(game.ended_at) for game in new if game.counts).items():
         await store.players.activity.count("games", day, count)
     return rows
@@ -105,6 +113,7 @@ async def release(store: Store, marks: Mapping[str, bytes], ended: Collection[st
         flat = [part for s in subjects for part in (s, marks[s], linger if s in ended else "")]
         logs = list(map(own.log, subjects))
         await lua.release_logs(store.connection, own.unarchived, logs, marks=flat)
+        topics.announce(store.connection, *(topics.LOG + subject for subject in subjects))
 
 
 async def _marks(store: Store) -> list[tuple[str, bytes]]:

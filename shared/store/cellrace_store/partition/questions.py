@@ -9,7 +9,7 @@ from msgspec import Struct
 from cellrace_protocol.shapes import Variant
 from cellrace_store import keys
 from cellrace_store.redis.connection import Connection
-from cellrace_store.schema.updates import Analysed, GamesChanged
+from cellrace_store.schema.updates import Analysed
 
 
 class Question(Struct, array_like=True, gc=False):
@@ -37,11 +37,6 @@ def ask(connection: Connection, question: Question) -> None:
 
 def answer(connection: Connection, question: Question, analysed: Analysed) -> None:
     _publish(connection, _keys_of(question).gateway(question.gateway), [analysed])
-
-
-def announce_games_of(connection: Connection, player: str) -> None:
-    """Have gateways check again whether this player may be sent the analysis that they watch."""
-    _publish(connection, keys.GAMES_CHANGED, [GamesChanged(player)])
 
 
 def _keys_of(question: Question) -> keys.PartitionKeys:

@@ -70,10 +70,10 @@ class Analysed(_Update):
     finding: Finding
 
 
-class GamesChanged(_Update):
-    """A game of this player has begun or ended, and their list of running games says so."""
+class Changed(_Update):
+    """What these topics stand for has just been changed in the store."""
 
-    player: str
+    topics: tuple[str, ...]
 
 
 class Elsewhere(_Update):
@@ -139,7 +139,7 @@ Update = (
     | Version
     | Answer
     | Analysed
-    | GamesChanged
+    | Changed
     | Logged
     | Progressing
 )

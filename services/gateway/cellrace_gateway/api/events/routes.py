@@ -4,16 +4,18 @@ import asyncio
 import random
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from starlette.responses import Response
 
-from cellrace_gateway.access import addresses
+from cellrace_gateway.access import addresses, event_rules
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.api.clubs.access import own_club
 from cellrace_gateway.api.events.results import ROWS_A_SLICE, results_of, standings_of
 from cellrace_gateway.api.events.terms import challenge_of, edited, terms_of
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events import answers
+from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.readers.events import EventCopy, no_such_event_error
 from cellrace_protocol import messages
 from cellrace_protocol.bodies.events import (
@@ -59,13 +61,14 @@ async def create_event(call: Call) -> messages.Event:
 @api("GET /api/events", token="optional")
 async def list_events(call: Call) -> Events:
     """Listed events that are running or coming, heats among them, soonest first."""
-    reader = call.gateway.events
-    ids = {*await EventLists(call.store.connection).listed(LISTED_EVENTS), *reader.coming_heats()}
-    found = await asyncio.gather(*(reader.find(each, may_be_stale=True) for each in ids))
-    copies = [
-        copy for copy in found if copy and copy.state.terms.listed and copy.state.closed_at is None
-    ]
-    return await _soonest_first(call, copies)
+    work = partial(_listed, call.gateway)
+    copies, names, listed = await call.gateway.recent.for_trackers("events", work)
+    own = {
+        copy.id: answers.event_message(copy, call.player, names)
+        for copy in copies
+        if event_rules.has_a_part(copy.state, call.player)
+    }
+    return Events([own.get(event.event, event) for event in listed.events]) if own else listed
 
 
 @api("GET /api/me/entries", token="required")
@@ -74,13 +77,14 @@ async def list_my_entries(call: Call) -> Events:
     player, reader = call.person.id, call.gateway.events
     ids = await EventLists(call.store.connection).of_player(player, ENTRIES_READ)
     copies = []
-    for event in ids:
+    for event in await call.store.logs.unarchived(ids):
         # Only an event that has ended is in the archive, so its outage hides no entry.
         with suppress(ArchiveUnavailable):
             copy = await reader.find(event, may_be_stale=True)
             if copy and copy.state.terms.pace == "live" and copy.state.closed_at is None:
                 copies.append(copy)
-    return await _soonest_first(call, [copy for copy in copies if player in copy.state.entrants])
+    names = await answers.names_of(call.store, (copy.state.host for copy in copies))
+    return _soonest_first([copy for copy in copies if player in copy.state.entrants], player, names)
 
 
 @api("GET /api/me/events", token="required", query=("limit",))
@@ -192,9 +196,20 @@ async def get_standings_csv(call: Call) -> Response:
     return await asyncio.to_thread(csv_response, f"standings-{event}", rows)
 
 
-async def _soonest_first(call: Call, copies: list[EventCopy]) -> Events:
-    names = await answers.names_of(call.store, (copy.state.host for copy in copies))
-    events = [answers.event_message(copy, call.player, names) for copy in copies]
+async def _listed(gateway: Gateway) -> tuple[list[EventCopy], answers.Names, Events]:
+    """The listed events, their hosts' names, and the answer for someone with no part in any."""
+    reader, lists = gateway.events, EventLists(gateway.store.connection)
+    ids = {*await lists.listed(LISTED_EVENTS), *reader.coming_heats()}
+    found = await asyncio.gather(*(reader.find(each, may_be_stale=True) for each in ids))
+    copies = [
+        copy for copy in found if copy and copy.state.terms.listed and copy.state.closed_at is None
+    ]
+    names = await answers.names_of(gateway.store, (copy.state.host for copy in copies))
+    return copies, names, _soonest_first(copies, None, names)
+
+
+def _soonest_first(copies: list[EventCopy], player: str | None, names: answers.Names) -> Events:
+    events = [answers.event_message(copy, player, names) for copy in copies]
     return Events(sorted(events, key=lambda e: (e.phase != "running", e.starts_at or 0, e.event)))
 
 

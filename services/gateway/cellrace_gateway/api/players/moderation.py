@@ -16,6 +16,7 @@ from cellrace_protocol.bodies.moderation import (
     Subjects,
 )
 from cellrace_protocol.errors import RequestError
+from cellrace_store import topics
 from cellrace_store.data.activity import KEPT_DAYS
 from cellrace_store.data.cases import questioned_game, subject
 from cellrace_store.data.players import Account
@@ -24,6 +25,8 @@ from cellrace_store.moderation import Moderation, logged_actions
 
 REPORTS = addresses.Allowance("reports", 60, 3600)
 LISTED_PLAYERS = 50
+# Moderators are few, so what they track is worked out this often and has no topics of its own.
+RECHECK_SECONDS = 1.0
 
 api = Api()
 
@@ -121,6 +124,7 @@ async def _require_moderator(call: Call) -> None:
     account = await call.store.players.account(call.person.id)
     if not (account and account.moderator):
         raise RequestError("forbidden", "only a moderator may do this", "not_moderator")
+    topics.recheck_in(RECHECK_SECONDS)
 
 
 async def _account(call: Call, player: str) -> Account:

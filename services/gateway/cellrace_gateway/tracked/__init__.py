@@ -1,0 +1,1 @@
+"""Tracked routes: their answers, and who is sent which of them when."""

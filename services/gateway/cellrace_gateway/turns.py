@@ -1,0 +1,118 @@
+"""Shares the event loop between moves and all other work, and that work among addresses.
+
+A step is what a coroutine runs between two waits. Once other work has had its slice of a turn of
+the loop, its further steps queue, and one of them runs in each turn. Moves never queue.
+"""
+
+import asyncio
+import types
+from collections import OrderedDict, deque
+from collections.abc import Awaitable, Callable, Generator
+from contextvars import ContextVar
+from time import perf_counter
+from typing import Any, Generic, TypeVar
+
+SLICE_SECONDS = 0.001
+# A step that took longer than this is followed by a rest of the same length.
+LONG_STEP_SECONDS = 0.003
+# Work that serves many addresses queues under this one.
+SHARED = "shared"
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+_current: ContextVar["Turns | None"] = ContextVar("turns", default=None)
+
+
+class FairQueue(Generic[Item]):
+    """Addresses take turns, and each one's items keep their order."""
+
+    def __init__(self) -> None:
+        self._lines: OrderedDict[str, deque[Item]] = OrderedDict()
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
+
+    def put(self, address: str, item: Item) -> None:
+        if address not in self._lines:
+            self._lines[address] = deque()
+        self._lines[address].append(item)
+
+    def take(self) -> Item:
+        address, line = self._lines.popitem(last=False)
+        if len(line) > 1:
+            self._lines[address] = line
+        return line.popleft()
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._waiting = FairQueue[asyncio.Future[None]]()
+        self._spent = 0.0
+        self._is_planned = False
+
+    async def run(self, address: str, work: Callable[[], Awaitable[Value]]) -> Value:
+        """Do the work, with each of its steps in its address's turn."""
+        token = _current.set(self)
+        try:
+            return await self._steps(address, _awaited(work).__await__())
+        finally:
+            _current.reset(token)
+
+    @types.coroutine
+    def _steps(
+        self, address: str, steps: Generator[Any, None, Value]
+    ) -> Generator[Any, None, Value]:
+        failure: BaseException | None = None
+        while True:
+            if failure is None and (self._waiting or self._spent > SLICE_SECONDS):
+                turn = self._loop.create_future()
+                self._waiting.put(address, turn)
+                try:
+                    yield from turn
+                except BaseException as error:
+                    failure = error
+            began = perf_counter()
+            try:
+                awaited = steps.send(None) if failure is None else steps.throw(failure)
+            except StopIteration as stop:
+                value: Value = stop.value
+                return value
+            finally:
+                failure = None
+                self._spent += perf_counter() - began
+                self._plan()
+            try:
+                yield awaited
+            except BaseException as error:
+                failure = error
+
+    def _plan(self) -> None:
+        if not self._is_planned:
+            self._is_planned = True
+            self._loop.call_soon(self._end_turn)
+
+    def _end_turn(self) -> None:
+        if self._spent > LONG_STEP_SECONDS:
+            self._loop.call_later(self._spent, self._begin_turn)
+        else:
+            self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        self._spent, self._is_planned = 0.0, False
+        while self._waiting:
+            if not (turn := self._waiting.take()).done():
+                turn.set_result(None)
+                self._plan()
+                return
+
+
+def start_shared(work: Callable[[], Awaitable[Value]]) -> asyncio.Task[Value]:
+    """Start a task whose result many may await. It takes turns if its starter does."""
+    turns = _current.get()
+    return asyncio.create_task(turns.run(SHARED, work) if turns else _awaited(work))
+
+
+async def _awaited(work: Callable[[], Awaitable[Value]]) -> Value:
+    return await work()
