@@ -276,6 +276,7 @@ async def test_a_browsers_forced_dark_mode_leaves_dark_suits_on_light_cards(visi
     await devtools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
     # On a light device Chromium lets no page refuse, as in some apps' built-in browsers.
     ink, paper = await darkest_and_lightest()
-    assert ink < 50 and 190 < paper < plain[1]
+    assert ink < 50
+    assert 190 < paper < plain[1]
     await page.emulate_media(color_scheme="dark")
     assert await darkest_and_lightest() == plain
