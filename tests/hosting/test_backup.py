@@ -282,5 +282,7 @@ def test_a_terminal_is_shown_a_progress_bar(redis_url, tmp_path):
     screen, terminal = pty.openpty()
     command = [*CELLRACE, "backup", tmp_path / "file", "--redis", redis_url]
     with open(screen, "rb", 0) as shown, open(terminal, "wb", 0) as errors:
-        subprocess.run(command, stderr=errors, env=environment() | {"TERM": "xterm"}, check=True)
+        subprocess.run(
+            command, stderr=errors, env=environment(redis=redis_url) | {"TERM": "xterm"}, check=True
+        )
         assert b"100%" in shown.read(65_536)
