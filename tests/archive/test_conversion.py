@@ -16,7 +16,6 @@ from cellrace_store import keys
 from cellrace_store.data.summaries import encode_summary
 from cellrace_store.history.progress import progress
 from cellrace_store.migrations import history, old_keys, players, upgrade
-from cellrace_store.schema.effects import Index
 from tests.archive.past import Died
 
 UNTOUCHED = Tally("resigned", 0, 0, 0, 0, 0)
@@ -115,7 +114,7 @@ async def test_a_game_that_an_older_worker_had_yet_to_list_is_counted(past):
     late = await past.game(ann)
     log = await store.connection.call("GETDEL", keys.log(late.room))
     await store.archive.write(lambda sql: sql.logs.put([LogRow(late.room, 1, False, 0, log)]))
-    effect = encode(Index(late.room, ann, late, True))
+    effect = encode(["Index", late.room, ann, late, True])
     await store.connection.call("HSET", keys.PartitionKeys(0).effects, "1", effect)
     await upgrade.upgrade(store)
     await history.convert_all(store)

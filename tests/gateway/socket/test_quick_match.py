@@ -29,7 +29,12 @@ async def test_a_quick_match_is_rated_once_and_its_rematch_is_not(connect, http)
 
     after = {change["player"]: change["after"] for change in await eventually(changes)}
     assert after[winner.id] > 1500 > after[loser.id]
-    profile = (await http(f"GET /api/players/{winner.id}")).json()
+
+    async def with_history():
+        found = (await http(f"GET /api/players/{winner.id}")).json()
+        return found["history"] and found
+
+    profile = await eventually(with_history)
     assert (profile["rating"], len(profile["history"])) == (after[winner.id], 1)
     assert (await http("GET /api/ladder", loser)).json()["you"]["rating"] == after[loser.id]
     assert (await winner.ask("rematch", room=room))["rated"] is False

@@ -175,4 +175,8 @@ async def test_a_ghost_replays_its_game_at_the_recorded_pace(connect, http):
     assert (new["seats"][1]["kind"], new["seats"][1]["player"]["id"]) == ("ghost", friend.id)
     paces = [[at - game["starts_at"] for at in game["seats"][-1]["times"]] for game in (old, new)]
     assert paces[0] == paces[1]
-    assert (await http("GET /api/me", friend)).json()["profile"]["played"] == 1
+
+    async def played():
+        return (await http("GET /api/me", friend)).json()["profile"]["played"]
+
+    assert await eventually(played) == 1

@@ -112,4 +112,4 @@ def index_game(room: Room, index: int, now: int, out: Changes) -> None:
         game.place = seat.record.place if purpose.mode == "race" else None
         others = [other.record for other in room.seats if other is not seat]
         game.rivals = [Rival(Player(each.player, ""), each.kind, each.place) for each in others]
-    out.effects.append(Index(room.id, seat.player.id, game, purpose.counts))
+    out.effects.append(Index(room.id, seat.player.id, game))

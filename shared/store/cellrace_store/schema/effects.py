@@ -24,11 +24,10 @@ class Claim(_Effect):
 
 
 class Index(_Effect):
-    """Enter a game that has started or ended in its player's lists."""
+    """Put a game among its player's running ones, or take it out once it has ended."""
 
     player: str
     game: GameSummary
-    counted: bool
 
 
 class Listing(_Effect):
