@@ -8,6 +8,7 @@ from cyclopts import App
 
 from cellrace.running import allow_many_sockets
 from loadtests.bench import (
+    analysis,
     audience,
     crowds,
     disk,
@@ -30,6 +31,7 @@ BENCHMARKS = (
     soak.soak,
     restarts.restart,
     audience.spectators,
+    analysis.analysis,
     first_visit.first_visit,
     crowds.rush,
     school.school,

@@ -4,10 +4,13 @@ import resource
 import subprocess
 
 from cellrace.deal_commands import board_text
-from cellrace_engine import dealt_board, replay, translate
+from cellrace_engine import Game, dealt_board, replay, translate
 
 PRESET = ("-l", "lg")
 TIMEOUT = 600
+# Moves of one card at a time, with which its search misses no position.
+EXHAUSTIVE = ("--method", "soft-dfs", "-to", "01ABCDE", "-mi", "300000")
+QUICK = (*PRESET, "-mi", "100000")
 
 
 def line_length(deal: int) -> int | None:
@@ -26,6 +29,33 @@ def line_length(deal: int) -> int | None:
     if game.status != "won":
         raise RuntimeError(f"fc-solve's solution does not win deal {deal} here")
     return game.moves
+
+
+def is_winnable(game: Game) -> bool | None:
+    """Its verdict on a `freecell` position, or None where it gives up."""
+    board = game.board
+    homes = (f"{suit}-{'0A23456789TJQK'[count]}" for suit, count in board.homes.items())
+    lines = [
+        "Foundations: " + " ".join(homes),
+        "Freecells: " + " ".join(card or "-" for card in board.cells),
+        *(": " + " ".join(column) for column in board.columns),
+    ]
+    for options in QUICK, EXHAUSTIVE:
+        text = subprocess.run(
+            ["fc-solve", *options, "-sel", "-m"],
+            input="\n".join(lines) + "\n",
+            capture_output=True,
+            text=True,
+            timeout=TIMEOUT,
+            check=False,
+        ).stdout
+        if "This game is solveable" in text:
+            return True
+    if "Iterations count exceeded" in text:
+        return None
+    if "I could not solve this game" not in text:
+        raise RuntimeError(f"fc-solve did not read the position: {text}")
+    return False
 
 
 def cpu_seconds(deals: range) -> float:

@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -5,7 +6,8 @@ from playwright.async_api import expect
 
 from cellrace_engine import replay
 from cellrace_protocol.from_engine import tally_of
-from tests.browser.games import frame, race_of
+from tests.browser.events import Party, isolated
+from tests.browser.games import ended_game, frame, race_of, scrubber
 from tests.browser.pages import PHONE, faults_of
 from tests.browser.table import button
 from tests.support.lines import winning_line
@@ -96,3 +98,79 @@ async def test_an_overlay_has_no_chrome_and_follows_its_room_into_the_rematch(vi
         await expect(tv(page)).to_contain_text("Waiting for the racers")
         for view in rematch.views:
             await view.leave()
+
+
+async def test_a_followed_race_is_judged_wound_back_reviewed_and_compared(visit, server):
+    line = winning_line(617)
+    async with race_of(server, ["Ann", "Bob"], deal=617, listed=True) as race:
+        await race.ready()
+        page = await visit(f"/player/{race.clients[1].player.id}", reduced_motion="reduce")
+        await race.started()
+        # The viewer comes late, so this move and its position must be fetched.
+        await race.play(1, ["83"])
+        await page.get_by_role("link", name="Playing now").click()
+        await expect(frame(page, 0)).to_contain_text(re.compile(r"about \d+ moves to go"))
+        await race.play(1, ["undo", "3c", "8a"])
+        await expect(frame(page, 1)).to_contain_text("lost: 2 undos back")
+        await expect(frame(page, 0)).to_contain_text("Leads")
+
+        await button(page, "Previous move").click()
+        await expect(page.locator(".commentary")).to_contain_text("→ cell c, and now cannot win")
+        await expect(page.locator(".curves .mark.danger")).to_have_count(1)
+        await race.play(0, line[:5])
+        await expect(scrubber(page)).to_have_attribute("max", "9")
+        await expect(frame(page, 1)).to_contain_text("lost: 1 undo back")
+        await expect(frame(page, 0)).to_contain_text("· 0 moves")
+        assert await faults_of(page) == []
+        await button(page, "Back to live").click()
+        await expect(frame(page, 0)).to_contain_text("· 5 moves")
+        await race.play(0, line[5:])
+        await race.play(1, ["resign"])
+    await expect(tv(page).get_by_role("status")).to_contain_text("wins")
+    await button(page, "To the start").click()
+    await expect(frame(page, 1)).to_contain_text("· 0 moves")
+
+    await page.goto(f"/review/{race.room}/1")
+    await expect(page.locator("[data-mark=lead]")).to_contain_text("Ann")
+    await expect(page.locator(".where-decided .legend li")).to_have_text(["Bob", "Ann"])
+
+    other = await ended_game(server, 1, ["resign"])
+    await page.goto(f"/replay/{race.room}?seat=0&vs={other}:0")
+    await expect(page.get_by_role("heading")).to_contain_text("not on the same deal")
+    await page.goto(f"/replay/{race.room}?seat=0&vs={race.room}:1")
+    await page.get_by_role("radio", name="By the move").check()
+    await scrubber(page).fill("6")
+    for seat in 0, 1:
+        await expect(frame(page, seat)).to_contain_text("· 3 moves")
+    await expect(frame(page, 1)).to_contain_text("lost: 1 undo back")
+    await page.get_by_role("link", name="Back to the game").click()
+    await button(page, "Compare with…").first.click()
+    await page.get_by_role("link", name="The solver’s line", exact=True).click()
+    await expect(frame(page, 1)).to_contain_text(re.compile(r"solver’s line.*about \d+ moves"))
+    assert await faults_of(page) == []
+
+
+async def test_two_pinned_boards_stay_from_round_to_round_and_go_to_the_projector(visit, server):
+    async with Party(server) as party:
+        await party.make()
+        guests = [await party.guest(name) for name in ("Ann", "Bob", "Cara")]
+        page = await visit(party.path)
+        await party.start()
+        await asyncio.gather(*map(party.deal, guests))
+        for name in "Ann", "Bob", "Cara":
+            await button(page, f"Watch {isolated(name)}").click()
+        pins = f"pin={guests[1].id}&pin={guests[2].id}"
+        await expect(page).to_have_url(f"{server.url}{party.path}?{pins}")
+        link = page.get_by_role("link", name="Show them on the projector")
+        screen = await visit(await link.get_attribute("href"))
+
+        await party.ask("POST", "/rounds/1/end", party.host)
+        rooms = await asyncio.gather(*map(party.deal, guests))
+        await guests[2].play(rooms[2]["room"], ["1a"])
+        for shown in page, screen:
+            await expect(shown.locator(".frame .player")).to_have_text(["Bob", "Cara"])
+            await expect(shown.locator(".frame [data-place=a] [data-card]")).to_have_count(1)
+        await party.ask("POST", "/end", party.host)
+    await button(page, "Round 2").click()
+    await page.get_by_role("link", name="Compare the first and second").click()
+    await expect(page.locator(".study .frame")).to_have_count(2)

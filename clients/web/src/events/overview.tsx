@@ -7,14 +7,15 @@ import type { EventInfo } from "../protocol/index.js";
 import { formatLimit } from "../room/terms.js";
 import type { EventView } from "../state/event.js";
 import { PlayerName } from "../ui/player.js";
-import { dealsInWords, eventTitle, isRunning, stageOf } from "./course.js";
+import { dealsInWords, eventAddress, eventTitle, isOver, isRunning, stageOf } from "./course.js";
 import { HostControls } from "./hosting.js";
 import type { OwnGame } from "./own-game.js";
+import { PinnedGames, pinQuery, usePins } from "./pins.js";
 import { EventPodium } from "./podium.js";
 import { Results } from "./results.js";
 import { Exports, Invitation } from "./sharing.js";
 import { Status } from "./status.js";
-import { agreesToWatch, LeadingGame, WatchedGame } from "./watching.js";
+import { LeadingGame } from "./watching.js";
 
 function Heading({ event }: { event: EventInfo }) {
   const { host, club } = event;
@@ -47,12 +48,10 @@ function Heading({ event }: { event: EventInfo }) {
 export function Overview({ view, game }: { view: EventView; game: OwnGame }) {
   const { event, digest, own } = view;
   const stage = stageOf(event);
-  // The viewer's choice of a board, or of none, lasts until the event moves on.
-  const moment = `${stage} ${event.round}`;
-  const [choice, setChoice] = useState<{ moment: string; room: string | null }>();
-  const chosen = choice?.moment === moment ? choice : null;
-  const watch = async (room: string) => (await agreesToWatch(event)) && setChoice({ moment, room });
-  const close = () => setChoice({ moment, room: null });
+  const pins = usePins(view);
+  const hasPins = pins.players.length > 0 && !isOver(event);
+  /** The round in which the viewer has closed the leader's board. */
+  const [closedIn, setClosedIn] = useState<number | null>(null);
   const hasFinished = stage === "round" && own && !isRunning(own) && digest?.round === event.round;
   return (
     <div class="page event" data-stage={stage}>
@@ -62,12 +61,23 @@ export function Overview({ view, game }: { view: EventView; game: OwnGame }) {
           <Status view={view} game={game} />
           <HostControls view={view} />
           <EventPodium view={view} />
-          {chosen?.room && <WatchedGame room={chosen.room} onClose={close} isChosen />}
-          {!chosen && hasFinished && <LeadingGame key={moment} view={view} onClose={close} />}
+          <PinnedGames view={view} pins={pins} />
+          {hasPins && !event.entered && (
+            <a
+              class="small"
+              href={`${eventAddress(event)}?screen&${pinQuery(pins.players)}`}
+              target="_blank"
+            >
+              {t("pins.project")}
+            </a>
+          )}
+          {!hasPins && hasFinished && closedIn !== event.round && (
+            <LeadingGame key={event.round} view={view} onClose={() => setClosedIn(event.round)} />
+          )}
           <Exports event={event} />
           <Invitation view={view} />
         </div>
-        <Results view={view} onWatch={watch} />
+        <Results view={view} onWatch={pins.pin} />
       </div>
     </div>
   );

@@ -31,6 +31,7 @@ import {
 } from "./course.js";
 import { HostControls } from "./hosting.js";
 import { tieBreakInWords } from "./lines.js";
+import { PinnedGames, type Pins, usePins } from "./pins.js";
 import { EventPodium } from "./podium.js";
 import { Ranking } from "./ranking.js";
 import { Wait } from "./status.js";
@@ -87,7 +88,13 @@ function Standings({ view: { digest, entrants } }: { view: EventView }) {
   return <Ranking heading={heading} lines={lines} />;
 }
 
-function Round({ view, hasBoards }: { view: EventView; hasBoards: boolean }) {
+interface SceneProps {
+  view: EventView;
+  hasBoards: boolean;
+  pins: Pins;
+}
+
+function Round({ view, hasBoards, pins }: SceneProps) {
   const { event, digest } = view;
   const ofRound = digest?.round === event.round ? digest : null;
   const { leaders = [], finishers = [], playing = 0, dealt = 0 } = ofRound ?? {};
@@ -100,7 +107,8 @@ function Round({ view, hasBoards }: { view: EventView; hasBoards: boolean }) {
     <>
       <Ranking heading={t("event.stillPlaying", { playing, dealt })} lines={lines} />
       <aside>
-        {hasBoards && <LeadingGame key={event.round} view={view} />}
+        {hasBoards && !pins.players.length && <LeadingGame key={event.round} view={view} />}
+        {hasBoards && <PinnedGames view={view} pins={pins} />}
         {finishers.length > 0 && (
           <div class="finishers">
             <h2>
@@ -149,11 +157,11 @@ function BestGame({ event }: { event: EventInfo }) {
   );
 }
 
-function Scene({ view, hasBoards }: { view: EventView; hasBoards: boolean }) {
+function Scene({ view, hasBoards, pins }: SceneProps) {
   const { event } = view;
   const stage = stageOf(event);
   if (stage === "cancelled") return null;
-  if (stage === "round") return <Round view={view} hasBoards={hasBoards} />;
+  if (stage === "round") return <Round view={view} hasBoards={hasBoards} pins={pins} />;
   const isBefore = stage === "waiting" || (stage === "pause" && event.round === 1);
   return (
     <>
@@ -171,16 +179,19 @@ function Scene({ view, hasBoards }: { view: EventView; hasBoards: boolean }) {
   );
 }
 
-/** With `boards`, the leader's board shows in every round without being asked for. */
+/** Pinned boards show in every round without being asked for, and so with `boards` does the leader's. */
 export function Projector({ view, boards = false }: { view: EventView; boards?: boolean }) {
   const { event } = view;
+  const pins = usePins(view);
+  const hasPins = pins.players.length > 0;
   /** The round whose boards have been asked for. */
-  const [asked, setAsked] = useState<number | "all" | null>(boards ? "all" : null);
+  const [asked, setAsked] = useState<number | "all" | null>(boards || hasPins ? "all" : null);
   const mayShowBoards =
     stageOf(event) === "round" && event.spectators === "boards" && !event.daily && !event.entered;
   const hasBoards = mayShowBoards && (asked === "all" || asked === event.round);
   const toggleBoards = async () => {
     if (hasBoards) setAsked(null);
+    else if (hasPins) setAsked("all");
     else if (await agreesToWatch(event)) setAsked(event.round);
   };
 
@@ -208,14 +219,14 @@ export function Projector({ view, boards = false }: { view: EventView; boards?: 
         </div>
         <EventClock event={event} />
       </header>
-      <div class="projector-scene">
-        <Scene view={view} hasBoards={hasBoards} />
+      <div class={classes("projector-scene", hasBoards && pins.players.length > 1 && "two-boards")}>
+        <Scene view={view} hasBoards={hasBoards} pins={pins} />
       </div>
       <div class="row projector-tools">
         <HostControls view={view} />
         {mayShowBoards && (
           <Button icon="eye" onClick={toggleBoards}>
-            {t(hasBoards ? "event.hideBoards" : "event.showBoards")}
+            {t(hasBoards ? "event.hideBoards" : hasPins ? "pins.show" : "event.showBoards")}
           </Button>
         )}
         <LinkButton href={eventAddress(event)}>{t("event.openPage")}</LinkButton>

@@ -7,10 +7,11 @@ import type { Placing, Standing } from "../protocol/index.js";
 import { dealAddress } from "../room/terms.js";
 import type { EventView } from "../state/event.js";
 import { usePages } from "../state/pages.js";
+import { compareAddress } from "../study/compare.js";
 import { Awaited } from "../ui/awaited.js";
 import { Button } from "../ui/buttons.js";
 import { Pager } from "../ui/pager.js";
-import { hasReplays, isOver, stageOf } from "./course.js";
+import { hasReplays, isOver, isRunning, stageOf } from "./course.js";
 import { EntrantList, RoundTable, StandingsTable } from "./tables.js";
 
 export const PAGE_SIZE = 50;
@@ -20,7 +21,7 @@ const CROWD = 100;
 
 interface Props {
   view: EventView;
-  onWatch: (room: string) => unknown;
+  onWatch: (player: string) => unknown;
 }
 
 function startedRounds({ event, digest }: EventView) {
@@ -61,9 +62,17 @@ function WholeRound(props: Props & { round: number }) {
   const params = { event: props.view.event.event, round: props.round };
   const pages = usePages("GET /events/{event}/rounds/{round}", params, PAGE_SIZE);
   if (!pages.value) return <Awaited error={pages.error} />;
+  const [first, second] = pages.offset ? [] : pages.value.entries;
+  const isComparable =
+    second && hasReplays(props.view.event, props.round) && !isRunning(first) && !isRunning(second);
   return (
     <>
       <Round {...props} entries={joined(pages.value.entries, [pages.value.you])} />
+      {isComparable && (
+        <a class="small" href={compareAddress(first, second)}>
+          {t("compare.topTwo")}
+        </a>
+      )}
       <Pager {...pages} />
     </>
   );

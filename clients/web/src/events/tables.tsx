@@ -120,7 +120,7 @@ interface RoundProps {
   event: EventInfo;
   round: number;
   entries: RoundLine[];
-  onWatch: (room: string) => unknown;
+  onWatch: (player: string) => unknown;
 }
 
 function resultOf({ tally, time }: Placing) {
@@ -131,7 +131,7 @@ export function RoundTable({ event, round, entries, onWatch }: RoundProps) {
   const isPast = hasReplays(event, round);
   const isLive = event.pace === "live" && !isPast;
   const isScored = !isLive && entries[0].points !== undefined;
-  const isWatchable = isLive ? event.entered || event.spectators === "boards" : isPast;
+  const isWatchable = isLive && (event.entered || event.spectators === "boards");
   // A phone leaves the score out, unless it is what orders the games that were not won.
   const lost = entries.filter((game) => !isRunning(game) && game.tally.status !== "won");
   const hasTies = new Set(lost.map(resultOf)).size < lost.length;
@@ -141,7 +141,9 @@ export function RoundTable({ event, round, entries, onWatch }: RoundProps) {
     const label = t(isReplay ? "daily.replayOf" : "event.watch", { name: nameInText(game.player) });
     if (!isReplay)
       return (
-        isWatchable && <IconButton icon="eye" label={label} onClick={() => onWatch(game.room)} />
+        isWatchable && (
+          <IconButton icon="eye" label={label} onClick={() => onWatch(game.player.id)} />
+        )
       );
     return (
       <a class="icon-button" aria-label={label} title={label} href={replayAddress(game)}>

@@ -11,12 +11,16 @@ import { IconButton } from "../ui/buttons.js";
 import { confirmed } from "../ui/dialog.js";
 import { isRunning, stageOf } from "./course.js";
 
-/** Whoever sees a running round's boards cannot play it, so someone who still could is asked. */
-export async function agreesToWatch(event: EventInfo) {
+/** Whoever sees a running round's boards cannot play it. This says whether the viewer still could. */
+export function costsTheRound(event: EventInfo) {
   const couldEnter = identity() && !event.entered && !event.removed && !event.daily;
-  const costsTheRound =
-    couldEnter && stageOf(event) === "round" && event.first_round === event.round;
-  return !costsTheRound || confirmed(t("event.peek"), t("event.peek.text"), t("event.peek.yes"));
+  return Boolean(couldEnter) && stageOf(event) === "round" && event.first_round === event.round;
+}
+
+export async function agreesToWatch(event: EventInfo) {
+  return (
+    !costsTheRound(event) || confirmed(t("event.peek"), t("event.peek.text"), t("event.peek.yes"))
+  );
 }
 
 interface Props {

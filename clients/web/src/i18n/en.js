@@ -9,11 +9,13 @@ import rules from "./en/rules.js";
 import site from "./en/site.js";
 import study from "./en/study.js";
 import table from "./en/table.js";
+import watching from "./en/watching.js";
 
 /** @type {Words} */
 export default {
   ...site,
   ...table,
+  ...watching,
   ...races,
   ...home,
   ...me,

@@ -9,11 +9,13 @@ import rules from "./ru/rules.js";
 import site from "./ru/site.js";
 import study from "./ru/study.js";
 import table from "./ru/table.js";
+import watching from "./ru/watching.js";
 
 /** @type {Words} */
 export default {
   ...site,
   ...table,
+  ...watching,
   ...races,
   ...home,
   ...me,

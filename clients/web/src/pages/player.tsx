@@ -10,6 +10,7 @@ import { ReportButton } from "../moderation/report.js";
 import { failedWith } from "../net/errors.js";
 import { identity } from "../net/identity.js";
 import type { HeadToHead, Profile, RatingChange } from "../protocol/index.js";
+import { PlayingNow } from "../spectate/playing-now.js";
 import { useAnswer, useTracked } from "../state/answers.js";
 import { useOnChange } from "../state/lifetime.js";
 import { LinkButton } from "../ui/buttons.js";
@@ -112,6 +113,7 @@ export default function PlayerPage({ params }: PageProps) {
         <h1>
           <bdi>{player.name}</bdi>
         </h1>
+        <PlayingNow player={player.id} />
         {player.id === identity()?.id && (
           <LinkButton href="/me" icon="settings">
             {t("player.mine")}

@@ -1,13 +1,20 @@
-/** An ended game or race, in its real timing. `?seat=N` enlarges a board; `?par` shows our line. */
+/**
+ * An ended game or race, in its real timing. `?seat=N` enlarges a board, `?par` shows our line, and
+ * `?seat=N&vs=ROOM:SEAT` or `&vs=par` puts one game beside another.
+ */
+
+import { useLayoutEffect } from "preact/hooks";
 
 import { useTitle } from "../app/frame.js";
 import type { PageProps } from "../app/navigation.js";
 import { Pending } from "../app/pending.js";
 import { formatTime, t } from "../i18n/language.js";
 import { useAnswer } from "../state/answers.js";
+import { useFindings } from "../state/findings.js";
 import { useLifetime } from "../state/lifetime.js";
 import { useSearch } from "../state/search.js";
 import { bookmark } from "../study/bookmark.js";
+import { Comparison } from "../study/compare.js";
 import { EndedGames, mayStudy } from "../study/ended-games.js";
 import { Line } from "../study/line.js";
 import { MoveList } from "../study/moves.js";
@@ -16,8 +23,7 @@ import { dealLine, PlayDealButton, PracticeNote, Study } from "../study/study.js
 import { Button, LinkButton } from "../ui/buttons.js";
 import { Notice } from "../ui/notice.js";
 import { shareText } from "../ui/share.js";
-import type { Playback } from "../viewer/playback.js";
-import { ProgressChart } from "../viewer/progress-chart.js";
+import { PlaybackCurves } from "../viewer/curves.js";
 import { hasEnded, Recording } from "../viewer/recording.js";
 import { usePlayback } from "../viewer/use-playback.js";
 
@@ -66,21 +72,11 @@ function Par({ room }: { room: Dealt }) {
   );
 }
 
-function Chart({ playback }: { playback: Playback }) {
-  return (
-    <section class="panel stack">
-      <h2>{t("replay.chart")}</h2>
-      <ProgressChart
-        recording={playback.recording}
-        cursor={playback.time}
-        onPick={(time) => playback.seekTime(time)}
-      />
-    </section>
-  );
-}
-
 function Replay({ room, enlarged }: { room: Dealt; enlarged: number | null }) {
   const playback = usePlayback(room, () => Recording.ofRoom(room));
+  // One game alone has its review for the solver's view.
+  const findings = useFindings(playback.recording.size > 1 ? room.room : null);
+  useLayoutEffect(() => playback.extend(playback.recording.analysed(findings), false), [findings]);
   useLifetime(
     (signal) => {
       const left = bookmark("replay", `${room.room}/${room.v}`, signal, () => playback.index);
@@ -121,7 +117,7 @@ function Replay({ room, enlarged }: { room: Dealt; enlarged: number | null }) {
         </label>
       </section>
       {playback.recording.size > 1 ? (
-        <Chart playback={playback} />
+        <PlaybackCurves playback={playback} isSteered />
       ) : (
         <MoveList playback={playback} />
       )}
@@ -133,11 +129,15 @@ const isShown = (room: Room): room is Dealt =>
   room.deal !== null && room.seats.some((seat) => hasEnded(seat) && seat.commands);
 
 export default function ReplayPage({ params, query }: PageProps) {
-  useTitle(t(query.has("par") ? "replay.par" : "replay.title"));
+  useTitle(t(query.has("par") ? "replay.par" : query.has("vs") ? "compare.title" : "replay.title"));
   const answer = useAnswer("GET /rooms/{room}", { room: params.room });
   const room = answer.value;
   if (!room) return <Pending of={[answer]} />;
   if (!isShown(room)) return <Withheld room={room} />;
   if (query.has("par")) return <Par room={room} />;
-  return <Replay room={room} enlarged={query.has("seat") ? Number(query.get("seat")) : null} />;
+  const seat = Number(query.get("seat"));
+  if (query.has("vs") && hasEnded(room.seats[seat]) && room.seats[seat].commands) {
+    return <Comparison room={room} seat={seat} query={query} />;
+  }
+  return <Replay room={room} enlarged={query.has("seat") ? seat : null} />;
 }

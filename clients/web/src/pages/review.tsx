@@ -1,4 +1,7 @@
-/** One ended game beside the solver's view of each of its positions. */
+/**
+ * One ended game beside the solver's view of each of its positions. A race's begins with where it was
+ * decided, and `?vs=ROOM:SEAT` names a rival who played in another room.
+ */
 
 import { useRef, useState } from "preact/hooks";
 
@@ -12,6 +15,7 @@ import { useAnswer } from "../state/answers.js";
 import { useLifetime } from "../state/lifetime.js";
 import { useSearch } from "../state/search.js";
 import { bookmark } from "../study/bookmark.js";
+import { WhereDecided } from "../study/decided.js";
 import { Assessment, Findings, markAhead } from "../study/findings.js";
 import { Reviewer } from "../study/reviewer.js";
 import { dealLine, PracticeNote, resultLine, Study } from "../study/study.js";
@@ -26,7 +30,7 @@ function showBoard({ target }: MouseEvent) {
   }
 }
 
-function GameReview({ room, seat }: { room: Room; seat: number }) {
+function GameReview({ room, seat, versus }: { room: Room; seat: number; versus: string | null }) {
   const game = { room: room.room, seat };
   const [reviewer] = useState(() => new Reviewer(room.variant, trackOf(room, room.seats[seat])!));
   const { playback, branch } = reviewer;
@@ -52,6 +56,7 @@ function GameReview({ room, seat }: { room: Room; seat: number }) {
       class={branch === null ? undefined : "on-line"}
       lit={isLit ? playback.recording.moveAt(playback.index + 1)?.steps[0] : null}
     >
+      <WhereDecided room={room} seat={seat} versus={versus} reviewer={reviewer} />
       <Assessment reviewer={reviewer} review={review} game={game} />
       <section class="panel">
         <h2>{t("review.chart")}</h2>
@@ -70,14 +75,15 @@ function GameReview({ room, seat }: { room: Room; seat: number }) {
   );
 }
 
-export default function ReviewPage({ params }: PageProps) {
+export default function ReviewPage({ params, query }: PageProps) {
   useTitle(t("review.title"));
   const answer = useAnswer("GET /rooms/{room}", { room: params.room });
   const room = answer.value;
   if (!room) return <Pending of={[answer]} />;
   const index = Number(params.seat);
   const seat = room.seats[index];
-  if (hasEnded(seat) && room.deal && seat.commands) return <GameReview room={room} seat={index} />;
+  if (hasEnded(seat) && room.deal && seat.commands)
+    return <GameReview room={room} seat={index} versus={query.get("vs")} />;
   const code = !seat ? "not_found" : room.hidden === "daily" ? "daily_deal" : "not_ended";
   return <Failure error={new RequestError(code)} />;
 }

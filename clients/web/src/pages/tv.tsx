@@ -1,9 +1,13 @@
-/** A live event, or the best race. `?room=ID` keeps to one series; `?overlay` drops all chrome. */
+/**
+ * A live event, or the best race. `?room=ID` keeps to one series, and `?player=ID` to one player.
+ * `?overlay` drops all chrome.
+ */
 
 import { useFrame, useTitle } from "../app/frame.js";
 import type { PageProps } from "../app/navigation.js";
 import { EventsFirst } from "../events/tv.js";
 import { t } from "../i18n/language.js";
+import { Following } from "../spectate/follow.js";
 import { Screen } from "../spectate/screen.js";
 import { useChannel } from "../state/channel.js";
 import { Button, LinkButton } from "../ui/buttons.js";
@@ -16,7 +20,7 @@ function Races({ room, overlay }: { room: string | null; overlay: boolean }) {
 }
 
 export default function TvPage({ query }: PageProps) {
-  const [room, overlay] = [query.get("room"), query.has("overlay")];
+  const [room, player, overlay] = [query.get("room"), query.get("player"), query.has("overlay")];
   useTitle(t("tv.title"));
   useFrame(overlay ? "none" : "page");
   const races = <Races room={room} overlay={overlay} />;
@@ -24,7 +28,13 @@ export default function TvPage({ query }: PageProps) {
   return (
     <div class={classes("tv-page", overlay && "tv-overlay")}>
       <h1 class="unseen">{t("tv.title")}</h1>
-      {room ? races : <EventsFirst>{races}</EventsFirst>}
+      {player ? (
+        <Following player={player} overlay={overlay} />
+      ) : room ? (
+        races
+      ) : (
+        <EventsFirst>{races}</EventsFirst>
+      )}
       {!overlay && (
         <div class="row centre">
           <LinkButton class="small primary" href="/race" icon="bolt">

@@ -7,7 +7,7 @@ import { formatTime, t } from "../i18n/language.js";
 import { asPlayer } from "../net/sign-in.js";
 import { socket } from "../net/socket.js";
 import { useMe } from "../state/player.js";
-import type { RoomFeed } from "../state/room.js";
+import { type RoomFeed, watchRequest } from "../state/room.js";
 import { Button, LinkButton } from "../ui/buttons.js";
 import { confirmed } from "../ui/dialog.js";
 
@@ -30,7 +30,7 @@ export function DailyGuard({ feed }: { feed: RoomFeed }) {
     const ask = () => confirmed(t("stands.revealAsk"), t("stands.revealText"), t("stands.reveal"));
     // No attempt can begin on a day that is over, so there is none to lose.
     if (!isOver && !(await ask())) return;
-    await asPlayer(() => socket.request({ t: "watch", room: feed.id, reveal: true }));
+    await asPlayer(() => socket.request({ ...watchRequest(feed.id), reveal: true }));
   }
   function why() {
     if (options.spectators === "progress" && phase !== "ended") return t("stands.hiddenRace");

@@ -3,6 +3,7 @@
 import { useLayoutEffect } from "preact/hooks";
 
 import { explain, t } from "../i18n/language.js";
+import { useRacers } from "../state/racers.js";
 import { useRoom } from "../state/room.js";
 import { Recording } from "../viewer/recording.js";
 import { usePlayback } from "../viewer/use-playback.js";
@@ -11,6 +12,7 @@ import { LiveViewer, Viewer } from "../viewer/viewer.js";
 /** `onEnded` is called when the room has ended, or cannot be shown. */
 export function LiveBoards({ room, onEnded }: { room: string; onEnded?: () => void }) {
   const { value: feed, error } = useRoom(room);
+  const racers = useRacers(feed?.room ?? null);
   const isOver = Boolean(error) || feed?.room.phase === "ended";
   useLayoutEffect(() => {
     if (isOver) onEnded?.();
@@ -18,7 +20,7 @@ export function LiveBoards({ room, onEnded }: { room: string; onEnded?: () => vo
   if (!feed) return error ? <p class="empty">{explain(error)}</p> : null;
   return (
     <>
-      <LiveViewer key={room} feed={feed} />
+      <LiveViewer key={room} feed={feed} racers={racers} />
       {feed.room.hidden === "daily" && <p class="small muted">{t("event.hiddenDaily")}</p>}
     </>
   );

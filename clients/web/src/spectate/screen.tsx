@@ -4,10 +4,12 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
 import { explain, formatClock, t } from "../i18n/language.js";
+import { SeriesScore } from "../room/series-table.js";
 import { winnerOf } from "../room/standings.js";
-import { isDecided } from "../room/terms.js";
+import { isDecided, isRace } from "../room/terms.js";
 import type { Channel, Programme } from "../state/channel.js";
 import { useNow } from "../state/lifetime.js";
+import { useRacers } from "../state/racers.js";
 import type { RoomFeed } from "../state/room.js";
 import { Icon } from "../ui/icon.js";
 import { isolated, nameInText } from "../ui/player.js";
@@ -15,20 +17,24 @@ import { Recording } from "../viewer/recording.js";
 import { PlayButton } from "../viewer/transport.js";
 import { usePlayback } from "../viewer/use-playback.js";
 import { LiveViewer, Viewer } from "../viewer/viewer.js";
-import { isLive, raceName } from "./listing.js";
+import { hasFreeSeat, isLive, raceName, Shelf } from "./listing.js";
+import { Rivalry } from "./rivalry.js";
 
 // Bots think as long as people do, which is dull to watch.
 const EXHIBITION_WAIT_MILLISECONDS = 1500;
+const LOBBIES_SHOWN = 4;
 
 function headline(room: Room) {
   if (room.phase === "lobby") return t("tv.lobby");
-  const winner = winnerOf(room);
+  // A game that is played alone has a place too, which is no win over anybody.
+  const winner = isRace(room) && winnerOf(room);
   if (winner) return t("tv.winner", { name: nameInText(winner.player) });
-  if (isDecided(room)) return t("decided.draw");
+  if (isRace(room) && isDecided(room)) return t("decided.draw");
   const hidden = room.phase === "playing" && !room.seats.some(({ board }) => board);
   const { title } = room.options;
   const deal = room.deal && t("dealNumber", { deal: room.deal });
-  return [title && isolated(title), deal, raceName(room), hidden && t("tv.progressOnly")]
+  const round = (room.round > 1 || room.event) && t("race.round", { round: room.round });
+  return [title && isolated(title), round, deal, raceName(room), hidden && t("tv.progressOnly")]
     .filter(Boolean)
     .join(" · ");
 }
@@ -48,7 +54,11 @@ function Clock({ room: { phase, starts_at, ends_at } }: { room: Room }) {
   );
 }
 
-function Caption(props: { badge?: string | false; text: string; children?: ComponentChildren }) {
+export function Caption(props: {
+  badge?: string | false;
+  text: string;
+  children?: ComponentChildren;
+}) {
   return (
     <div class="tv-caption">
       {props.badge && <span class="badge">{props.badge}</span>}
@@ -60,11 +70,14 @@ function Caption(props: { badge?: string | false; text: string; children?: Compo
   );
 }
 
-function Live({ feed, overlay }: { feed: RoomFeed; overlay?: boolean }) {
+export function Live({ feed, overlay }: { feed: RoomFeed; overlay?: boolean }) {
   const { room, presence } = feed;
+  const racers = useRacers(room);
   return (
     <div class="tv" data-programme="live" data-room={feed.id}>
       <Caption badge={isLive(room) && t("tv.live")} text={headline(room)}>
+        <SeriesScore room={room} />
+        {!isDecided(room) && <Rivalry room={room} racers={racers} />}
         <Clock room={room} />
         {presence && (
           <span>
@@ -74,7 +87,7 @@ function Live({ feed, overlay }: { feed: RoomFeed; overlay?: boolean }) {
         )}
         {!overlay && <a href={`/room/${feed.id}?watch`}>{t("tv.openRoom")}</a>}
       </Caption>
-      <LiveViewer feed={feed} controls={overlay ? undefined : "timed"} />
+      <LiveViewer feed={feed} controls={overlay ? undefined : "timed"} racers={racers} charted />
     </div>
   );
 }
@@ -110,7 +123,15 @@ export function Screen({ channel, overlay }: { channel: Channel; overlay?: boole
   const feed = programme?.feed;
   if (feed) return <Live key={feed.id} feed={feed} overlay={overlay} />;
   const isIdle = Boolean(channel.listed.value?.some(isLive));
-  if (programme) return <Exhibition programme={programme} isIdle={isIdle} />;
+  const waiting = channel.listed.value?.filter(hasFreeSeat).slice(0, LOBBIES_SHOWN) ?? [];
+  if (programme) {
+    return (
+      <>
+        <Shelf name="lobbies" rooms={waiting} />
+        <Exhibition programme={programme} isIdle={isIdle} />
+      </>
+    );
+  }
   return (
     <div class="tv" data-programme="none">
       <Caption text={error ? explain(error) : ""} />

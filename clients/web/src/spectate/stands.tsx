@@ -7,7 +7,8 @@ import { RaceSummary } from "../room/race-summary.js";
 import { useComeAlong } from "../room/rematch.js";
 import { SeriesScore } from "../room/series-table.js";
 import { isGroup } from "../room/standings.js";
-import { isDecided, isLooking, roomTitle } from "../room/terms.js";
+import { isDecided, isLooking, isRace, roomTitle } from "../room/terms.js";
+import { useRacers } from "../state/racers.js";
 import type { RoomFeed } from "../state/room.js";
 import { LinkButton } from "../ui/buttons.js";
 import { classes } from "../ui/classes.js";
@@ -15,6 +16,7 @@ import { Icon } from "../ui/icon.js";
 import { hasEnded } from "../viewer/recording.js";
 import { LiveViewer } from "../viewer/viewer.js";
 import { DailyGuard } from "./daily-guard.js";
+import { Rivalry } from "./rivalry.js";
 
 /** What a visitor can do with the games that have ended. A ghost gives away nothing of today's deal. */
 function AfterLinks({ room: { room, hidden, seats, phase, options } }: { room: Room }) {
@@ -63,7 +65,8 @@ function Facts({ feed: { room, presence } }: { feed: RoomFeed }) {
 export function Stands({ feed, query }: { feed: RoomFeed; query: URLSearchParams }) {
   const { room } = feed;
   const overlay = query.has("overlay");
-  const racing = room.mode === "race" && room.purpose !== "event";
+  const racing = isRace(room);
+  const racers = useRacers(room);
   const seated = feed.seat !== null && !overlay;
   const decided = isDecided(room);
   useComeAlong(feed, overlay, !seated && !query.has("result"));
@@ -89,6 +92,7 @@ export function Stands({ feed, query }: { feed: RoomFeed; query: URLSearchParams
           {!seated && !overlay && <AfterLinks room={room} />}
         </div>
         {!(decided && isGroup(room)) && <SeriesScore room={room} />}
+        {!decided && <Rivalry room={room} racers={racers} />}
         {seated && racing && <ReactionButton feed={feed} />}
       </div>
       {isLate && (
@@ -102,6 +106,9 @@ export function Stands({ feed, query }: { feed: RoomFeed; query: URLSearchParams
         <LiveViewer
           feed={feed}
           controls={overlay ? undefined : "timed"}
+          racers={racers}
+          // A podium has the chart beside it.
+          charted={!(racing && decided)}
           // A finisher's own board would only take room from the others'.
           without={seated ? room.you : null}
         />

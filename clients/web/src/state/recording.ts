@@ -5,6 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { askUntilDone } from "../app/timers.js";
 import { api } from "../net/api.js";
 import { socket } from "../net/socket.js";
+import { isRace } from "../room/terms.js";
 import { Recording, trackOf } from "../viewer/recording.js";
 import { useLifetime } from "./lifetime.js";
 import type { RoomFeed } from "./room.js";
@@ -60,12 +61,11 @@ function follow(feed: RoomFeed, until: AbortSignal, listener: (recording: Record
 export function useRunningRecording(feed: RoomFeed) {
   const [recording, setRecording] = useState(NOTHING);
   useLifetime((until) => follow(feed, until, setRecording), [feed]);
-  const { seats, mode, purpose } = feed.room;
-  const isRace = mode === "race" && purpose !== "event";
+  const { seats } = feed.room;
   return useMemo(() => {
     const tracks = seats.map(({ player, place }, seat) => {
       const track = recording.seats[seat];
-      return track ? { ...track, player, place: isRace ? place : null } : null;
+      return track ? { ...track, player, place: isRace(feed.room) ? place : null } : null;
     });
     return new Recording(tracks);
   }, [recording, seats]);

@@ -35,6 +35,13 @@ export function keep(id: string, until: AbortSignal) {
   else until.addEventListener("abort", () => setTimeout(letGo, LINGER_MILLISECONDS));
 }
 
+/** How many viewers show the solver's view of each room. */
+const analysers = new Map<string, number>();
+
+/** Each `watch` of a room settles anew whether its analysis is sent, so all of them say the same. */
+export const watchRequest = (room: string) =>
+  ({ t: "watch", room, analysis: analysers.has(room) }) as const;
+
 function afterMove(room: Room, move: Played | Progress): Room {
   const seat = room.seats[move.seat];
   const seen = move.t === "played" && move;
@@ -65,7 +72,7 @@ export class RoomFeed extends Emitter {
   /** Follow a room as a spectator, or from one's seat if one has it. */
   static async open(id: string, until: AbortSignal) {
     keep(id, until);
-    return RoomFeed.from({ t: "watch", room: id }, until);
+    return RoomFeed.from(watchRequest(id), until);
   }
 
   /** Follow the room that a request answers with. */
@@ -141,6 +148,17 @@ export class RoomFeed extends Emitter {
     return player.id === identity()?.id || presence.connected.includes(player.id);
   }
 
+  /** Have the server send `analysis` for this room, until the signal aborts. */
+  analyse(until: AbortSignal) {
+    analysers.set(this.id, (analysers.get(this.id) ?? 0) + 1);
+    until.addEventListener("abort", () => {
+      const left = analysers.get(this.id)! - 1;
+      if (left) analysers.set(this.id, left);
+      else analysers.delete(this.id);
+    });
+    socket.request(watchRequest(this.id)).catch(() => this.refresh());
+  }
+
   /** Ask for the whole room again, until it comes. */
   async refresh() {
     if (this.#refreshing) return;
@@ -148,7 +166,8 @@ export class RoomFeed extends Emitter {
     let joins = this.seat?.player.id === (identity()?.id ?? "");
     for (let failures = 0; !this.#until.aborted; failures++) {
       try {
-        await socket.request({ t: joins ? "join" : "watch", room: this.id });
+        const request = watchRequest(this.id);
+        await socket.request(joins && !request.analysis ? { t: "join", room: this.id } : request);
         break;
       } catch (error) {
         if (isTemporary(error) || failedWith(error, "rate_limited")) {

@@ -10,11 +10,17 @@ import { type Outcome, useTracked } from "./answers.js";
 type SearchRoute = "GET /rooms/{room}/par" | "GET /rooms/{room}/seats/{seat}/review";
 
 /** A search's answer, which is tracked until it is done. A failure that may pass is not reported. */
-export function useSearch<R extends SearchRoute>(route: R, params: Params<R>): Outcome<Answer<R>> {
-  const path = pathOf(route, params);
-  const [done, setDone] = useState<{ path: string; value: Answer<SearchRoute> }>();
-  const isDone = done?.path === path;
-  const tracked = useTracked<SearchRoute>(route, isDone ? null : (params as Params<SearchRoute>));
+export function useSearch<R extends SearchRoute>(
+  route: R,
+  params: Params<R> | null,
+): Outcome<Answer<R>> {
+  const path = params && pathOf(route, params);
+  const [done, setDone] = useState<{ path: string | null; value: Answer<SearchRoute> }>();
+  const isDone = done !== undefined && done.path === path;
+  const tracked = useTracked<SearchRoute>(
+    route,
+    isDone ? null : (params as Params<SearchRoute> | null),
+  );
   const value = isDone ? done.value : tracked.value;
   useLayoutEffect(() => {
     if (value?.state === "done") setDone({ path, value });

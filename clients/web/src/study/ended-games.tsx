@@ -1,12 +1,15 @@
 /** A room's ended games, best first, with what can be done with each. */
 
+import { useState } from "preact/hooks";
+
 import { today } from "../daily/days.js";
 import { t } from "../i18n/language.js";
 import { ReportButton } from "../moderation/report.js";
 import { StandingBadge } from "../room/standing-badge.js";
-import { LinkButton } from "../ui/buttons.js";
+import { Button, LinkButton } from "../ui/buttons.js";
 import { nameOf, PlayerName } from "../ui/player.js";
 import { hasEnded } from "../viewer/recording.js";
+import { CompareOffers } from "./compare.js";
 import { CopyGameButton, resultLine } from "./study.js";
 
 /** Whether this viewer may ask for the par and reviews. */
@@ -16,6 +19,7 @@ export const mayStudy = (room: Room) =>
 function EndedGame({ room, index }: { room: Room; index: number }) {
   const seat = room.seats[index];
   const { deal, variant } = room;
+  const [isComparing, setComparing] = useState(false);
   const game = `${room.room}&seat=${index}`;
   const [isRace, isPractice] = [room.mode === "race", room.purpose === "practice"];
   // In a race, each row would otherwise have the same offer.
@@ -35,6 +39,15 @@ function EndedGame({ room, index }: { room: Room; index: number }) {
             {t("review.title")}
           </LinkButton>
         )}
+        {seat.commands && mayStudy(room) && (
+          <Button
+            class="small"
+            aria-expanded={isComparing}
+            onClick={() => setComparing(!isComparing)}
+          >
+            {t("compare.with")}
+          </Button>
+        )}
         {!isPractice && (
           <LinkButton class="small" icon="ghost" href={`/race?ghost=${game}`}>
             {t("replay.ghost")}
@@ -49,6 +62,7 @@ function EndedGame({ room, index }: { room: Room; index: number }) {
           <CopyGameButton deal={deal} variant={variant} commands={seat.commands} />
         )}
       </div>
+      {isComparing && <CompareOffers room={room} seat={index} />}
     </li>
   );
 }

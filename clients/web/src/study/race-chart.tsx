@@ -1,26 +1,25 @@
 /** The chart beside a podium. */
 
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 
-import { t } from "../i18n/language.js";
 import { useAnswer } from "../state/answers.js";
-import { ProgressChart } from "../viewer/progress-chart.js";
+import { useFindings } from "../state/findings.js";
+import { useOnChange } from "../state/lifetime.js";
+import { Curves, curvesTitle } from "../viewer/curves.js";
 import { Recording } from "../viewer/recording.js";
 
 /** The room's moves are fetched again whenever `version` changes. */
 export function RaceChart({ room, version }: { room: string; version: string }) {
   const { value, reload } = useAnswer("GET /rooms/{room}", { room });
-  const fetched = useRef(version);
-  useLayoutEffect(() => {
-    if (fetched.current !== version) reload();
-    fetched.current = version;
-  }, [version]);
+  useOnChange(reload, [version]);
+  const findings = useFindings(room, version);
   const recording = useMemo(() => value && Recording.ofRoom(value), [value]);
   if (!recording?.size) return null;
+  const analysed = recording.analysed(findings);
   return (
     <div class="podium-chart">
-      <h3 class="muted small">{t("replay.chart")}</h3>
-      <ProgressChart recording={recording} />
+      <h3 class="muted small">{curvesTitle(analysed)}</h3>
+      <Curves recording={analysed} />
     </div>
   );
 }

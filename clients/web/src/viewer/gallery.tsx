@@ -4,12 +4,16 @@ import { useRef, useState } from "preact/hooks";
 
 import { ShownBoard } from "../board/shown-board.js";
 import { t } from "../i18n/language.js";
+import type { Racer } from "../protocol/index.js";
 import { StandingBadge } from "../room/standing-badge.js";
 import { useLifetime } from "../state/lifetime.js";
 import { IconButton } from "../ui/buttons.js";
 import { classes } from "../ui/classes.js";
 import { ProgressBar, progressOf } from "../ui/figures.js";
+import { Icon } from "../ui/icon.js";
 import { nameOf, PlayerName } from "../ui/player.js";
+import { findingInWords } from "./commentary.js";
+import type { Remark } from "./evaluation.js";
 import type { Shown } from "./recording.js";
 
 const NARROW_PIXELS = 330;
@@ -19,10 +23,18 @@ export interface Framed extends Shown {
   isAway?: boolean;
   /** The order in which the cards of its last move fly. */
   steps?: Step[];
+  leads?: boolean;
+  /** What its last move was, if that is worth a remark. */
+  remark?: Remark["kind"];
+  /** The moves to go at the deal, which a bar of moves to go starts from. */
+  firstToGo?: number | null;
+  racer?: Racer;
 }
 
 interface Looks {
   animate: boolean;
+  /** Whether the solver's word on each board takes the place of its progress. */
+  isAnalysed?: boolean;
   /** Whether the places show their keys, which explain the notation. */
   labels?: boolean;
   lit?: Step | null;
@@ -35,32 +47,58 @@ interface FrameProps extends Looks {
   onToggle: () => void;
 }
 
-function Frame({ seat, index, isEnlarged, onToggle, ...looks }: FrameProps) {
+/** How near the game is to a win, as a share of the moves that the deal needed. */
+function ToGoBar({ seat: { finding, firstToGo }, index }: { seat: Framed; index: number }) {
+  const left = firstToGo ? (finding?.to_go ?? firstToGo) / firstToGo : 1;
+  return <span class={`bar series-${index}`} style={{ "--share": Math.max(0, 1 - left) }} />;
+}
+
+function Frame({ seat, index, isEnlarged, onToggle, isAnalysed, ...looks }: FrameProps) {
   const element = useRef<HTMLElement>(null);
   const [isNarrow, setNarrow] = useState(false);
   useLifetime((until) => {
-    // The bar has the frame's width, and a height that nothing here changes.
+    // The gauge has the frame's width, and a height that nothing here changes.
     const observer = new ResizeObserver(([{ contentRect }]) => {
       setNarrow(contentRect.width <= NARROW_PIXELS);
     });
-    observer.observe(element.current!.querySelector(".bar")!);
+    observer.observe(element.current!.querySelector(".gauge")!);
     until.addEventListener("abort", () => observer.disconnect());
   }, []);
-  const { player, kind, board, tally } = seat;
+  const { player, kind, board, tally, racer, leads } = seat;
+  const isJudged = isAnalysed && board && tally?.status === "playing";
+  const finding = isJudged ? seat.finding : null;
   const { home = 0, moves = 0, score = 0 } = tally ?? {};
   const name = nameOf(player);
   const progress = <b>{progressOf(tally)}%</b>;
   const style = [isNarrow && "narrow", isEnlarged && "enlarged", !board && "boardless"];
   return (
-    <section ref={element} class={classes("frame felt", ...style)} data-seat={index}>
+    <section
+      ref={element}
+      class={classes("frame felt", leads && "leading", ...style)}
+      data-seat={index}
+      data-verdict={finding?.verdict}
+      data-remark={seat.remark}
+    >
       <header>
         <div class="row grow">
           <PlayerName player={player} kind={kind} />
+          {racer && (
+            <span class="rating" title={t("me.rating")}>
+              {racer.rating}
+              {racer.provisional && "?"}
+            </span>
+          )}
           <StandingBadge seat={seat} connected={!seat.isAway} />
+          {leads && (
+            <span class="badge gold leads">
+              <Icon name="flag" />
+              {t("analysis.leads")}
+            </span>
+          )}
         </div>
         <span class="small">
-          {progress}
-          {` · ${home}/52 · ${t("moves", { count: moves })}`}
+          {!isJudged && [progress, " · "]}
+          {`${home}/52 · ${t("moves", { count: moves })}`}
         </span>
         <IconButton
           icon={isEnlarged ? "shrink" : "enlarge"}
@@ -68,7 +106,18 @@ function Frame({ seat, index, isEnlarged, onToggle, ...looks }: FrameProps) {
           onClick={onToggle}
         />
       </header>
-      <ProgressBar tally={tally} seat={index} />
+      {isAnalysed && (
+        <p class="outlook" data-verdict={finding?.verdict}>
+          {finding && findingInWords(finding)}
+        </p>
+      )}
+      <div class="gauge">
+        {isJudged ? (
+          <ToGoBar seat={seat} index={index} />
+        ) : (
+          <ProgressBar tally={tally} seat={index} />
+        )}
+      </div>
       <div class="frame-body">
         {board ? (
           <ShownBoard

@@ -17,13 +17,19 @@ export function spokenMove(move: Move) {
   return isWord(move) ? t(`playback.${move.command}`) : t("playback.move", ends(move, cardName));
 }
 
-/** "6♠ → cell a", which a screen reader hears spelt out. */
+/** "6♠ → cell a". */
+export function shortMove(move: Move) {
+  if (isWord(move)) return spokenMove(move);
+  const { card, target } = ends(move, shortCardName);
+  return `${card} → ${target}`;
+}
+
+/** The short form, which a screen reader hears spelt out. */
 export function MoveLabel({ move }: { move: Move | null }) {
   if (!move || isWord(move)) return <>{move && spokenMove(move)}</>;
-  const { card, target } = ends(move, shortCardName);
   return (
     <>
-      <span aria-hidden>{`${card} → ${target}`}</span>
+      <span aria-hidden>{shortMove(move)}</span>
       <span class="unseen">{spokenMove(move)}</span>
     </>
   );

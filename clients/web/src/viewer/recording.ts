@@ -1,10 +1,11 @@
 /** The moves of some games on one deal, on one clock. The games may still be running. */
 
+import type { Finding } from "../protocol/index.js";
 import { applySteps } from "../rules/board.js";
 import { Game } from "../rules/game.js";
 import { progressSince } from "../study/progress.js";
 
-const EVEN_MILLISECONDS = 800;
+export const EVEN_MILLISECONDS = 800;
 
 /** A game after one more command. The first frame has no command. */
 export interface Frame {
@@ -16,9 +17,13 @@ export interface Frame {
   at: number;
 }
 
+/** The solver's view of a game's positions, by `seq`, as far as it is known. */
+export type Findings = (Finding | null | undefined)[];
+
 /** One player's game. A frame's index is its `seq`. */
 export interface Track extends Pick<Seat, "player" | "kind" | "place"> {
   frames: Frame[];
+  findings?: Findings;
 }
 
 /** One command of one seat. */
@@ -31,6 +36,7 @@ export interface Moment {
 /** What a gallery needs to show one seat. */
 export type Shown = Pick<Seat, "player" | "kind" | "place" | "board" | "seq"> & {
   tally: Tally | null;
+  finding?: Finding | null;
 };
 
 export type Move = Frame & Moment & { before: Board; player: Player };
@@ -72,7 +78,10 @@ export class Recording {
   /** All seats' commands, in the order in which they were played. */
   readonly moments: Moment[];
 
-  constructor(readonly seats: (Track | null)[]) {
+  constructor(
+    readonly seats: (Track | null)[],
+    readonly isByMove = false,
+  ) {
     this.moments = seats
       .flatMap((track, seat) => track?.frames.map(({ at }, seq) => ({ seat, seq, at })) ?? [])
       .filter(({ seq }) => seq > 0)
@@ -92,6 +101,19 @@ export class Recording {
   /** How many games it holds. */
   get size() {
     return this.seats.filter(Boolean).length;
+  }
+
+  /** Whether the solver has said anything of its games. */
+  get isAnalysed() {
+    return this.seats.some((track) => track?.findings?.some(Boolean));
+  }
+
+  /** The same games with these findings, by seat. */
+  analysed(findings: (Findings | null | undefined)[]) {
+    const seats = this.seats.map(
+      (track, seat) => track && { ...track, findings: findings[seat] ?? [] },
+    );
+    return new Recording(seats, this.isByMove);
   }
 
   /** The time of the moment that brings the recording to `index`. */
@@ -120,6 +142,7 @@ export class Recording {
       frames.map((frame, seq) => ({ ...frame, at: seq * EVEN_MILLISECONDS }));
     return new Recording(
       this.seats.map((track) => track && { ...track, frames: spaced(track.frames) }),
+      true,
     );
   }
 
@@ -129,9 +152,10 @@ export class Recording {
     for (const { seat, seq } of this.moments.slice(0, index)) seqs[seat] = seq;
     return this.seats.map((track, seat) => {
       if (!track) return null;
-      const { board, tally } = track.frames[seqs[seat]];
+      const seq = seqs[seat];
+      const [{ board, tally }, finding] = [track.frames[seq], track.findings?.[seq]];
       const place = tally.status === "playing" ? null : track.place;
-      return { player: track.player, kind: track.kind, place, board, tally, seq: seqs[seat] };
+      return { player: track.player, kind: track.kind, place, board, tally, seq, finding };
     });
   }
 

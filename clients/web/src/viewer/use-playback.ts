@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useMemo } from "preact/hooks";
 
+import { useAnalysed } from "../state/findings.js";
 import { useRunningRecording } from "../state/recording.js";
 import type { RoomFeed } from "../state/room.js";
 import { Playback } from "./playback.js";
@@ -28,7 +29,7 @@ export function useLivePlayback(feed: RoomFeed) {
     made.toPresent();
     return made;
   }, [feed]);
-  const recording = useRunningRecording(feed);
+  const recording = useAnalysed(feed, useRunningRecording(feed), playback.isAtPresent);
   const isRunning = feed.room.phase !== "ended";
   useLayoutEffect(() => playback.extend(recording, isRunning), [playback, recording, isRunning]);
   useLayoutEffect(() => () => playback.pause(), [playback]);

@@ -12,9 +12,9 @@ from cellrace_protocol.limits import MAX_ROUNDS
 api = Api()
 
 
-@api("GET /api/events/{event}/rounds/{round}", token="optional", query=PAGE)
+@api("GET /api/events/{event}/rounds/{round}", token="optional", query=(*PAGE, "player"))
 async def get_round(call: Call) -> RoundPage:
-    """A page of a round's games, best first, and the caller's own."""
+    """A page of a round's games, best first, and the caller's own. `player` keeps only theirs."""
     number = whole_number("round", call.path["round"], 1, MAX_ROUNDS)
     offset, limit = call.page()
     copy = await call.gateway.viewers.event(call.player, call.path["event"])
@@ -24,6 +24,8 @@ async def get_round(call: Call) -> RoundPage:
         return RoundPage(0, [], None)
     order = round_.by_progress if copy.state.running_round == number else _by_points(round_)
     page = order[offset : offset + limit]
+    if wanted := call.query.get("player"):
+        page = [placed for placed in order if placed[1] == wanted]
     own = [placed for placed in order if placed[1] == call.player]
     names = await names_in(call.store, copy, table, (player for _, player in page + own))
     entries = []
