@@ -17,6 +17,7 @@ from cellrace_client.event import Event
 from cellrace_client.room import Room
 from cellrace_protocol import messages, requests
 from cellrace_protocol.bodies.events import NewEvent
+from cellrace_protocol.bodies.seeks import Seek, Seeks
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Message
 from cellrace_protocol.shapes import Mode, Player
@@ -105,12 +106,21 @@ class Client:
         followed._is_analysed = analysis
         return followed
 
-    async def match(self, deal: Literal["daily"] | None = None) -> Room:
-        """Wait for a quick match, and return its lobby. Cancelling it withdraws."""
+    async def seeks(self) -> list[Seek]:
+        """The people who wait for a quick match now."""
+        return msgspec.convert(await self._insist("GET", "/api/seeks"), Seeks).seeks
+
+    async def match(
+        self, deal: Literal["daily"] | None = None, *, rival: str | None = None
+    ) -> Room:
+        """Wait for a quick match, and return its lobby. Cancelling it withdraws.
+
+        With a player's id as `rival`, only that player will do. This is how a seek is accepted.
+        """
         paired: asyncio.Future[Room] = asyncio.Future()
-        self._match = (requests.Match(deal), paired)
+        self._match = (requests.Match(deal, rival), paired)
         try:
-            await self._channel.ask(requests.Match(deal))
+            await self._channel.ask(self._match[0])
             return await paired
         except asyncio.CancelledError:
             await self._channel.send(requests.Unmatch())

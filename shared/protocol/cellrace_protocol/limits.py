@@ -24,7 +24,7 @@ CLUB_NAME_LENGTH = 40
 MAX_MEMBERS = 500
 CLUBS_OF_A_PLAYER = 20
 FOLLOWED_EVENTS = 4
-TRACKED_PATHS = 8
+TRACKED_PATHS = 12
 TRACKED_BYTES = 1000 * 1024
 # A game counts as live for this long after one of its players was last connected to it.
 LIVE_MS = 20_000

@@ -158,7 +158,9 @@ class Reaction(_Message):
 
 
 class Waiting(_Message):
-    pass
+    """It comes again, with `seen`, once the `rival` of a `match` has been told of it."""
+
+    seen: bool = False
 
 
 class Unmatched(_Message):

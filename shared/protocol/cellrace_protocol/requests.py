@@ -157,9 +157,13 @@ class Rematch(_Request):
 
 
 class Match(_Request):
-    """Ask for a quick match, on a drawn deal or on today's."""
+    """Ask for a quick match, on a drawn deal or on today's.
+
+    With a `rival`, only that player will do: this accepts their seek, or else challenges them.
+    """
 
     deal: Literal["daily"] | None = None
+    rival: str | None = None
 
 
 class Unmatch(_Request):

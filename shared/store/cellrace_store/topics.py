@@ -26,6 +26,7 @@ LOG = "log:"  # An event, or what is stored of a room's ended games.
 PROGRESS = "progress:"  # An event's running games.
 DEAL = "deal:"  # The games that have ended on a deal.
 SEARCH = "search:"
+SEEKS = "seeks:"  # Who waits for a quick match with a player, or with no id, with anyone.
 # These stand alone.
 DAILY_DEALS = "daily deals"
 LADDER = "ladder"

@@ -14,6 +14,7 @@ from cellrace_protocol.shapes import Player
 from cellrace_store.schema.commands import (
     Command,
     FindMatch,
+    ListSeekers,
     Open,
     Outcome,
     Play,
@@ -26,7 +27,7 @@ from cellrace_store.schema.updates import Failed, Noted
 
 WAITING_COMMANDS = 4096
 
-_ROOMLESS = frozenset({Outcome, Probe, FindMatch, Withdraw})
+_ROOMLESS = frozenset({Outcome, Probe, FindMatch, Withdraw, ListSeekers})
 
 
 def needs_log(command: Command) -> bool:
@@ -88,6 +89,8 @@ class Batch:
         if isinstance(command, FindMatch | Withdraw):
             paired = self.queue.handle(command, now, self.pairings, self.out)
             self.new_pairings |= paired
+        elif isinstance(command, ListSeekers):
+            self.queue.list_seekers(command, now, self.out)
         elif isinstance(command, Probe):
             self.out.answer(command.origin, command.room, Noted())
         return needs_log(command)

@@ -17,12 +17,14 @@ from cellrace_game.room.state import Room
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.shapes import Player
 from cellrace_solver.pool import SolverPool
+from cellrace_store import topics
 from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.lease import Entry, Lease
 from cellrace_store.partition.sender import Sender
 from cellrace_store.schema.commands import (
     AskHint,
     FindMatch,
+    ListSeekers,
     Look,
     Probe,
     Refresh,
@@ -40,7 +42,7 @@ TIDY_MS = 2000
 # A worker that is this far behind its stream has been out, as far as a round's start goes.
 OUTAGE_MS = 1500
 # Once nobody waits for their answer, these are not worth the work, or would do harm.
-_PERISHABLE = (Look, Probe, Report, FindMatch, AskHint, NextGame, Progressed)
+_PERISHABLE = (Look, Probe, Report, FindMatch, ListSeekers, AskHint, NextGame, Progressed)
 
 logger = logging.getLogger(__name__)
 
@@ -167,6 +169,7 @@ class Partition:
         await self.lease.commit(commit)
 
         metrics.COMMITS.inc()
+        topics.announce(self._store.connection, *self._queue.take_changed_topics())
         for subject, at in deadlines.items():
             self._deadlines.set(subject, at)
         for effect_id in batch.ended_effects:

@@ -14,27 +14,28 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Unmatched, Waiting
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.schema.commands import MATCH_QUEUE, FindMatch, Leave, Withdraw
+from cellrace_store.schema.commands import MATCH_QUEUE, FindMatch, Leave, Person, Withdraw
 from cellrace_store.schema.room_log import Source
-from cellrace_store.schema.updates import Paired, Reply
+from cellrace_store.schema.updates import Paired, Queued, Reply
 
 BEAT_SECONDS = 0.3
 
 
 class QuickMatchSearch:
-    __slots__ = ("_client", "_gateway", "_seek", "_waiting")
+    __slots__ = ("_client", "_gateway", "_is_seen", "_seek", "_waiting")
 
     def __init__(self, gateway: Gateway, client: Client) -> None:
         self._gateway = gateway
         self._client = client
         self._seek: FindMatch | None = None
+        self._is_seen = False
         self._waiting: asyncio.Task[None] | None = None
 
     async def match(self, request: requests.Match) -> None:
         gateway, client = self._gateway, self._client
         source: Source = request.deal or "drawn"
-        if self._seek is not None and self._seek.source == source:
-            client.send(Waiting(ref=request.ref))
+        if self._seek and (self._seek.source, self._seek.rival) == (source, request.rival):
+            client.send(Waiting(self._is_seen, ref=request.ref))
             return
         self.withdraw()
         with place_for(gateway, client):
@@ -42,11 +43,12 @@ class QuickMatchSearch:
             await gateway.addresses.spend(client.address, addresses.ROOMS)
             if source == "daily":
                 await self._check_attempt(person.id)
+            if request.rival is not None:
+                await self._check_rival(person, request.rival)
             rating = (await gateway.store.ratings.skill(person.id)).rating
-        seek = FindMatch(
-            MATCH_QUEUE, None, keys.random_id(), person, rating, new_room_id(gateway), source
-        )
-        self._seek = seek
+        ticket, room = keys.random_id(), new_room_id(gateway)
+        seek = FindMatch(MATCH_QUEUE, None, ticket, person, rating, room, source, request.rival)
+        self._seek, self._is_seen = seek, False
         try:
             await gateway.workers.ask(structs.replace(seek))
         except BaseException:
@@ -97,6 +99,16 @@ class QuickMatchSearch:
             with place_for(gateway, client, reply.create.room):
                 await gateway.feeds.enter(client, viewer, reply.create, UNSET)
             self._seek = None
+        elif isinstance(reply, Queued) and reply.is_seen and not self._is_seen:
+            self._is_seen = True
+            client.send(Waiting(seen=True))
+
+    async def _check_rival(self, person: Person, rival: str) -> None:
+        if rival == person.id:
+            raise RequestError("bad_message", "a player cannot be their own rival")
+        players = self._gateway.store.players
+        if not keys.is_player_id(rival) or (await players.named([rival]))[rival].deleted:
+            raise RequestError("not_found", "there is no such player")
 
     async def _check_attempt(self, player: str) -> None:
         today = self._gateway.store.clock.today()

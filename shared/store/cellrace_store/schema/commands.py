@@ -147,6 +147,14 @@ class FindMatch(Envelope):
     rating: int
     new_room: str
     source: Source
+    # The only player with whom this one is to be paired.
+    rival: str | None = None
+
+
+class ListSeekers(Envelope):
+    """Asks who waits for this `rival`, or with None, who waits for anyone."""
+
+    rival: str | None
 
 
 class Withdraw(Envelope):
@@ -211,6 +219,7 @@ Command = (
     | Tick
     | Probe
     | Withdraw
+    | ListSeekers
     | Credit
     | Outcome
     | Claimed

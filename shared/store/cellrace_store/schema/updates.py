@@ -88,6 +88,23 @@ class Paired(_Update):
     create: Open
 
 
+class Queued(_Update):
+    """No partner yet. `is_seen` says that the rival whom the seeker names has been told."""
+
+    is_seen: bool
+
+
+class Seeker(Struct, array_like=True, gc=False):
+    player: str
+    rating: int
+    is_daily: bool
+    since: int
+
+
+class Seekers(_Update):
+    seekers: list[Seeker]
+
+
 class Ordered(_Update):
     """An entrant's game. The gateway passes the `order` on to its room, which may be made by it."""
 
@@ -118,6 +135,8 @@ Reply = (
     | Hinted
     | Elsewhere
     | Paired
+    | Queued
+    | Seekers
     | Noted
     | Ordered
     | Progressing
