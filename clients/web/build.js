@@ -76,7 +76,6 @@ async function bundle(version) {
     bundle: true,
     splitting: true,
     minify: true,
-    keepNames: true,
     format: "esm",
     charset: "utf8",
     jsx: "automatic",

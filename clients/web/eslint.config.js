@@ -95,6 +95,11 @@ const components = {
         selector: "JSXAttribute[name.name=dangerouslySetInnerHTML]",
         message: "Draw with components, so that a player's text stays text.",
       },
+      {
+        selector:
+          "FunctionDeclaration[id.name=/^[A-Z]/] MemberExpression[object.name=socket][property.name=/^on/]",
+        message: "A component reads the server through a hook of state/.",
+      },
     ],
   },
 };

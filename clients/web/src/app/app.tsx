@@ -1,12 +1,11 @@
 /** The whole site: the header, the page for the address, and what lies over them. */
 
 import { signal } from "@preact/signals";
-import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { Summons } from "../events/summons.js";
 import { t } from "../i18n/language.js";
 import { identity, identityEvents, refusedIdentity } from "../net/identity.js";
-import { AnyPage } from "../old/bridge.js";
 import { reconsider } from "../state/player.js";
 import { closeDialogs, Dialogs } from "../ui/dialog.js";
 import { Notice } from "../ui/notice.js";
@@ -16,7 +15,7 @@ import { revisit, type Visit, visit } from "./navigation.js";
 import { Failure, Loading } from "./pending.js";
 import { type LaterPages, routeOf } from "./routes.js";
 
-const laterPages = signal<LaterPages | "failed" | null>(null);
+const laterPages = signal<LaterPages | null>(null);
 
 /** The visit under which the tab's player changed, and who they were before. */
 const interrupted = signal<{ visit: Visit; before: Identity } | null>(null);
@@ -49,28 +48,31 @@ function PlayerChanged({ before }: { before: Identity }) {
   );
 }
 
+/** Resolves to false if the script cannot be had. */
 async function fetchLaterPages() {
   try {
     laterPages.value = await import("./later-pages.js");
+    return true;
   } catch {
     // After an upgrade the old script is gone, and loading the page again finds the new one.
     const isServed = (await fetch("/healthz").catch(() => null))?.ok;
-    if (isServed && visit.value.number > 0) location.reload();
-    else laterPages.value = "failed";
+    if (!isServed || visit.value.number === 0) return false;
+    location.reload();
+    return true;
   }
 }
 
 function Page({ path, query }: Visit) {
   const { page, params } = routeOf(path);
   const [error] = useErrorBoundary();
+  const [isUnreachable, setUnreachable] = useState(false);
   useLayoutEffect(() => {
-    if (typeof page === "string") void fetchLaterPages();
+    if (typeof page === "string") void fetchLaterPages().then((found) => setUnreachable(!found));
   }, []);
   if (error) return <Failure error={error} />;
-  if (typeof page !== "string") return <AnyPage page={page} params={params} query={query} />;
-  const later = laterPages.value;
-  if (!later) return <Loading />;
-  if (later !== "failed") return <AnyPage page={later[page]} params={params} query={query} />;
+  const Shown = typeof page === "string" ? laterPages.value?.[page] : page;
+  if (Shown) return <Shown params={params} query={query} />;
+  if (!isUnreachable) return <Loading />;
   return (
     <Notice title={t("error.offline")}>
       <button class="button primary" onClick={() => location.reload()}>

@@ -9,11 +9,10 @@ import Missing from "../pages/missing.js";
 import Room from "../pages/room.js";
 import type { PageProps } from "./navigation.js";
 
-export type Page = ComponentType<PageProps> | ((context: PageContext) => unknown);
 export type LaterPages = typeof import("./later-pages.js");
 
 /** The pages that lead to a table come with the first script. A name is one of `later-pages.ts`. */
-const ROUTES: [RegExp, Page | keyof LaterPages][] = [
+const ROUTES: [RegExp, ComponentType<PageProps> | keyof LaterPages][] = [
   [/^\/$/, Home],
   [/^\/daily$/, Daily],
   [/^\/deal\/(?<number>[^/]+)$/, Deal],

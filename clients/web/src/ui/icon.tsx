@@ -2,7 +2,7 @@
 
 const RING = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18Z";
 
-export const PATHS = {
+const PATHS = {
   undo: "M8 5 3 10l5 5M3 10h11a5 5 0 0 1 0 10h-3",
   redo: "m16 5 5 5-5 5M21 10H10a5 5 0 0 0 0 10h3",
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13ZM15.5 15.5 21 21",

@@ -4,6 +4,7 @@ import html
 import json
 import mimetypes
 import re
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,6 +21,8 @@ PAGES = (
     *("/learn", "/about", "/moderation", "/events", "/event/{event}"),
     *("/clubs", "/club/{club}", "/invite/{invite}"),
 )
+# The build writes this file last.
+STAMP = ".sources"
 # Like the shell, these name other files, so their addresses are fixed and never cached blindly.
 FIXED = ("manifest.webmanifest", "service-worker.js")
 HEADERS = {
@@ -38,15 +41,28 @@ _ENCODINGS = {"br": ".br", "gzip": ".gz"}
 
 class Pages:
     def __init__(self, site_name: str = "cellrace") -> None:
-        root = Path(str(files("cellrace_web"))) / "static"
-        self._files = {path.name: path.read_bytes() for path in root.glob("[!.]*")}
-        if _shell_name("en") not in self._files:
-            raise FileNotFoundError(f"{root} has no pages: run `npm run build` in clients/web")
-        for name, data in self._files.items():
+        self._site_name = site_name
+        self._root = Path(str(files("cellrace_web"))) / "static"
+        self._is_checkout = (self._root.parents[1] / "src").is_dir()
+        if not (self._root / STAMP).exists():
+            raise FileNotFoundError(f"{self._root} has no pages: build them with scripts/run")
+        self._read_bundle()
+
+    def _read_bundle(self) -> None:
+        built_at = (self._root / STAMP).stat().st_mtime
+        found = {path.name: path.read_bytes() for path in self._root.glob("[!.]*")}
+        for name, data in found.items():
             if name.endswith(".html"):
-                self._files[name] = data.replace(b"{{site}}", html.escape(site_name).encode())
+                found[name] = data.replace(b"{{site}}", html.escape(self._site_name).encode())
             elif name in FIXED:
-                self._files[name] = data.replace(b"{{site}}", json.dumps(site_name)[1:-1].encode())
+                found[name] = data.replace(b"{{site}}", json.dumps(self._site_name)[1:-1].encode())
+        self._files, self._built_at = found, built_at
+
+    def _follow_rebuilds(self) -> None:
+        """In a checkout, serve a new bundle once it is whole, so that `npm run watch` shows."""
+        with suppress(FileNotFoundError):
+            if self._is_checkout and (self._root / STAMP).stat().st_mtime != self._built_at:
+                self._read_bundle()
 
     def routes(self) -> list[Route]:
         return [
@@ -57,6 +73,7 @@ class Pages:
 
     async def shell(self, request: Request, status: int = 200) -> Response:
         """The shells differ only in the language that they have the browser fetch early."""
+        self._follow_rebuilds()
         languages = re.findall(r"\b[a-z]{2}\b", request.headers.get("Accept-Language", ""))
         name = next(filter(self._files.__contains__, map(_shell_name, [*languages, "en"])))
         page = await with_preview(self._files[name], request)

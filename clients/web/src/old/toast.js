@@ -1,1 +1,0 @@
-export { divertToasts, toast } from "../ui/toast.js";
