@@ -1,11 +1,16 @@
 """The starlette application: every route of a gateway."""
 
+from functools import partial
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import Match, Route, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from cellrace_gateway.access.addresses import address_of
 from cellrace_gateway.api import health
 from cellrace_gateway.api.calls import problem
 from cellrace_gateway.api.operations import OPERATIONS
@@ -34,11 +39,12 @@ def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
     app = Starlette(
         routes=[
             WebSocketRoute("/ws", session.endpoint),
-            *(Route(each.path, each.respond, methods=[each.method]) for each in OPERATIONS),
+            *(Route(each.path, each, methods=[each.method]) for each in OPERATIONS),
             Route("/healthz", health.healthz),
             Route("/readyz", health.readyz),
             *pages.routes(),
         ],
+        middleware=[Middleware(_in_turns, gateway)],
         exception_handlers={HTTPException: no_route, Exception: failed},
     )
     app.state.gateway, app.state.trackers = gateway, trackers
@@ -50,6 +56,19 @@ def make_metrics_app(gateway: Gateway) -> Starlette:
     app = Starlette(routes=[Route("/metrics", health.all_metrics)])
     app.state.gateway = gateway
     return app
+
+
+def _in_turns(app: ASGIApp, gateway: Gateway) -> ASGIApp:
+    """Every HTTP request is served in its address's turns, behind moves."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        work = partial(app, scope, receive, send)
+        if scope["type"] == "http":
+            await gateway.turns.run(address_of(HTTPConnection(scope)), work)
+        else:
+            await work()
+
+    return serve
 
 
 def _methods_of(request: Request) -> str:

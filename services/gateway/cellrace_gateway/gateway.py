@@ -2,14 +2,17 @@
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from prometheus_client import generate_latest
 
 from cellrace_gateway import metrics
+from cellrace_gateway.access import gates
 from cellrace_gateway.access.addresses import Addresses
 from cellrace_gateway.access.gates import Gate
 from cellrace_gateway.access.viewers import Viewers
 from cellrace_gateway.connected import Connected
+from cellrace_gateway.events import entrant_names
 from cellrace_gateway.events.following import EventFeeds
 from cellrace_gateway.readers.events import EventReader
 from cellrace_gateway.readers.rooms import RoomReader
@@ -19,6 +22,7 @@ from cellrace_gateway.rooms.client import Deliveries
 from cellrace_gateway.rooms.feeds import Feeds
 from cellrace_gateway.rooms.unsent import Unsent
 from cellrace_gateway.site import DEFAULT_SITE, Site
+from cellrace_gateway.transport.intake import Intake
 from cellrace_gateway.turns import Turns
 from cellrace_gateway.workers import Workers
 from cellrace_protocol.errors import RequestError
@@ -31,9 +35,6 @@ from cellrace_store.schema.commands import Person
 from cellrace_store.store import Store
 
 GAMES_GIVEN_AT_ONCE = 256
-# How many run at once, and how many are held: each for one address, and then in all.
-LOOKS = ((32, 1024), (3000, 40_000))
-UNLIMITED_LOOKS = ((1024, 1024), (40_000, 40_000))
 
 
 class Gateway:
@@ -60,9 +61,13 @@ class Gateway:
         self.recent = Recent(self.changes)
         self.turns = Turns()
         self.unsent = Unsent()
-        self.looking = Gate("requests to look", *(LOOKS if rate_limits else UNLIMITED_LOOKS))
-        self.imports = 0
-        self.import_turn = asyncio.Lock()
+        self.intake = Intake()
+        self.looking = Gate("requests to look", gates.LOOKS, rate_limits)
+        self.changing = Gate("requests to change", gates.WRITES, rate_limits)
+        self.asking = Gate("requests on sockets", gates.SOCKET_REQUESTS, rate_limits)
+        self.heavy = Gate("exports, imports and pictures", gates.HEAVY_WORK)
+        # One thread is enough: each more would take its share of the interpreter from moves.
+        self.heavy_thread = ThreadPoolExecutor(1, "heavy")
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as jobs:
@@ -81,6 +86,7 @@ class Gateway:
             )
 
     async def _take_notice(self, players: set[str]) -> None:
+        self.changes.note(entrant_names.note_changes(players))
         # Sockets whose token has ended are closed before their answers are worked out again.
         await self.connected.recheck(players)
         self.changes.note(topics.ACCOUNT + player for player in players)

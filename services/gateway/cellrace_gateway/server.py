@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from collections.abc import Sequence
 
 from cellrace_gateway.app import make_app, make_metrics_app
@@ -11,6 +12,9 @@ from cellrace_gateway.site import DEFAULT_SITE, Site
 from cellrace_gateway.tracked.trackers import Trackers
 from cellrace_gateway.transport.listening import serve_app
 from cellrace_store.store import Store
+
+# A thread that computes holds up each turn of the loop for this long, and a move takes several.
+SWITCH_SECONDS = 0.0005
 
 
 async def serve(
@@ -27,6 +31,7 @@ async def serve(
     `X-Forwarded-For` is believed only from the `proxies`. `heats` are minutes of the UTC day.
     /metrics is served on the socket `metrics` alone.
     """
+    sys.setswitchinterval(SWITCH_SECONDS)
     gateway = Gateway(store, rate_limits, site, heats)
     trackers = Trackers(gateway)
     # They stop in this order, so that the last requests still find the gateway working.

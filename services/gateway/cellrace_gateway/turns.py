@@ -15,13 +15,11 @@ from typing import Any, Generic, TypeVar
 SLICE_SECONDS = 0.001
 # A step that took longer than this is followed by a rest of the same length.
 LONG_STEP_SECONDS = 0.003
-# Work that serves many addresses queues under this one.
-SHARED = "shared"
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-_current: ContextVar["Turns | None"] = ContextVar("turns", default=None)
+_current: ContextVar[tuple["Turns", str] | None] = ContextVar("turns", default=None)
 
 
 class FairQueue(Generic[Item]):
@@ -54,7 +52,7 @@ class Turns:
 
     async def run(self, address: str, work: Callable[[], Awaitable[Value]]) -> Value:
         """Do the work, with each of its steps in its address's turn."""
-        token = _current.set(self)
+        token = _current.set((self, address))
         try:
             return await self._steps(address, _awaited(work).__await__())
         finally:
@@ -109,9 +107,11 @@ class Turns:
 
 
 def start_shared(work: Callable[[], Awaitable[Value]]) -> asyncio.Task[Value]:
-    """Start a task whose result many may await. It takes turns if its starter does."""
-    turns = _current.get()
-    return asyncio.create_task(turns.run(SHARED, work) if turns else _awaited(work))
+    """Start a task whose result many may await. It takes the turns of its starter, if any."""
+    if (current := _current.get()) is None:
+        return asyncio.create_task(_awaited(work))
+    turns, address = current
+    return asyncio.create_task(turns.run(address, work))
 
 
 async def _awaited(work: Callable[[], Awaitable[Value]]) -> Value:

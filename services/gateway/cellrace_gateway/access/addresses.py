@@ -5,6 +5,7 @@ import ipaddress
 from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from starlette.requests import HTTPConnection
 
@@ -46,8 +47,13 @@ WRITES = Allowance("requests to change", 6000, 60)
 
 def address_of(connection: HTTPConnection) -> str:
     """The client's address. One subscriber usually has a whole IPv6 /64."""
+    return _subscriber_of(connection.client.host if connection.client else "")
+
+
+@lru_cache(1024)
+def _subscriber_of(host: str) -> str:
     try:
-        address = ipaddress.ip_address(connection.client.host if connection.client else "")
+        address = ipaddress.ip_address(host)
     except ValueError:
         return "unknown"
     if address.version == 4:
@@ -86,8 +92,11 @@ class Addresses:
             return True
         return here <= CONNECTIONS and here + await self._share(address) <= CONNECTIONS
 
+    def has_many_connections(self, address: str) -> bool:
+        return self.is_on and self._connections[address] > UNSHARED_CONNECTIONS
+
     def release(self, address: str) -> None:
-        if self.is_on and self._connections[address] > UNSHARED_CONNECTIONS:
+        if self.has_many_connections(address):
             self._lowered.add(address)
         self._connections[address] -= 1
         if not self._connections[address]:

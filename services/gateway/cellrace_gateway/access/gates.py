@@ -10,6 +10,22 @@ from cellrace_protocol.errors import RequestError
 WAIT_SECONDS = 20.0
 
 
+@dataclass(frozen=True)
+class Bounds:
+    """What is held is either running or waiting to run. More than that is refused at once."""
+
+    running_of_an_address: int
+    held_of_an_address: int
+    running: int
+    held: int
+
+
+LOOKS = Bounds(32, 2500, 1024, 40_000)
+WRITES = Bounds(700, 700, 20_000, 20_000)
+SOCKET_REQUESTS = Bounds(3000, 3000, 100_000, 100_000)
+HEAVY_WORK = Bounds(1, 16, 16, 256)
+
+
 @dataclass(slots=True)
 class _Line:
     places: asyncio.Semaphore
@@ -19,11 +35,11 @@ class _Line:
 class Gate:
     """An address waits for its own places first, so the common ones go to addresses in turn."""
 
-    def __init__(self, what: str, at_once: tuple[int, int], held: tuple[int, int]) -> None:
-        """Each pair has an address's bound, then everyone's. `held` counts those that wait too."""
+    def __init__(self, what: str, bounds: Bounds, is_by_address: bool = True) -> None:
         self._what = what
-        self._own_places, self._places = at_once[0], asyncio.Semaphore(at_once[1])
-        self._longest_line, self._most_held = held
+        self._places, self._most_held = asyncio.Semaphore(bounds.running), bounds.held
+        self._own_places = bounds.running_of_an_address if is_by_address else bounds.running
+        self._longest_line = bounds.held_of_an_address if is_by_address else bounds.held
         self._lines: dict[str, _Line] = {}
         self._held = 0
 

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
@@ -10,11 +11,14 @@ import msgspec
 from starlette.datastructures import QueryParams
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import Viewer
+from cellrace_gateway.api.sending import InParts, while_connected
 from cellrace_gateway.gateway import Gateway, as_request_error
 from cellrace_gateway.metrics import REFUSALS
+from cellrace_gateway.rooms.unsent import LARGE_BYTES
 from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.codecs import UNREADABLE
 from cellrace_protocol.errors import RequestError
@@ -56,7 +60,7 @@ class Call:
         self.path: dict[str, str] = request.path_params
         self.data = data
         self.caller = person
-        self._address = address
+        self.address = address
 
     @property
     def query(self) -> QueryParams:
@@ -82,7 +86,7 @@ class Call:
         return room, viewer
 
     async def spend(self, allowance: addresses.Allowance) -> None:
-        await self.gateway.addresses.spend(self._address, allowance)
+        await self.gateway.addresses.spend(self.address, allowance)
 
     def body(self, shape: type[Body]) -> Body:
         try:
@@ -97,7 +101,10 @@ class Call:
 
 @dataclass(frozen=True)
 class Operation:
-    """A route. The handler's docstring and return type complete its description in OpenAPI."""
+    """A route. The handler's docstring and return type complete its description in OpenAPI.
+
+    A `heavy` one waits in the queue of heavy work, and is dropped if its client goes.
+    """
 
     method: str
     path: str
@@ -106,23 +113,40 @@ class Operation:
     status: int
     body: type | None
     query: tuple[str, ...]
+    heavy: bool
 
-    async def respond(self, request: Request) -> Response:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # A request keeps its places in the queues until its client has taken the answer.
+        async with AsyncExitStack() as held:
+            try:
+                response = await self._respond(Request(scope, receive), held)
+            except (RequestError, StoreUnavailable) as error:
+                response = refusal(as_request_error(error))
+            await response(scope, receive, send)
+
+    async def _respond(self, request: Request, held: AsyncExitStack) -> Response:
         gateway: Gateway = request.app.state.gateway
-        allowance = addresses.READS if self.method == "GET" else addresses.WRITES
-        try:
+        address, is_read = addresses.address_of(request), self.method == "GET"
+        async with AsyncExitStack() as light:
+            gate = gateway.looking if is_read else gateway.changing
+            await (light if self.heavy else held).enter_async_context(gate.admit(address))
             data = await _read_body(request)
-            await gateway.addresses.spend(addresses.address_of(request), allowance)
-            answer = await self.handler(
-                Call(
-                    request,
-                    data,
-                    await self._caller(gateway, request),
-                    addresses.address_of(request),
-                )
-            )
-        except (RequestError, StoreUnavailable) as error:
-            return refusal(as_request_error(error))
+            await gateway.addresses.spend(address, addresses.READS if is_read else addresses.WRITES)
+            call = Call(request, data, await self._caller(gateway, request), address)
+        if self.heavy:
+            await held.enter_async_context(while_connected(request.receive))
+            await held.enter_async_context(gateway.heavy.admit(address))
+            await call.spend(addresses.HEAVY_REQUESTS)
+        response = self._response_of(await self.handler(call))
+        if (size := len(response.body)) <= LARGE_BYTES or isinstance(response, InParts):
+            return response
+        if gateway.unsent.hold(address, size):
+            held.callback(gateway.unsent.release, address, size)
+        elif is_read:
+            raise RequestError("unavailable", "too many large answers are being sent: try again")
+        return InParts(response)
+
+    def _response_of(self, answer: object) -> Response:
         if isinstance(answer, Response):
             return answer
         if answer is None:
@@ -148,10 +172,13 @@ class Api:
         status: int = 200,
         body: type | None = None,
         query: tuple[str, ...] = (),
+        heavy: bool = False,
     ) -> Callable[[Handler], Handler]:
         def declare(handler: Handler) -> Handler:
             method, path = route.split()
-            self.operations.append(Operation(method, path, handler, token, status, body, query))
+            self.operations.append(
+                Operation(method, path, handler, token, status, body, query, heavy)
+            )
             return handler
 
         return declare

@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date
+from functools import partial
 
 from cellrace_gateway.api.calls import PAGE, Api, Call
 from cellrace_gateway.api.snapshots import rooms_that_answer
@@ -10,6 +11,7 @@ from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.bodies.daily import Daily, Day, Days, Entry, Leaderboard, Runner, Runners
 from cellrace_protocol.errors import RequestError
 from cellrace_store.clock import day_close, day_end
+from cellrace_store.store import Store
 
 RUNNERS = 12
 RUNNERS_SECONDS = 0.5
@@ -46,10 +48,21 @@ async def list_days(call: Call) -> Days:
 @api("GET /api/daily/{day}/leaderboard", token="optional", query=PAGE)
 async def get_leaderboard(call: Call) -> Leaderboard:
     """A page of a day's results, best first."""
-    day = _day(call)
-    caller = [call.caller.id] if call.caller else []
-    total, page, own = await call.store.days.look(day, *call.page(), caller)
-    names = await call.store.players.named(ranked.player for ranked in page + own)
+    store, day, page = call.store, _day(call), call.page()
+    work = partial(_entries, store, day, *page, [])
+    board = await call.gateway.recent.for_trackers(("board", day, page), work)
+    if call.player is None:
+        return board
+    you = (await _entries(store, day, 0, 0, [call.player])).you
+    struck = you is None and await store.days.is_struck(day, call.player)
+    return Leaderboard(day, board.total, board.entries, you, struck) if you or struck else board
+
+
+async def _entries(
+    store: Store, day: str, offset: int, limit: int, caller: list[str]
+) -> Leaderboard:
+    total, page, own = await store.days.look(day, offset, limit, caller)
+    names = await store.players.named(ranked.player for ranked in page + own)
     entries = [
         Entry(
             each.rank,
@@ -61,8 +74,7 @@ async def get_leaderboard(call: Call) -> Leaderboard:
         )
         for each in page + own
     ]
-    struck = bool(caller) and not own and await call.store.days.is_struck(day, *caller)
-    return Leaderboard(day, total, entries[: len(page)], entries[-1] if own else None, struck)
+    return Leaderboard(day, total, entries[: len(page)], entries[-1] if own else None, False)
 
 
 @api("GET /api/daily/{day}/live")

@@ -4,8 +4,8 @@ import asyncio
 import html
 import re
 import zlib
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from urllib.parse import urlencode
 
 from starlette.requests import Request
@@ -26,8 +26,6 @@ PICTURE_SECONDS = 60
 SITE = Preview("FreeCell, together", "A daily deal, live races and events. No sign-up.")
 
 api = Api()
-# One thread is enough: each more would take its share of the processor from moves.
-_painter = ThreadPoolExecutor(1, "previews")
 
 
 async def with_preview(shell: bytes, request: Request) -> bytes:
@@ -72,9 +70,10 @@ async def get_preview_picture(call: Call) -> Response:
     preview = own or SITE
 
     async def draw() -> bytes:
-        await call.spend(addresses.HEAVY_REQUESTS)
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(_painter, picture.draw, gateway.site.name, preview)
+        async with gateway.heavy.admit(call.address):
+            await call.spend(addresses.HEAVY_REQUESTS)
+            paint = partial(picture.draw, gateway.site.name, preview)
+            return await asyncio.get_running_loop().run_in_executor(gateway.heavy_thread, paint)
 
     data = await gateway.recent.get(preview, PICTURE_SECONDS, draw)
     headers = {"Cache-Control": f"max-age={PICTURE_SECONDS}", "X-Content-Type-Options": "nosniff"}

@@ -19,7 +19,6 @@ from cellrace_protocol.limits import MAX_SEATS
 from cellrace_store import topics
 from cellrace_store.data.searches import REVIEWED_COMMANDS, Searches
 
-WAITING_IMPORTS = 8
 ANALYSIS_SECONDS = 1.0
 ASK_AGAIN_SECONDS = 10.0
 
@@ -79,7 +78,7 @@ async def get_analysis(call: Call) -> Findings:
     return Findings("working" if is_working else "done", seats)
 
 
-@api("POST /api/imports", body=bytes, query=("deal", "variant"))
+@api("POST /api/imports", body=bytes, query=("deal", "variant"), heavy=True)
 async def import_solution(call: Call) -> Imported:
     """Translate a solution in any dialect. `deal` may be left out where its heading names it."""
     gateway, deal, variant = call.gateway, call.query.get("deal"), call.query.get("variant") or None
@@ -89,15 +88,8 @@ async def import_solution(call: Call) -> Imported:
         raise RequestError("bad_message", f"`deal` is wrong: {error}") from None
     if variant is not None and variant not in engine.VARIANTS:
         raise RequestError("bad_message", f"`variant` is one of {', '.join(engine.VARIANTS)}")
-    await call.spend(addresses.HEAVY_REQUESTS)
-    if gateway.imports >= WAITING_IMPORTS:
-        raise RequestError("unavailable", "too many imports are waiting: try again")
-    gateway.imports += 1
-    try:
-        async with gateway.import_turn:
-            return await asyncio.to_thread(_translate, call.data, number, variant)
-    finally:
-        gateway.imports -= 1
+    loop = asyncio.get_running_loop()
+    return await loop.run_in_executor(gateway.heavy_thread, _translate, call.data, number, variant)
 
 
 def _translate(text: bytes, deal: int | None, variant: str | None) -> Imported:

@@ -1,6 +1,6 @@
 """An event and its standings in the protocol's words, as one viewer may see them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import structs
 
@@ -16,14 +16,14 @@ from cellrace_store.schema.event_state import Game
 from cellrace_store.schema.snapshots import BOTS_BY_ID
 from cellrace_store.store import Store
 
-NAMES_AT_ONCE = 500
+NAMES_AT_ONCE = 200
 
-Names = dict[str, Player]
+Names = Mapping[str, Player]
 
 
-async def names_of(store: Store, players: Iterable[str | None]) -> Names:
+async def names_of(store: Store, players: Iterable[str | None]) -> dict[str, Player]:
     wanted = [player for player in players if player]
-    names: Names = {}
+    names: dict[str, Player] = {}
     for start in range(0, len(wanted), NAMES_AT_ONCE):
         names |= await store.players.named(wanted[start : start + NAMES_AT_ONCE])
     return names | BOTS_BY_ID

@@ -16,7 +16,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import (
     FOLLOWED_EVENTS,
 )
-from cellrace_protocol.shapes import Ref
+from cellrace_protocol.shapes import Player, Ref
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.store import Store
 
@@ -45,7 +45,7 @@ class EventFeed:
         self._store = store
         self._reader = reader
         self._copy = copy
-        self._names: answers.Names = {}
+        self._names: dict[str, Player] = {}
         self._renamed: set[str] = set()
         self._course: Hashable = None
         self._digested = -1
@@ -160,7 +160,6 @@ class EventFeeds:
             del self._feeds[event][0].followers[client]
 
     def refresh(self, players: set[str]) -> None:
-        entrant_names.note_changes(players)
         for feed, _ in self._feeds.values():
             feed.refresh(players)
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from cellrace_gateway.readers.events import EventCopy
@@ -43,10 +42,8 @@ class Table:
     version: int
     rounds: dict[int, Round]
     lines: dict[str, tuple[int, float, int]]
-
-    @cached_property
-    def players(self) -> set[str]:
-        return set(self.lines).union(*(round_.games for round_ in self.rounds.values()))
+    # The entrants, and anyone who left while the rounds were being ranked.
+    players: set[str]
 
 
 _tables: WeakKeyDictionary[EventCopy, Table] = WeakKeyDictionary()
@@ -75,11 +72,13 @@ async def _rank(copy: EventCopy, last: Table | None) -> Table:
         elif copy.state.has_started(number):
             rounds[number] = await _round(copy, number, round_version)
     points = dict.fromkeys(copy.state.entrants, 0.0)
+    players = set(points)
     wins, times = Counter[str](), Counter[str]()
     for round_ in rounds.values():
         points = {p: total + round_.points.get(p, 0) for p, total in points.items()}
         wins.update(round_.win_times.keys())
         times.update(round_.win_times)
+        players.update(round_.games)
         await asyncio.sleep(0)
     keys = {
         player: order_in_standings(total, wins.get(player, 0), times.get(player, 0))
@@ -87,7 +86,7 @@ async def _rank(copy: EventCopy, last: Table | None) -> Table:
     }
     await asyncio.sleep(0)
     lines = {p: (rank, points[p], wins.get(p, 0)) for p, (rank, _) in ranked(keys).items()}
-    table = _tables[copy] = Table(version, rounds, lines)
+    table = _tables[copy] = Table(version, rounds, lines, players)
     return table
 
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import deque
+from functools import partial
 
 from starlette.types import Scope
 from starlette.websockets import WebSocket
@@ -135,7 +136,12 @@ class Session:
 
     async def _handle(self, request: Request, lane: object) -> None:
         try:
-            await self._handlers.handle(request)
+            if isinstance(request, requests.Play):
+                await self._handlers.handle(request)
+            else:
+                gateway, address = self._gateway, self._client.address
+                async with gateway.asking.admit(address):
+                    await gateway.turns.run(address, partial(self._handlers.handle, request))
         except (RequestError, StoreUnavailable) as error:
             self._deny(request, as_request_error(error))
         except Exception:
@@ -179,6 +185,8 @@ async def endpoint(socket: WebSocket) -> None:
         await socket.accept(chosen)
         if is_admitted:
             link.on_frame = session.receive
+            if gateway.addresses.has_many_connections(client.address):
+                link.intake = (gateway.intake, client.address)
         else:
             cause = f"an address may have {CONNECTIONS} connections"
             client.error(RequestError("rate_limited", cause))

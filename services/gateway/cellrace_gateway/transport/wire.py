@@ -6,6 +6,7 @@ the socket of a client that has stopped reading, which ASGI cannot do.
 
 import struct
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -14,6 +15,7 @@ from websockets.http11 import Request
 from websockets.protocol import OPEN
 
 from cellrace_gateway.metrics import DROPPED
+from cellrace_gateway.transport.intake import Intake
 from cellrace_protocol.limits import FRAME_BYTES, UNSENT_BYTES
 
 EXTENSION = "cellrace.wire"
@@ -28,6 +30,8 @@ class Wire(WebSocketsSansIOProtocol):
     """The endpoint finds it in `scope["extensions"][EXTENSION]["wire"]`."""
 
     on_frame: Callable[[bytes, bool], None] | None = None
+    # Where this is set, the socket's data counts towards that address's share of each turn.
+    intake: tuple[Intake, str] | None = None
     # True while the library's parser holds no part of a frame, so that a frame may go past it.
     _is_between_frames = False
 
@@ -75,6 +79,18 @@ class Wire(WebSocketsSansIOProtocol):
             self._is_between_frames = True
 
     def data_received(self, data: bytes) -> None:
+        if self.intake is None or self.intake[0].take(self.intake[1], len(data)):
+            self._take(data)
+        else:
+            self.transport.pause_reading()
+            self.intake[0].defer(self.intake[1], len(data), partial(self._take_deferred, data))
+
+    def _take_deferred(self, data: bytes) -> None:
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+            self._take(data)
+
+    def _take(self, data: bytes) -> None:
         """Take whole, plain messages here. The library gets all else, and judges it."""
         at, size = 0, len(data)
         while at < size:

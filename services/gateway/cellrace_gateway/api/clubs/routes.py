@@ -1,5 +1,6 @@
 """Clubs: making and joining one, its members, and its weekly event."""
 
+import asyncio
 import re
 from contextlib import suppress
 from functools import cache
@@ -107,7 +108,7 @@ async def set_weekly(call: Call) -> Club:
     """An admin sets an event to repeat weekly. The first is made within seconds."""
     club, weekly = (await own_club(call, as_admin=True)).stored.id, call.body(Weekly)
     weekly.title = call.gateway.site.checked_text(weekly.title, TITLE_LENGTH, "title")
-    if weekly.zone not in _zones():
+    if weekly.zone not in await asyncio.to_thread(_zones):
         message = "`zone` is a time zone's IANA name, such as Europe/Berlin"
         raise RequestError("bad_message", message, "unknown_zone")
     await call.spend(addresses.EVENTS)

@@ -1,5 +1,6 @@
 """A club's league: its members' ranked daily results, week by week. It tells no deal."""
 
+from collections.abc import AsyncIterator
 from functools import partial
 
 from msgspec import structs
@@ -52,15 +53,18 @@ async def get_club_table(call: Call) -> ClubTable:
     return structs.replace(table, entries=entries, idle=table.idle[:limit], you=you)
 
 
-@api("GET /api/clubs/{club}/table.csv", token="optional", query=("week",))
+@api("GET /api/clubs/{club}/table.csv", token="optional", query=("week",), heavy=True)
 async def get_club_table_csv(call: Call) -> Response:
     """The same table, for a spreadsheet."""
     table = await _asked_table(call)
-    rows: list[list[Cell]] = [["rank", "name", "points", "wins", *table.dates]]
-    for entry in table.entries:
-        days = (day.points if day else None for day in entry.days)
-        rows.append([entry.rank, label(entry.player), entry.points, entry.wins, *days])
-    return csv_response(f"club-{table.week}", rows)
+
+    async def rows() -> AsyncIterator[list[Cell]]:
+        yield ["rank", "name", "points", "wins", *table.dates]
+        for entry in table.entries:
+            days = (day.points if day else None for day in entry.days)
+            yield [entry.rank, label(entry.player), entry.points, entry.wins, *days]
+
+    return await csv_response(f"club-{table.week}", rows())
 
 
 @api("GET /api/clubs/{club}/weeks", token="optional", query=PAGE)

@@ -1,21 +1,20 @@
 """Standings and a player's results: from the archive's rows once an event has ended."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cellrace_archive.rows import EventRow, StandingRow
 from cellrace_gateway.events import answers
-from cellrace_gateway.events.entrant_names import names_in
-from cellrace_gateway.events.standings import table_of
+from cellrace_gateway.events.entrant_names import EntrantNames, names_in
+from cellrace_gateway.events.standings import Table, table_of
 from cellrace_gateway.gateway import Gateway
-from cellrace_gateway.readers.events import no_such_event_error
+from cellrace_gateway.readers.events import EventCopy, no_such_event_error
 from cellrace_protocol.bodies.events import EventResult, StandingsEntry, StandingsPage
 from cellrace_protocol.errors import RequestError
-from cellrace_protocol.namesakes import told_apart
-from cellrace_store import keys
+from cellrace_store import keys, topics
 from cellrace_store.data.event_lists import EventLists
 from cellrace_store.data.standings import decode_games
 from cellrace_store.errors import ArchiveUnavailable
@@ -24,8 +23,9 @@ from cellrace_store.schema.event_order import plain
 if TYPE_CHECKING:
     from cellrace_archive.transaction import Transaction
 
-ROWS_A_SLICE = 200
-NAMES_SECONDS = 5.0
+ROWS_A_SLICE = 25
+ROWS_A_PART = 100
+NAMES_SECONDS = 30.0
 
 Line = TypeVar("Line")
 
@@ -38,22 +38,98 @@ class _Ended(NamedTuple):
     viewers: dict[str, StandingRow]
 
 
+class _Ranked:
+    """The standings of an event that the archive does not have, as they were at one moment."""
+
+    def __init__(self, gateway: Gateway, copy: EventCopy, table: Table) -> None:
+        self.club, self.rounds = copy.state.terms.club, copy.state.terms.rounds
+        self.total = len(table.lines)
+        self._store, self._copy, self._table = gateway.store, copy, table
+
+    async def page(self, offset: int, limit: int) -> list[StandingsEntry]:
+        return await self._entries(list(islice(self._table.lines, offset, offset + limit)))
+
+    async def own(self, viewer: str | None) -> list[StandingsEntry]:
+        return await self._entries([viewer]) if viewer and viewer in self._table.lines else []
+
+    async def _entries(self, players: list[str]) -> list[StandingsEntry]:
+        copy, table = self._copy, self._table
+        names = await names_in(self._store, copy, table, players)
+        return await _in_slices(lambda p: answers.standings_entry(copy, table, names[p]), players)
+
+
+class _Stored:
+    """The standings of an ended event, from the archive's rows."""
+
+    def __init__(self, gateway: Gateway, row: EventRow, own: StandingRow | None) -> None:
+        self.club, self.rounds, self.total = row.club, row.rounds, row.entrants
+        self._gateway, self._event, self._own = gateway, row.event, own
+
+    async def page(self, offset: int, limit: int) -> list[StandingsEntry]:
+        read = self._gateway.store.archive.read
+        return await self._entries(await read(lambda s: s.events.page(self._event, offset, limit)))
+
+    async def own(self, viewer: str | None) -> list[StandingsEntry]:
+        return await self._entries([self._own]) if self._own else []
+
+    async def _entries(self, lines: list[StandingRow]) -> list[StandingsEntry]:
+        gateway, key = self._gateway, ("names", self._event)
+        entrants, known = await gateway.recent.get(key, NAMES_SECONDS, self._entrants)
+        names = await known.of(gateway.store, entrants, (line.entrant for line in lines))
+        return await _in_slices(lambda line: _stored_entry(line, names), lines)
+
+    async def _entrants(self) -> tuple[set[str], EntrantNames]:
+        read = self._gateway.store.archive.read
+        return await read(lambda sql: set(sql.events.entrants(self._event))), EntrantNames()
+
+
 async def standings_of(
     gateway: Gateway, event: str, viewer: str | None, offset: int, limit: int
 ) -> StandingsPage:
     """A page of the standings, best first, and the viewer's own entry."""
+    standings = await standings_for(gateway, event, viewer)
+
+    async def page() -> list[StandingsEntry]:
+        # What is shared must read for itself, or it would not know what it depends on.
+        is_shared = topics.reader.get() is not None
+        source = await _standings(gateway, event, None) if is_shared else standings
+        return await source.page(offset, limit)
+
+    entries = await gateway.recent.for_trackers(("standings", event, offset, limit), page)
+    return StandingsPage(standings.total, entries, next(iter(await standings.own(viewer)), None))
+
+
+async def all_entries(standings: _Ranked | _Stored) -> AsyncIterator[StandingsEntry]:
+    for offset in range(0, standings.total, ROWS_A_PART):
+        for entry in await standings.page(offset, ROWS_A_PART):
+            yield entry
+
+
+async def standings_for(gateway: Gateway, event: str, viewer: str | None) -> _Ranked | _Stored:
+    """An event's standings, unless it is a club's and the viewer is no member."""
+    standings = await _standings(gateway, event, viewer)
+    if standings.club and not await gateway.clubs.is_member(standings.club, viewer):
+        raise no_such_event_error()
+    return standings
+
+
+async def _standings(gateway: Gateway, event: str, viewer: str | None) -> _Ranked | _Stored:
     if not keys.is_event_id(event):
         raise no_such_event_error()
     ended = await _ended(gateway, [event], viewer, None)
     if row := ended.events.get(event):
-        return await _stored_standings(gateway, row, ended.own.get(event), viewer, offset, limit)
-    copy = await gateway.viewers.event(viewer, event)
-    table = await table_of(copy)
-    page = list(islice(table.lines, offset, offset + limit))
-    own = [viewer] if viewer and viewer in table.lines else []
-    names = await names_in(gateway.store, copy, table, page + own)
-    entries = await _in_slices(lambda p: answers.standings_entry(copy, table, names[p]), page + own)
-    return StandingsPage(len(table.lines), entries[: len(page)], entries[-1] if own else None)
+        return _Stored(gateway, row, ended.own.get(event))
+    copy = await gateway.events.get(event)
+    return _Ranked(gateway, copy, await table_of(copy))
+
+
+def _stored_entry(line: StandingRow, names: answers.Names) -> StandingsEntry:
+    games = decode_games(line.games)
+    for game in filter(None, games):
+        game.points = plain(game.points)
+    standing = (line.rank, names[line.entrant], plain(line.points), line.wins)
+    win_time = sum(game.time or 0.0 for game in games if game and game.tally.status == "won")
+    return StandingsEntry(*standing, "bot" if line.bot else "human", round(win_time, 3), games)
 
 
 async def results_of(
@@ -89,43 +165,6 @@ async def _ended(
         if len(await gateway.store.logs.in_redis(wanted)) < len(wanted):
             raise
         return _Ended({}, {}, {})
-
-
-async def _stored_standings(
-    gateway: Gateway,
-    row: EventRow,
-    own: StandingRow | None,
-    viewer: str | None,
-    offset: int,
-    limit: int,
-) -> StandingsPage:
-    store, event = gateway.store, row.event
-    if row.club and not await gateway.clubs.is_member(row.club, viewer):
-        raise no_such_event_error()
-
-    async def all_names() -> answers.Names:
-        entrants = await store.archive.read(lambda sql: sql.events.entrants(event))
-        return await answers.names_of(store, entrants)
-
-    def entry(line: StandingRow) -> StandingsEntry:
-        games = decode_games(line.games)
-        for game in filter(None, games):
-            game.points = plain(game.points)
-        standing = (line.rank, names[line.entrant], plain(line.points), line.wins)
-        win_time = sum(game.time or 0.0 for game in games if game and game.tally.status == "won")
-        return StandingsEntry(*standing, "bot" if line.bot else "human", round(win_time, 3), games)
-
-    page = await store.archive.read(lambda sql: sql.events.page(event, offset, limit))
-    lines = [*page, own] if own else page
-    # Everyone's names serve only to tell namesakes apart, so they may be a little stale.
-    everyone = await gateway.recent.get(("names", event), NAMES_SECONDS, all_names)
-    fresh = await answers.names_of(store, (line.entrant for line in lines))
-    shown = {line.entrant for line in lines}
-    names = told_apart(
-        {p: name for p, name in everyone.items() if p not in fresh} | {p: fresh[p] for p in shown}
-    )
-    entries = await _in_slices(entry, lines)
-    return StandingsPage(row.entrants, entries[: len(page)], entries[-1] if own else None)
 
 
 async def _stored_result(

@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -11,7 +11,12 @@ from starlette.responses import Response
 from cellrace_gateway.access import addresses, event_rules
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.api.clubs.access import own_club
-from cellrace_gateway.api.events.results import ROWS_A_SLICE, results_of, standings_of
+from cellrace_gateway.api.events.results import (
+    all_entries,
+    results_of,
+    standings_for,
+    standings_of,
+)
 from cellrace_gateway.api.events.terms import challenge_of, edited, terms_of
 from cellrace_gateway.api.spreadsheets import Cell, csv_response
 from cellrace_gateway.events import answers
@@ -37,7 +42,6 @@ from cellrace_store.schema import commands, event_commands
 
 LISTED_EVENTS = 100
 ENTRIES_READ = 50
-EVERYONE = 10**9
 
 api = Api()
 
@@ -164,36 +168,33 @@ async def get_standings(call: Call) -> StandingsPage:
     return await standings_of(call.gateway, call.path["event"], call.player, *call.page())
 
 
-@api("GET /api/events/{event}/standings.csv", token="optional")
+@api("GET /api/events/{event}/standings.csv", token="optional", heavy=True)
 async def get_standings_csv(call: Call) -> Response:
     """All of the standings, for a spreadsheet."""
-    await call.spend(addresses.HEAVY_REQUESTS)
     event = call.path["event"]
-    entries = (await standings_of(call.gateway, event, call.player, 0, EVERYONE)).entries
-    rounds = len(entries[0].games) if entries else (await _event(call)).state.terms.rounds
-    numbers = range(1, rounds + 1)
-    parts = ("points", "result", "seconds", "score")
-    rows: list[list[Cell]] = [
-        [
-            "rank",
-            "name",
-            "points",
-            "wins",
-            "kind",
-            *(f"round {n} {p}" for n in numbers for p in parts),
-        ]
-    ]
-    for entry in entries:
-        rows.append([entry.rank, label(entry.player), entry.points, entry.wins, entry.kind])
-        for game in entry.games:
-            rows[-1] += (
-                [game.points, game.tally.status, game.time, game.tally.score]
-                if game
-                else [0, None, None, None]
-            )
-        if len(rows) % ROWS_A_SLICE == 0:
-            await asyncio.sleep(0)
-    return await asyncio.to_thread(csv_response, f"standings-{event}", rows)
+    standings = await standings_for(call.gateway, event, call.player)
+
+    async def rows() -> AsyncIterator[list[Cell]]:
+        numbers, parts = range(1, standings.rounds + 1), ("points", "result", "seconds", "score")
+        of_rounds = (f"round {number} {part}" for number in numbers for part in parts)
+        yield ["rank", "name", "points", "wins", "kind", *of_rounds]
+        async for entry in all_entries(standings):
+            row: list[Cell] = [
+                entry.rank,
+                label(entry.player),
+                entry.points,
+                entry.wins,
+                entry.kind,
+            ]
+            for game in entry.games:
+                row += (
+                    [game.points, game.tally.status, game.time, game.tally.score]
+                    if game
+                    else [0, None, None, None]
+                )
+            yield row
+
+    return await csv_response(f"standings-{event}", rows())
 
 
 async def _listed(gateway: Gateway) -> tuple[list[EventCopy], answers.Names, Events]:

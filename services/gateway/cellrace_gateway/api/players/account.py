@@ -1,23 +1,32 @@
 """A player's own account: making it, reading it, its name, its export and its deletion."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from typing import cast
+
+import msgspec
+
 from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import sight_of
-from cellrace_gateway.api.calls import Api, Call
+from cellrace_gateway.api.calls import HEADERS, Api, Call
 from cellrace_gateway.api.clubs.routes import list_clubs
 from cellrace_gateway.api.events.results import results_of
 from cellrace_gateway.api.players.devices import list_devices
 from cellrace_gateway.api.players.guest_names import made_up_name
 from cellrace_gateway.api.players.profiles import profile
 from cellrace_gateway.api.players.user_agents import device_label
+from cellrace_gateway.api.sending import Parts, streamed
 from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Export, ExportedGame, Identity, Me, NewName, NewPlayer
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
 from cellrace_store.data.event_lists import OF_A_PLAYER, EventLists
 from cellrace_store.data.games import RUNNING_GAMES
+from cellrace_store.data.logs import record_of
 from cellrace_store.data.players import unknown_token_error
 from cellrace_store.errors import ArchiveUnavailable
-from cellrace_store.store import Store
+
+GAMES_A_PART = 20
 
 api = Api()
 
@@ -86,25 +95,51 @@ async def delete_me(call: Call) -> None:
         await store.notices.post(player)
 
 
-@api("GET /api/me/export", token="required")
+@api("GET /api/me/export", token="required", heavy=True)
 async def export_me(call: Call) -> Export:
     """All that is stored about the caller, with each game's commands."""
-    await call.spend(addresses.HEAVY_REQUESTS)
-    me, games = await get_me(call), call.store.games
+    me = await get_me(call)
     if me.history_unavailable:
         raise RequestError(
             "unavailable", "past games cannot be read just now: try again", "history"
         )
-    played = await games.running(call.person.id, RUNNING_GAMES)
-    await _add_deals(call, played)
-    played += [game async for game in games.all_ended(call.person.id)]
-    return Export(
+    rest = Export(
         me,
-        [await _exported(call.store, game) for game in await games.with_names(played)],
+        [],
         (await list_devices(call)).devices,
         await results_of(call.gateway, call.person.id, call.person.id, OF_A_PLAYER),
         (await list_clubs(call)).clubs,
     )
+    return cast(Export, await streamed(_with_games(call, rest), HEADERS, "application/json"))
+
+
+async def _with_games(call: Call, export: Export) -> Parts:
+    """The export as JSON. A player can have any number of games, so they are read in parts."""
+    fields = msgspec.structs.asdict(export)
+    del fields["games"]
+    yield msgspec.json.encode(fields).removesuffix(b"}") + b',"games":['
+    comma = b""
+    async for games in _all_games(call):
+        logs = await call.store.logs.get_many([game.room for game in games])
+        for game in await call.store.games.with_names(games):
+            yield comma + msgspec.json.encode(_exported(game, logs.get(game.room)))
+            comma = b","
+            await asyncio.sleep(0)
+    yield b"]}"
+
+
+async def _all_games(call: Call) -> AsyncIterator[list[GameSummary]]:
+    running = await call.store.games.running(call.person.id, RUNNING_GAMES)
+    await _add_deals(call, running)
+    for start in range(0, len(running), GAMES_A_PART):
+        yield running[start : start + GAMES_A_PART]
+    part = []
+    async for game in call.store.games.all_ended(call.person.id):
+        part.append(game)
+        if len(part) == GAMES_A_PART:
+            yield part
+            part = []
+    yield part
 
 
 async def _add_deals(call: Call, running: list[GameSummary]) -> None:
@@ -116,8 +151,8 @@ async def _add_deals(call: Call, running: list[GameSummary]) -> None:
             game.deal = room.deal
 
 
-async def _exported(store: Store, game: GameSummary) -> ExportedGame:
-    record = await store.logs.record(game.room)
+def _exported(game: GameSummary, log: bytes | None) -> ExportedGame:
+    record = record_of(log)
     if record is None:
         return ExportedGame(game, [], [])
     seat = record.seats[game.seat]
