@@ -1,12 +1,14 @@
 """Shares the event loop between moves and all other work, and that work among addresses.
 
 A step is what a coroutine runs between two waits. Once other work has had its slice of a turn of
-the loop, its further steps queue, and one of them runs in each turn. Moves never queue.
+the loop, its further steps queue, and one of them runs in each turn: that of the address whose
+steps have taken the least time. Moves never queue.
 """
 
 import asyncio
+import heapq
 import types
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Awaitable, Callable, Generator
 from contextvars import ContextVar
 from time import perf_counter
@@ -15,6 +17,7 @@ from typing import Any, Generic, TypeVar
 SLICE_SECONDS = 0.001
 # A step that took longer than this is followed by a rest of the same length.
 LONG_STEP_SECONDS = 0.003
+REMEMBERED_ADDRESSES = 1000
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -23,10 +26,14 @@ _current: ContextVar[tuple["Turns", str] | None] = ContextVar("turns", default=N
 
 
 class FairQueue(Generic[Item]):
-    """Addresses take turns, and each one's items keep their order."""
+    """Each address's items keep their order, and the address that was charged least is next."""
 
     def __init__(self) -> None:
-        self._lines: OrderedDict[str, deque[Item]] = OrderedDict()
+        self._lines: dict[str, deque[Item]] = {}
+        self._order: list[tuple[float, str]] = []
+        # An address that starts to wait joins at the charge of the one that was served last.
+        self._level = 0.0
+        self._charges: dict[str, float] = {}
 
     def __bool__(self) -> bool:
         return bool(self._lines)
@@ -34,13 +41,26 @@ class FairQueue(Generic[Item]):
     def put(self, address: str, item: Item) -> None:
         if address not in self._lines:
             self._lines[address] = deque()
+            heapq.heappush(self._order, (self._charge_of(address), address))
         self._lines[address].append(item)
 
     def take(self) -> Item:
-        address, line = self._lines.popitem(last=False)
-        if len(line) > 1:
-            self._lines[address] = line
-        return line.popleft()
+        while (first := self._order[0])[0] < self._charges.get(first[1], 0):
+            heapq.heapreplace(self._order, (self._charges[first[1]], first[1]))
+        self._level, address = first
+        item = self._lines[address].popleft()
+        if not self._lines[address]:
+            del self._lines[address]
+            heapq.heappop(self._order)
+        return item
+
+    def charge(self, address: str, cost: float) -> None:
+        if len(self._charges) > 2 * len(self._lines) + REMEMBERED_ADDRESSES:
+            self._charges = {each: self._charge_of(each) for each in self._lines}
+        self._charges[address] = self._charge_of(address) + cost
+
+    def _charge_of(self, address: str) -> float:
+        return max(self._level, self._charges.get(address, 0))
 
 
 class Turns:
@@ -79,7 +99,11 @@ class Turns:
                 return value
             finally:
                 failure = None
-                self._spent += perf_counter() - began
+                seconds = perf_counter() - began
+                self._spent += seconds
+                # Time that nobody else wanted is not held against an address.
+                if self._waiting:
+                    self._waiting.charge(address, seconds)
                 self._plan()
             try:
                 yield awaited

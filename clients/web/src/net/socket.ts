@@ -9,6 +9,9 @@ import { RequestError } from "./errors.js";
 import { identity, identityEvents, noteRefusal } from "./identity.js";
 
 const PING_MILLISECONDS = 5000;
+// Thousands of tabs only track routes, and their pings would be most of a quiet server's work.
+const IDLE_PING_MILLISECONDS = 20_000;
+const IDLE_REQUESTS = ["hello", "ping", "track", "untrack"];
 const SILENCE_MILLISECONDS = 4000;
 // The server's own wait for Redis is 5 s, and its answer to that should still be heard.
 const ANSWER_MILLISECONDS = 8000;
@@ -53,12 +56,13 @@ class Socket extends Emitter {
   #retryTimer = 0;
   #silenceTimer = 0;
   #askedAt = 0;
+  #isIdle = true;
   #clockOffset = 0;
   #bestRoundTrip = Infinity;
 
   constructor() {
     super();
-    setInterval(() => this.#ping(), PING_MILLISECONDS);
+    setInterval(() => this.#isPingDue() && this.#ping(), PING_MILLISECONDS);
     addEventListener("online", () => this.#wake());
     addEventListener("offline", () => this.#ping());
     addEventListener("pageshow", () => this.#wake());
@@ -196,6 +200,12 @@ class Socket extends Emitter {
     this.#clockOffset = offset;
   }
 
+  #isPingDue() {
+    const isResting = this.#isIdle && this.status === "online";
+    const waited = Math.abs(Date.now() - this.#askedAt);
+    return !isResting || waited > IDLE_PING_MILLISECONDS - PING_MILLISECONDS / 2;
+  }
+
   #ping() {
     if (!this.#welcomed || this.#silenceTimer) return;
     this.#askedAt = Date.now();
@@ -241,6 +251,7 @@ class Socket extends Emitter {
   }
 
   #write(message: SocketRequest) {
+    this.#isIdle &&= IDLE_REQUESTS.includes(message.t);
     if (this.#link?.readyState === WebSocket.OPEN) this.#link.send(JSON.stringify(message));
   }
 

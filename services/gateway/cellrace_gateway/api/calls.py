@@ -103,7 +103,8 @@ class Call:
 class Operation:
     """A route. The handler's docstring and return type complete its description in OpenAPI.
 
-    A `heavy` one waits in the queue of heavy work, and is dropped if its client goes.
+    One that `only_looks` changes nothing, so it is dropped if its client goes. A `heavy` one also
+    waits in the queue of heavy work.
     """
 
     method: str
@@ -114,6 +115,7 @@ class Operation:
     body: type | None
     query: tuple[str, ...]
     heavy: bool
+    only_looks: bool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # A request keeps its places in the queues until its client has taken the answer.
@@ -126,23 +128,25 @@ class Operation:
 
     async def _respond(self, request: Request, held: AsyncExitStack) -> Response:
         gateway: Gateway = request.app.state.gateway
-        address, is_read = addresses.address_of(request), self.method == "GET"
-        async with AsyncExitStack() as light:
-            gate = gateway.looking if is_read else gateway.changing
-            await (light if self.heavy else held).enter_async_context(gate.admit(address))
-            data = await _read_body(request)
-            await gateway.addresses.spend(address, addresses.READS if is_read else addresses.WRITES)
-            call = Call(request, data, await self._caller(gateway, request), address)
-        if self.heavy:
+        address, data = addresses.address_of(request), b""
+        if self.method != "GET":
+            async with gateway.changing.admit(address):
+                data = await _read_body(request)
+        gate, allowance = gateway.changing, addresses.WRITES
+        if self.only_looks:
+            gate, allowance = gateway.heavy if self.heavy else gateway.looking, addresses.READS
             await held.enter_async_context(while_connected(request.receive))
-            await held.enter_async_context(gateway.heavy.admit(address))
+        await held.enter_async_context(gate.admit(address))
+        await gateway.addresses.spend(address, allowance)
+        call = Call(request, data, await self._caller(gateway, request), address)
+        if self.heavy:
             await call.spend(addresses.HEAVY_REQUESTS)
         response = self._response_of(await self.handler(call))
         if (size := len(response.body)) <= LARGE_BYTES or isinstance(response, InParts):
             return response
         if gateway.unsent.hold(address, size):
             held.callback(gateway.unsent.release, address, size)
-        elif is_read:
+        elif self.only_looks:
             raise RequestError("unavailable", "too many large answers are being sent: try again")
         return InParts(response)
 
@@ -173,11 +177,13 @@ class Api:
         body: type | None = None,
         query: tuple[str, ...] = (),
         heavy: bool = False,
+        only_looks: bool = False,
     ) -> Callable[[Handler], Handler]:
         def declare(handler: Handler) -> Handler:
             method, path = route.split()
+            looks = only_looks or method == "GET"
             self.operations.append(
-                Operation(method, path, handler, token, status, body, query, heavy)
+                Operation(method, path, handler, token, status, body, query, heavy, looks)
             )
             return handler
 

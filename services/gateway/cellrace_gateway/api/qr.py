@@ -14,7 +14,7 @@ MASK = 2
 api = Api()
 
 
-@api("POST /api/qr", body=Link)
+@api("POST /api/qr", body=Link, only_looks=True)
 async def draw_qr_code(call: Call) -> QrCode:
     """A link to this site as a QR code. It is posted, since a link may hold a secret."""
     link = call.body(Link).link

@@ -55,10 +55,11 @@ async def streamed(parts: Parts, headers: Mapping[str, str], media_type: str) ->
 
 @asynccontextmanager
 async def while_connected(receive: Receive) -> AsyncIterator[None]:
-    """End the block quietly once the client has gone. The request's body must have been read."""
+    """End the block quietly once the client has gone. What is unread of the body is dropped."""
 
     async def end_on_disconnect(block: asyncio.Timeout) -> None:
-        await receive()
+        while (await receive())["type"] != "http.disconnect":
+            pass
         block.reschedule(0)
 
     block = asyncio.timeout(None)

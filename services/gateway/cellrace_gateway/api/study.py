@@ -78,7 +78,7 @@ async def get_analysis(call: Call) -> Findings:
     return Findings("working" if is_working else "done", seats)
 
 
-@api("POST /api/imports", body=bytes, query=("deal", "variant"), heavy=True)
+@api("POST /api/imports", body=bytes, query=("deal", "variant"), heavy=True, only_looks=True)
 async def import_solution(call: Call) -> Imported:
     """Translate a solution in any dialect. `deal` may be left out where its heading names it."""
     gateway, deal, variant = call.gateway, call.query.get("deal"), call.query.get("variant") or None

@@ -136,6 +136,7 @@ class Trackers:
                 loop.call_later(early + 0.001, self._queue, tracker)
             elif tracker.viewers:
                 address = next(iter(tracker.viewers)).address
+                lane.due.charge(address, 1)
                 await self._gateway.turns.run(address, partial(self._update, lane, tracker))
 
     async def _update(self, lane: _Lane, tracker: _Tracker) -> None:
