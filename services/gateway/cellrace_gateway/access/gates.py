@@ -20,7 +20,7 @@ class Bounds:
     held: int
 
 
-LOOKS = Bounds(32, 2500, 1024, 40_000)
+LOOKS = Bounds(16, 2500, 1024, 40_000)
 WRITES = Bounds(700, 700, 20_000, 20_000)
 SOCKET_REQUESTS = Bounds(3000, 3000, 100_000, 100_000)
 HEAVY_WORK = Bounds(1, 16, 16, 256)
