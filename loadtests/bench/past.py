@@ -50,21 +50,24 @@ class Past:
 
     players: list[Identity]
     days: list[str]
+    regulars_share: int
     rooms: list[str] = field(default_factory=list)
 
     @property
     def regulars(self) -> list[Identity]:
-        return self.players[: max(1, len(self.players) // REGULARS_SHARE)]
+        return self.players[: max(1, len(self.players) // self.regulars_share)]
 
 
-async def fill(stack: Stack, games: int, players: int) -> Past:
+async def fill(
+    stack: Stack, games: int, players: int, regulars_share: int = REGULARS_SHARE
+) -> Past:
     """Leave both stores as they would be after so many games had been played and archived."""
     store = await Store.open(stack.redis_url, archive=stack.archive_url)
     try:
         daily, solo = await _play_originals(stack, store)
         today = day_start(store.clock.today())
         days = [day_of(today - back * DAY) for back in range(games // 2 // players + 1, 1, -1)]
-        past = Past([], days)
+        past = Past([], days, regulars_share)
 
         async def create(number: int) -> None:
             past.players.append(await store.players.create(f"Player {number}"))

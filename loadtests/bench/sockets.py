@@ -28,11 +28,19 @@ class Socket(asyncio.Protocol):
         self._unread = b""
         self._upgrade: asyncio.Future[bytes] | None = asyncio.get_running_loop().create_future()
 
-    async def open(self, url: str, path: str, subprotocol: str | None = None) -> Self:
+    async def open(
+        self, url: str, path: str, subprotocol: str | None = None, source: str | None = None
+    ) -> Self:
+        """`source` is the local address to connect from."""
         address, upgrade = urlsplit(url), self._upgrade
         assert upgrade is not None
         loop = asyncio.get_running_loop()
-        await loop.create_connection(lambda: self, address.hostname or "", address.port or 80)
+        await loop.create_connection(
+            lambda: self,
+            address.hostname or "",
+            address.port or 80,
+            local_addr=(source, 0) if source else None,
+        )
         lines = [
             f"GET {path} HTTP/1.1",
             f"Host: {address.netloc}",
@@ -48,13 +56,16 @@ class Socket(asyncio.Protocol):
             raise ConnectionError(f"the server refused the WebSocket: {head[:80]!r}")
         return self
 
-    def send(self, payload: bytes, kind: int = _BINARY) -> None:
+    def send(self, payload: bytes, kind: int = _BINARY, times: int = 1) -> None:
         if len(payload) < 126:
             head = bytes((kind, _MASKED | len(payload)))
         else:
             head = struct.pack("!BBH", kind, _MASKED | 126, len(payload))
         if not self._transport.is_closing():
-            self._transport.write(head + self._mask + apply_mask(payload, self._mask))
+            self._transport.write(times * (head + self._mask + apply_mask(payload, self._mask)))
+
+    def stop_reading(self) -> None:
+        self._transport.pause_reading()
 
     def close(self) -> None:
         self._on_loss = lambda: None
