@@ -120,6 +120,10 @@ class Devices:
         token = await self._add_token(player.id, "recovered", _receipt(code, key), label, *digests)
         return Recovered(player.id, player.name, token, fresh) if token else None
 
+    async def add_for_colleague(self, player: str, label: str) -> str | None:
+        """One more token, with no code: a private site's proxy has vouched for its owner."""
+        return await self._add_token(player, "signed_in", secrets.token_hex(), label, "")
+
     async def _player(self, player: str) -> Player | None:
         account = await self._players.account(player)
         if account and account.banned:

@@ -1,5 +1,5 @@
 #!lua
--- Gives a player one more token, for a transfer or a recovery. Returns 0 where it is refused.
+-- Gives a player one more token, for a transfer, a recovery or a sign-in. Returns 0 if refused.
 -- The field named by `kind` keeps the last receipt and the token that it got. The same receipt
 -- again is a retry after a lost answer, and its token replaces the one that never arrived.
 local account = KEYS[1]
@@ -24,8 +24,10 @@ if kind == 'recovered' then
     return 0
   end
   redis.call('HSET', account, 'recovery', next_code, 'recovery_by', device)
-elseif not is_retry and redis.call('HEXISTS', account, 'token:' .. proof) == 0 then
-  return 0
+elseif kind == 'transferred' and not is_retry then
+  if redis.call('HEXISTS', account, 'token:' .. proof) == 0 then
+    return 0
+  end
 end
 
 local others = {}
