@@ -61,17 +61,17 @@ class Tab(Player):
 
 def home_paths(day: str) -> list[str]:
     """What the home page of a signed-in player tracks."""
-    own = ["/api/me", "/api/me/entries", "/api/events"]
-    return [*own, "/api/daily", "/api/rooms", f"/api/daily/{day}/live"]
+    own = ["/api/me", "/api/me/entries", "/api/me/challenges", "/api/events"]
+    return [*own, "/api/daily", "/api/rooms", "/api/seeks", f"/api/daily/{day}/live"]
 
 
 async def home_tabs(*, tabs: int = 5000, idle_seconds: float = 15) -> list[Figure]:
-    """Each tab tracks the home page's routes. They sit idle, and then three things change."""
+    """Each tab tracks the home page's routes. They sit idle, and then four things change."""
     ledger, awaited = Ledger(), Awaited()
     with cellrace() as stack:
         async with Client(stack.url) as host:
             for number in range(LISTED_EVENTS):
-                await host.create_event(f"Cup {number}", pace="live", deals=[1], listed=True)
+                await _list_event(host, f"Cup {number}")
             day = (await host.http("GET", "/api/daily"))["day"]
             before = stack.resident_bytes("gateway")
 
@@ -90,7 +90,8 @@ async def home_tabs(*, tabs: int = 5000, idle_seconds: float = 15) -> list[Figur
                 return max(awaited.tabs.values()) - began
 
             crowd = [Tab(stack.url, ledger, awaited) for _ in range(tabs)]
-            async with traffic.connected(crowd):
+            seeker = Tab(stack.url, ledger, awaited)
+            async with traffic.connected([seeker, *crowd]):
                 sweeps_at = perf_counter() + SWEPT_AGE_SECONDS
                 await traffic.for_each(crowd, open_home)
                 pinging = asyncio.create_task(_keep_pinging(crowd))
@@ -98,12 +99,17 @@ async def home_tabs(*, tabs: int = 5000, idle_seconds: float = 15) -> list[Figur
                     "a new listed event": (
                         "/api/events",
                         b"Late cup",
-                        lambda: host.create_event("Late cup", pace="live", deals=[1], listed=True),
+                        lambda: _list_event(host, "Late cup"),
                     ),
                     "a listed lobby": (
                         "/api/rooms",
                         b"lobby",
                         lambda: host.create("race", deal=1, listed=True),
+                    ),
+                    "a seek": (
+                        "/api/seeks",
+                        b"since",
+                        lambda: seeker.ask(t="match"),
                     ),
                     "a daily attempt": (
                         "/api/daily",
@@ -125,6 +131,11 @@ async def home_tabs(*, tabs: int = 5000, idle_seconds: float = 15) -> list[Figur
                 pinging.cancel()
                 growth = (stack.resident_bytes("gateway") - before) / MIB
     return [*figures, Figure("the gateway's memory for the tabs", growth, "MiB")]
+
+
+async def _list_event(host: Client, title: str) -> None:
+    terms = {"title": title, "pace": "live", "deals": [1], "listed": True}
+    await host.http("POST", "/api/events", terms)
 
 
 async def _keep_pinging(crowd: list[Tab]) -> None:

@@ -37,6 +37,10 @@ REFRESH_SECONDS = 2.0
 AWAITED_ANSWERS = 200_000
 # A full snapshot can reach 1 MB, and Redis drops a subscriber that is 32 MB behind.
 FULL_LOOKS_AT_ONCE = 8
+# A full snapshot with this many commands holds up the worker and the gateway for milliseconds.
+LONG_ROOM_COMMANDS = 3000
+LONG_LOOK_SECONDS = 0.1
+KNOWN_LONG_ROOMS = 1000
 
 OnReply = Callable[[Reply], None]
 
@@ -64,6 +68,8 @@ class Workers:
         self._awaited: dict[int, tuple[OnReply, Command | None]] = {}
         self._putting_back: set[asyncio.Task[None]] = set()
         self._count = 0
+        self._long_rooms: dict[str, None] = {}
+        self._long_look = asyncio.Lock()
         self._full_looks: defaultdict[Node, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(FULL_LOOKS_AT_ONCE)
         )
@@ -167,10 +173,21 @@ class Workers:
     async def _look_in_full(self, room: str) -> Reply:
         turns = self._full_looks[(await self.subscriber(room)).node]
         try:
-            async with asyncio.timeout(ANSWER_SECONDS), turns:
-                return await self.ask(Look(room, None, full=True))
+            async with asyncio.timeout(ANSWER_SECONDS):
+                if room in self._long_rooms:
+                    async with self._long_look:
+                        await asyncio.sleep(LONG_LOOK_SECONDS)
+                async with turns:
+                    return self._noting_length(await self.ask(Look(room, None, full=True)))
         except TimeoutError:
             raise RequestError("unavailable", "no game worker answered in time") from None
+
+    def _noting_length(self, reply: Reply) -> Reply:
+        if isinstance(reply, Snapshot) and sum(s.seq for s in reply.seats) >= LONG_ROOM_COMMANDS:
+            self._long_rooms[reply.room] = None
+            if len(self._long_rooms) > KNOWN_LONG_ROOMS:
+                del self._long_rooms[next(iter(self._long_rooms))]
+        return reply
 
     def _listen_to_new_partitions(self) -> None:
         for partition in range(len(self._subscribers), self._store.partitions):
