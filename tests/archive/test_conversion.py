@@ -13,10 +13,11 @@ from cellrace_archive.rows import LogRow
 from cellrace_protocol.bodies.ratings import RatingChange
 from cellrace_protocol.shapes import Tally
 from cellrace_store import keys
+from cellrace_store.clock import DAY
 from cellrace_store.data.summaries import encode_summary
 from cellrace_store.history.progress import progress
 from cellrace_store.migrations import history, old_keys, players, upgrade
-from tests.archive.past import Died
+from tests.archive.past import FIRST_DAY, Died
 
 UNTOUCHED = Tally("resigned", 0, 0, 0, 0, 0)
 encode = msgspec.msgpack.encode
@@ -109,13 +110,33 @@ async def test_a_conversion_that_dies_after_any_write_is_finished_by_the_next(pa
     await check(store, ann, games)
 
 
-async def test_a_game_that_an_older_worker_had_yet_to_list_is_counted(past):
-    store, (ann, games) = past.store, await old_store(past, "archive")
+@pytest.mark.parametrize("kind", ["1", "archive"])
+async def test_a_game_that_an_older_worker_had_yet_to_list_is_counted(past, kind):
+    store, (ann, games) = past.store, await old_store(past, kind)
     late = await past.game(ann)
-    log = await store.connection.call("GETDEL", keys.log(late.room))
-    await store.archive.write(lambda sql: sql.logs.put([LogRow(late.room, 1, False, 0, log)]))
+    if kind == "1":
+        past.records[late.room].seats[0].final = None
+        await past.write_log(late.room, past.records[late.room])
+    else:
+        log = await store.connection.call("GETDEL", keys.log(late.room))
+        await store.archive.write(lambda sql: sql.logs.put([LogRow(late.room, 1, False, 0, log)]))
     effect = encode(["Index", late.room, ann, late, True])
     await store.connection.call("HSET", keys.PartitionKeys(0).effects, "1", effect)
     await upgrade.upgrade(store)
     await history.convert_all(store)
     await check(store, ann, [late, *games], 21, 16)
+
+
+@pytest.mark.parametrize("is_archived", [False, True])
+async def test_a_daily_that_format_1_struck_counts_nowhere(past, is_archived):
+    store, ann = past.store, await past.player()
+    await store.deals.set_day(FIRST_DAY, 1)
+    game = await past.game(ann, day=FIRST_DAY)
+    await store.connection.call("HSET", keys.day(FIRST_DAY).attempts, ann, f"struck {game.room}")
+    past.wait(3 * DAY * is_archived)
+    await past.archive()
+    assert bool(await store.days.stage(FIRST_DAY)) == is_archived
+    await history.begin(store.connection)
+    await history.convert_all(store)
+    assert ((await store.games.totals(ann)).won, await store.games.best(ann)) == (0, [])
+    assert await store.days.begun([FIRST_DAY]) == [0]

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
-from sqlalchemy import Connection, exc, insert, select
+from sqlalchemy import Connection, exc, insert
 
 from cellrace_archive import database, tables
 from cellrace_archive.errors import ArchiveFailure, ArchiveLost, ArchiveMismatch
@@ -51,7 +51,9 @@ class Archive:
             # Processes may still have the lost file's companions open.
             for suffix in ("-wal", "-shm"):
                 Path(f"{self.file}{suffix}").unlink(missing_ok=True)
-        if await self._run(database.begin_reading, _identify, READ_SECONDS, may_create=True):
+        if await self._run(
+            database.begin_reading, schema.archive_id, READ_SECONDS, may_create=True
+        ):
             raise ArchiveMismatch("it holds an archive, and a new one needs an empty database")
         return await self.set_up()
 
@@ -64,10 +66,7 @@ class Archive:
 
     async def scrub(self) -> None:
         """Empty SQLite's write-ahead log, which still has the pages of deleted rows."""
-        is_busy = (
-            await self._run(lambda _: None, _checkpoint, WRITE_SECONDS) if self.file else False
-        )
-        if is_busy:
+        if self.file and await self._run(lambda _: None, _checkpoint, WRITE_SECONDS):
             raise ArchiveFailure("a reader keeps its write-ahead log from being emptied")
 
     async def _run(
@@ -164,36 +163,25 @@ def _within(archive_id: str, work: Callable[[Transaction], Answer]) -> Callable[
 
     def checked(connection: Connection) -> Answer:
         if connection.info.get("archive") != archive_id:
-            _check_id(_identify(connection), archive_id)
+            found = schema.archive_id(connection)
+            history = f"the store's history is in the archive {archive_id}"
+            if found is None:
+                raise ArchiveLost(f"it is empty, and {history}")
+            if found != archive_id:
+                raise ArchiveMismatch(f"it has the id {found}, and {history}")
             connection.info["archive"] = archive_id
         return work(Transaction(connection))
 
     return checked
 
 
-def _check_id(found: str | None, wanted: str) -> None:
-    if found is None:
-        raise ArchiveLost(f"it is empty, and the store's history is in the archive {wanted}")
-    if found != wanted:
-        raise ArchiveMismatch(
-            f"it has the id {found}, and the store's history is in the archive {wanted}"
-        )
-
-
-def _identify(connection: Connection) -> str | None:
-    if schema.revision(connection) is None:
-        return None
-    found: str | None = connection.scalar(select(tables.identity.c.id))
-    return found
-
-
 def _identify_if_current(connection: Connection) -> str | None:
-    return _identify(connection) if schema.revision(connection) == schema.REVISION else None
+    return schema.archive_id(connection) if schema.revision(connection) == schema.REVISION else None
 
 
 def _set_up(connection: Connection) -> str:
     schema.migrate(connection)
-    if (found := _identify(connection)) is None:
+    if (found := schema.archive_id(connection)) is None:
         found = secrets.token_hex(6)
         connection.execute(insert(tables.identity).values(id=found))
     return found

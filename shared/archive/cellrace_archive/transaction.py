@@ -9,7 +9,7 @@ from cellrace_archive.queries.games import GameQueries
 from cellrace_archive.queries.logs import LogQueries
 from cellrace_archive.queries.ratings import RatingQueries
 from cellrace_archive.queries.totals import TotalsQueries
-from cellrace_archive.queries.writing import digest, upsert
+from cellrace_archive.queries.writing import digest, put
 
 
 class Transaction:
@@ -25,10 +25,7 @@ class Transaction:
     def erase(self, player: str) -> None:
         """Delete a player's rows, and refuse any that come later."""
         run, attempts = self.connection.execute, tables.attempts.c
-        run(
-            upsert(self.connection, tables.erased).on_conflict_do_nothing(),
-            {"digest": digest(player)},
-        )
+        put(self.connection, tables.erased, [{"digest": digest(player)}])
         placed = select(attempts.day, attempts.position).where(
             attempts.player == player, attempts.position.is_not(None)
         )

@@ -5,10 +5,10 @@ The database may be shared with other programs, so nothing here touches a table 
 
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, inspect, select, text
 
 from cellrace_archive.errors import ArchiveMismatch
-from cellrace_archive.tables import metadata
+from cellrace_archive.tables import identity, metadata
 
 # The newest migration. Alembic is imported only where an archive has another.
 REVISION = "2"
@@ -24,6 +24,11 @@ def revision(connection: Connection) -> str | None:
         return found
     # Revision 1 was noted in Alembic's default table, which any other program may have too.
     return "1" if names >= _TABLES_OF_1 | {"alembic_version"} else None
+
+
+def archive_id(connection: Connection) -> str | None:
+    """The archive's id, or None where the database holds no archive."""
+    return None if revision(connection) is None else connection.scalar(select(identity.c.id))
 
 
 def own_tables(connection: Connection) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from cellrace_archive.queries.writing import erased_among, in_parts, upsert
+from cellrace_archive.queries.writing import erased_among, in_parts, put
 from cellrace_archive.rows import AttemptRow
 from cellrace_archive.tables import attempts, days, gaps
 
@@ -62,11 +62,8 @@ class DayQueries:
             for row in rows
             if row.player in erased and row.position is not None
         ]
-        for table, values in ((attempts, kept), (gaps, lost)):
-            if values:
-                statement = upsert(self._connection, table).on_conflict_do_nothing()
-                self._connection.execute(statement, values)
+        put(self._connection, attempts, kept)
+        put(self._connection, gaps, lost)
 
     def complete(self, day: str, results: int) -> None:
-        statement = upsert(self._connection, days).on_conflict_do_nothing()
-        self._connection.execute(statement, {"day": day, "results": results})
+        put(self._connection, days, [{"day": day, "results": results}])

@@ -2,12 +2,11 @@
 
 Every later format keeps the first line and the digest as they are. Neither writing nor reading
 holds more than one record. The names of the records and the order of their fields are part of the
-format. Format 1 has one array instead: the moment, and an array of items.
+format.
 """
 
 import hashlib
 import io
-import itertools
 import re
 import zlib
 from collections.abc import Iterator
@@ -20,11 +19,11 @@ from msgspec import Struct
 from cellrace_store.backup.items import Item
 from cellrace_store.errors import StoreUnusable
 from cellrace_store.format import FORMAT, check_format
+from cellrace_store.migrations import backups
 
 MAGIC = b"cellrace backup "
 DIGEST_BYTES = 32
 BLOCK_BYTES = 256 * 1024
-ITEMS_A_RECORD = 250
 # Higher levels take far longer, for a file that is hardly smaller.
 COMPRESSION = 3
 
@@ -106,9 +105,8 @@ class Reader:
 
     def records(self) -> Iterator[Record]:
         unpacker = msgpack.Unpacker(_Inflated(self._blocks(self._start)), max_buffer_size=0)
-        if self._format == 1:
-            return _records_of_format_1(unpacker)
-        return (msgspec.convert(record, Record) for record in unpacker)
+        stored = backups.records_of_format_1(unpacker) if self._format == 1 else unpacker
+        return (msgspec.convert(record, Record) for record in stored)
 
     def _blocks(self, start: int) -> Iterator[bytes]:
         """The file from there up to its digest."""
@@ -130,12 +128,3 @@ class _Inflated:
             if (data := self._inflater.decompress(block, size)) or not block:
                 return data
         return b""
-
-
-def _records_of_format_1(unpacker: msgpack.Unpacker) -> Iterator[Record]:
-    unpacker.read_array_header()
-    taken_at = msgspec.convert(unpacker.unpack(), int)
-    items = (msgspec.convert(unpacker.unpack(), Item) for _ in range(unpacker.read_array_header()))
-    while some := list(itertools.islice(items, ITEMS_A_RECORD)):
-        yield Keys([], some)
-    yield End(taken_at)

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
-from contextlib import aclosing, asynccontextmanager, closing, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from cellrace_archive.urls import without_secrets
@@ -141,12 +141,7 @@ def _steps(calls: Iterable[Call]) -> Iterator[list[Call]]:
 async def _keys(connection: Connection) -> AsyncGenerator[list[bytes], None]:
     """The store's keys, some at a time, without the two that a restore holds."""
     held = (META, keys.RESTORE_LOCK.encode())
-    for node in await connection.nodes():
-        with closing(await connection.link(node)) as link:
-            cursor = None
-            while cursor != b"0":
-                cursor, names = await link.call(
-                    "SCAN", cursor or 0, "MATCH", keys.PATTERN, "COUNT", PAGE
-                )
-                if others := [name for name in names if name not in held]:
-                    yield others
+    async with aclosing(connection.scan(keys.PATTERN, PAGE)) as found:
+        async for names in found:
+            if others := [name for name in names if name not in held]:
+                yield others

@@ -6,7 +6,7 @@ everything would leave, so archiving need not know of backups.
 
 import asyncio
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -28,7 +28,7 @@ class Saved:
 
 
 async def save(connection: Connection, archive: str, file: BinaryIO, progress: Progress) -> Saved:
-    writer, total, done = Writer(file), await _count_keys(connection), 0
+    writer, total, done = Writer(file), await connection.count_keys(), 0
 
     def write(record: Keys) -> None:
         nonlocal done
@@ -63,11 +63,3 @@ async def note_backup(connection: Connection, saved: Saved) -> None:
     """For `status` and the metrics. A backup of a Redis that takes no writes is still good."""
     with suppress(StoreUnavailable):
         await connection.call("SET", keys.LAST_BACKUP, saved.moment.taken_at)
-
-
-async def _count_keys(connection: Connection) -> int:
-    total = 0
-    for node in await connection.nodes():
-        with closing(await connection.link(node)) as link:
-            total += await link.call("DBSIZE")
-    return total

@@ -45,7 +45,7 @@ class Source:
         self._connection.rollback()
         database.begin_reading(self._connection)
         self.revision = schema.revision(self._connection)
-        self.id = _id_of(self._connection)
+        self.id = schema.archive_id(self._connection)
 
     def count(self) -> int:
         counts = (select(func.count()).select_from(t) for t in _own(self._connection).sorted_tables)
@@ -72,7 +72,7 @@ class Target:
         """What an unfinished restore into the same store has left counts as empty."""
         with self._connection.begin():
             schema.check_names_are_free(self._connection)
-            return _id_of(self._connection) in (None, self._new_id)
+            return schema.archive_id(self._connection) in (None, self._new_id)
 
     def begin(self, revision: str | None) -> None:
         connection = self._connection
@@ -108,11 +108,4 @@ def _own(connection: Connection) -> MetaData:
     """The archive's tables as they are. The database may hold others."""
     found, own = MetaData(), schema.own_tables(connection)
     found.reflect(connection, only=lambda name, _: name in own)
-    return found
-
-
-def _id_of(connection: Connection) -> str | None:
-    if schema.revision(connection) is None:
-        return None
-    found: str | None = connection.scalar(select(tables.identity.c.id))
     return found

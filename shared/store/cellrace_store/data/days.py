@@ -18,8 +18,7 @@ from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.results import Attempted
 
-# A closed day is sealed against change, copied, and then dropped from Redis.
-SEALED = b"sealed"
+# The last stage of a closed day, which is sealed against change, copied, and dropped from Redis.
 ARCHIVED = b"archived"
 STRUCK = "struck:"
 RUNNERS_LOOKED_AT = 200

@@ -91,7 +91,7 @@ class Records:
         return HeadToHead(*raced, _meetings(dailies), _meetings(rounds))
 
     async def _is_struck(self, row: GameRow) -> bool:
-        return row.ranked and row.day in await self._days.struck(row.player)
+        return row.ranked and await self._days.is_struck(row.day, row.player)
 
 
 def _record(row: GameRow, player: Player) -> DealRecord:

@@ -6,13 +6,13 @@ converts that player first. What is done leaves its old place, so a new start ca
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Collection
-from contextlib import closing
+from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from cellrace_store import keys
 from cellrace_store.data.ratings import REMEMBERED_MS
+from cellrace_store.data.summaries import decode_summary
 from cellrace_store.history import logs
 from cellrace_store.migrations import old_keys
 from cellrace_store.redis.connection import Connection
@@ -50,9 +50,7 @@ async def convert_all(store: Store) -> None:
 
     call, old = store.connection.call, tables.unconverted_games.c
     (total,) = await _ask(store, select(func.count(old.room)))
-    for node in await store.connection.nodes():
-        with closing(await store.connection.link(node)) as link:
-            total += await link.call("DBSIZE")
+    total += await store.connection.count_keys()
     await call("HSET", keys.CONVERSION, "done", 0, "total", total)
     logger.info("Converting older history; cellrace status shows how far it is")
 
@@ -60,7 +58,10 @@ async def convert_all(store: Store) -> None:
         for player in some:
             await _note_done(store, await players.convert(store, player))
 
-    async for names in _scan(store, keys.PATTERN):
+    for stored in await call("SMEMBERS", old_keys.UNLISTED_GAMES):
+        await players.enter_unlisted(store, decode_summary(stored))
+    await _strike_again(store)
+    async for names in store.connection.scan(keys.PATTERN, KEYS_A_STEP):
         owners = (old_keys.OF_A_PLAYER.fullmatch(name) for name in names)
         await convert(
             await players.unconverted(store, {(m[1] or m[2]).decode() for m in owners if m})
@@ -73,14 +74,13 @@ async def convert_all(store: Store) -> None:
     log = tables.logs.c
     events = select(log.id).where(log.id.like("%-e-%"), log.kept)
     events = events.where(log.id.not_in(select(tables.ended_events.c.event)))
-    unlisted = map(bytes.decode, await call("SMEMBERS", old_keys.UNLISTED_ROOMS))
-    for subject in [*unlisted, *await _ask(store, events)]:
+    for subject in await _ask(store, events):
         await logs.commit(store, await store.logs.get_many([subject]))
-    async for races in _scan(store, old_keys.RATED_RACES):
+    async for races in store.connection.scan(old_keys.RATED_RACES, KEYS_A_STEP):
         lives = await store.connection.many(("PTTL", race) for race in races)
         long_lived = (race for race, life in zip(races, lives, strict=True) if life > REMEMBERED_MS)
         await store.connection.many(("PEXPIRE", race, REMEMBERED_MS) for race in long_lived)
-    for key in (*old_keys.BOOKKEEPING, old_keys.UNLISTED_ROOMS, keys.CONVERSION):
+    for key in (*old_keys.BOOKKEEPING, old_keys.UNLISTED_GAMES, keys.CONVERSION):
         await call("UNLINK", key)
     logger.info("All older history is converted")
 
@@ -119,12 +119,21 @@ async def _mark(store: Store, subjects: list[str]) -> None:
         await asyncio.sleep(WAIT_SECONDS)
 
 
-async def _scan(store: Store, pattern: str) -> AsyncIterator[list[bytes]]:
-    for node in await store.connection.nodes():
-        with closing(await store.connection.link(node)) as link:
-            cursor = None
-            while cursor != b"0":
-                cursor, names = await link.call(
-                    "SCAN", cursor or 0, "MATCH", pattern, "COUNT", KEYS_A_STEP
-                )
-                yield names
+async def _strike_again(store: Store) -> None:
+    """Format 1 noted a strike in the attempt alone, so its game would count like any other."""
+    from sqlalchemy import select
+
+    from cellrace_archive.tables import attempts
+
+    # Days move from Redis to the archive, so looking in that order misses none.
+    for day in await store.days.dealt():
+        key, cursor = keys.day(day).attempts, None
+        while cursor != 0:
+            cursor, some = await store.connection.call(
+                "HSCAN", key, cursor or 0, "COUNT", KEYS_A_STEP
+            )
+            for player in (each for each, state in some.items() if state.startswith(b"struck")):
+                await store.days.strike(day, player.decode())
+    struck = select(attempts.c.day + " " + attempts.c.player).where(attempts.c.state == "struck")
+    for attempt in await _ask(store, struck):
+        await store.days.strike(*attempt.split())

@@ -15,8 +15,8 @@ ACCOUNT_FIELDS = ("played", "won", "archived_to")
 OF_A_PLAYER = re.compile(rb"cr:\{u:(\w+)\}(?::games|:totals)?|cr:\{ratings\}:history:(\w+)")
 LOG = re.compile(rb"cr:\{\d+\}:(?:room|event):(.+)")
 RATED_RACES = "cr:{ratings}:race:*"
-# Only while a conversion runs: the rooms whose ended games an older worker had yet to list.
-UNLISTED_ROOMS = "cr:{history}:unlisted"
+# Only while a conversion runs: the summaries of ended games that an older worker had yet to list.
+UNLISTED_GAMES = "cr:{history}:unlisted"
 
 
 def lease(partition: int, format_: int) -> str:

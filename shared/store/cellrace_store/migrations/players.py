@@ -12,7 +12,7 @@ from sqlalchemy import delete, func, select
 
 from cellrace_archive.queries.totals import Sums, Totals
 from cellrace_archive.queries.writing import erased_among, put
-from cellrace_archive.rows import GameRow, RatingRow
+from cellrace_archive.rows import GameRow, MeetingRow, RatingRow
 from cellrace_archive.tables import games, ratings, unconverted_games
 from cellrace_archive.transaction import Transaction
 from cellrace_protocol.bodies.games import GameSummary
@@ -71,6 +71,28 @@ async def convert(store: Store, player: str) -> int:
     return moved
 
 
+async def enter_unlisted(store: Store, game: GameSummary) -> None:
+    """Count a game that its player's old list may lack. A log of format 1 has no tally for it."""
+    record = await store.logs.record(game.room)
+    if not (record and game.tally):
+        return
+    row = row_of(game.room, record, game.seat, game.tally, game.ended_at or 0)
+    meetings = await _of_present_players(store, meetings_of(game.room, record))
+
+    def write(sql: Transaction) -> None:
+        sql.games.enter([row], store.clock.now())
+        sql.games.meet(meetings)
+
+    if await store.players.account(row.player):
+        await store.archive.write(write, [row.player])
+
+
+async def _of_present_players(store: Store, meetings: list[MeetingRow]) -> list[MeetingRow]:
+    """A store that had no archive kept no note of whom it deleted, and its logs still name them."""
+    present = await store.players.accounts(player for row in meetings for player in row[:2])
+    return [row for row in meetings if row.player in present and row.rival in present]
+
+
 async def _listed(store: Store, player: str) -> AsyncIterator[list[GameSummary]]:
     key = old_keys.games(player)
     for start in range(0, await store.connection.call("ZCARD", key), AT_ONCE):
@@ -91,6 +113,7 @@ async def _store_games(store: Store, player: str, part: list[GameSummary]) -> li
             meetings += meetings_of(game.room, record)
             game.time, game.place = row.time and row.time / 1000, row.place
             game.practice = not record.purpose.counts
+    meetings = await _of_present_players(store, meetings)
 
     def write(sql: Transaction) -> None:
         if not erased_among(sql.connection, {player}):

@@ -6,6 +6,7 @@ import msgspec
 
 from cellrace_protocol.codecs import UNREADABLE
 from cellrace_store import keys
+from cellrace_store.data.summaries import encode_summary
 from cellrace_store.migrations import old_keys
 from cellrace_store.redis import lua
 from cellrace_store.schema.effects import Effect, Index
@@ -45,4 +46,4 @@ async def note_unlisted(store: Store) -> None:
             with suppress(*UNREADABLE):
                 effect = msgspec.msgpack.decode(stored, type=Effect)
                 if isinstance(effect, Index) and effect.game.ended_at:
-                    await call("SADD", old_keys.UNLISTED_ROOMS, effect.room)
+                    await call("SADD", old_keys.UNLISTED_GAMES, encode_summary(effect.game))

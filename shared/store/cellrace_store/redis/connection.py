@@ -1,7 +1,7 @@
 """Sends each call to its key's node, whether Redis is one server or a cluster."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, closing
 from copy import copy
 from functools import partial
@@ -120,6 +120,24 @@ class Connection:
     async def link(self, node: Node, on_message: OnMessage | None = None) -> Link:
         """A link of the caller's own."""
         return self.topology.link(node, on_message)
+
+    async def scan(self, pattern: str, count: int) -> AsyncGenerator[list[bytes], None]:
+        """The matching keys of every node, from about `count` keys at a time. Some may repeat."""
+        for node in await self.nodes():
+            with closing(await self.link(node)) as link:
+                cursor = None
+                while cursor != b"0":
+                    cursor, names = await link.call(
+                        "SCAN", cursor or 0, "MATCH", pattern, "COUNT", count
+                    )
+                    yield names
+
+    async def count_keys(self) -> int:
+        total = 0
+        for node in await self.nodes():
+            with closing(await self.link(node)) as link:
+                total += await link.call("DBSIZE")
+        return total
 
     async def call(self, *call: Argument, key: str | None = None) -> Any:
         """`key` is needed where the call's first argument is not its key."""
