@@ -78,7 +78,7 @@ async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it
     await expect(seat(guest, 0).get_by_role("img")).to_have_accessible_name(
         f"Progress: {figures[0]}"
     )
-    await expect(seat(watcher, 0)).to_contain_text(" · ".join(figures))
+    await expect(seat(watcher, 0)).to_contain_text(" · ".join(figures[1:]) + "about 1 move to go")
     await expect(guest.locator("[data-card]")).to_have_count(52)
     assert await faults_of(guest) == []
     assert await faults_of(watcher) == []
