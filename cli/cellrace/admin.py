@@ -1,5 +1,6 @@
 """`cellrace admin`: what a host may do about a player, and how many come."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
@@ -12,12 +13,15 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.names import well_formed
 from cellrace_store.data.activity import KEPT_DAYS
 from cellrace_store.data.directory import id_in
+from cellrace_store.deletion import delete_player
 from cellrace_store.moderation import Moderation
 from cellrace_store.store import Store
 
 Who = Annotated[str, Parameter(help="The player's id, or the link to their page.")]
 Day = Annotated[str, Parameter(help="The day, as YYYY-MM-DD in UTC.")]
 Name = Annotated[str, Parameter(help="The new name.")]
+
+REMOVED_AT_ONCE = 20
 
 admin = App(name="admin", help="Rename, ban or strike a player, name moderators, or count players.")
 
@@ -88,6 +92,21 @@ def stats(*, days: int = 14, location: Location = LOCATION) -> int:
     print(line("day", "active", "new", "returning", "games"))
     for each in counted:
         print(line(each.day, each.active, each.new, each.returning, each.games))
+    return 0
+
+
+@admin.command
+def remove_load_test(*, location: Location = LOCATION) -> int:
+    """Delete every player that a load test has made, with their games."""
+
+    async def work(store: Store) -> int:
+        players = sorted(await store.directory.of_load_tests())
+        for start in range(0, len(players), REMOVED_AT_ONCE):
+            some = players[start : start + REMOVED_AT_ONCE]
+            await asyncio.gather(*(delete_player(store, player) for player in some))
+        return len(players)
+
+    print(f"Players of load tests removed: {location.use(work):,}")
     return 0
 
 

@@ -4,6 +4,7 @@ from cellrace_game.changes import Changes
 from cellrace_game.event import rounds
 from cellrace_game.event.state import Event
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.ids import may_meet
 from cellrace_protocol.limits import MAX_ENTRANTS
 from cellrace_store.schema import commands
 from cellrace_store.schema import event_log as log
@@ -18,6 +19,7 @@ from cellrace_store.schema.event_commands import (
     Running,
     Stage,
 )
+from cellrace_store.schema.snapshots import kept_apart_error
 from cellrace_store.schema.updates import Ordered, Progressing
 
 REQUESTS = 10 * MAX_ENTRANTS
@@ -30,6 +32,8 @@ def enter(event: Event, command: Enter, now: int, out: Changes) -> None:
     if player in state.removed:
         raise RequestError("removed", "you have been removed from this event")
     check_not_over(event)
+    if not may_meet(player, state.host):
+        raise kept_apart_error()
     if command.bot and not state.terms.bots:
         raise RequestError("bots_off", "the host of this event allows no bots")
     if len(state.entrants) >= MAX_ENTRANTS:

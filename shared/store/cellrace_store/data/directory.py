@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing
 
+from cellrace_protocol.ids import LOAD_TEST_PREFIX, is_load_test
 from cellrace_store import keys
 from cellrace_store.clock import Clock
 from cellrace_store.data.players import Account, Players
@@ -24,6 +25,8 @@ class Directory:
 
     async def note_name(self, player: str) -> None:
         """The player has just chosen a name."""
+        if is_load_test(player):
+            return
         await self._connection.many(
             [
                 ("ZADD", keys.NEWEST_NAMES, self._clock.now(), player),
@@ -57,14 +60,17 @@ class Directory:
                     return _latest_first(found)[:limit], False
         return _latest_first(found), True
 
-    async def _everyone(self) -> AsyncGenerator[list[str], None]:
-        start = _ACCOUNTS.index("?")
+    async def of_load_tests(self) -> set[str]:
+        return {player async for players in self._everyone(LOAD_TEST_PREFIX) for player in players}
+
+    async def _everyone(self, prefix: str = "") -> AsyncGenerator[list[str], None]:
+        start, pattern = _ACCOUNTS.index("?"), _ACCOUNTS.replace("?" * len(prefix), prefix, 1)
         for node in await self._connection.nodes():
             with closing(await self._connection.link(node)) as link:
                 cursor = None
                 while cursor != b"0":
                     cursor, names = await link.call(
-                        "SCAN", cursor or 0, "MATCH", _ACCOUNTS, "COUNT", KEYS_A_STEP
+                        "SCAN", cursor or 0, "MATCH", pattern, "COUNT", KEYS_A_STEP
                     )
                     yield [name[start:-1].decode() for name in names]
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from cellrace_protocol.bodies.players import Identity
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.ids import LOAD_TEST_PREFIX
 from cellrace_protocol.shapes import Player, deleted
 from cellrace_store import keys, topics
 from cellrace_store.clock import DAY, Clock, day_of
@@ -44,8 +45,12 @@ class Players:
         self._lifetimes = lifetimes
         self.activity = Activity(connection, clock)
 
-    async def create(self, name: str, bot: bool = False, label: str = "") -> Identity:
-        player = keys.random_id()
+    async def create(
+        self, name: str, bot: bool = False, label: str = "", load_test: bool = False
+    ) -> Identity:
+        """A load test's player is a bot, so nothing ranks, rates or counts it."""
+        prefix, bot = LOAD_TEST_PREFIX if load_test else "", bot or load_test
+        player = prefix + keys.random_id()[len(prefix) :]
         token, now = new_token(player), self._clock.now()
         device = keys.digest(token)
         fields: lua.Arguments = (

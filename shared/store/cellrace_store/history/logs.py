@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from cellrace_archive.rows import EventRow, GameRow, LogRow, MeetingRow, StandingRow
+from cellrace_protocol.ids import is_load_test
 from cellrace_store import keys, topics
 from cellrace_store.clock import day_of
 from cellrace_store.data.standings import final_rows
@@ -101,7 +102,8 @@ async def commit(store: Store, logs: Mapping[str, bytes]) -> dict[str, Rows]:
     players = {game.player for each in rows.values() for game in each.games}
     new = await store.archive.write(write, players)
     topics.announce(store.connection, *{topic for each in rows.values() for topic in each.changed})
-    for day, count in Counter(day_of(game.ended_at) for game in new if game.counts).items():
+    counted = (game for game in new if game.counts and not is_load_test(game.player))
+    for day, count in Counter(day_of(game.ended_at) for game in counted).items():
         await store.players.activity.count("games", day, count)
     return rows
 

@@ -6,6 +6,7 @@ from typing import get_args
 from msgspec import Struct
 
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.ids import is_load_test, may_meet
 from cellrace_protocol.shapes import (
     Board,
     Ending,
@@ -111,6 +112,11 @@ class Snapshot(Struct, array_like=True, tag=True, gc=False):
             return already_started_error()
         if player in self.removed:
             return RequestError("removed", "the host has removed you from this room")
+        others = [seat.player.id for seat in self.seats if not seat.scripted]
+        others += [other.id for other in self.awaited]
+        is_apart = not all(may_meet(player, other) for other in others)
+        if is_apart or (self.rules.listed and is_load_test(player)):
+            return kept_apart_error()
         if len(self.seats) >= self.rules.seats:
             return RequestError("room_full", "every seat is taken")
         if not self.purpose.admits(player):
@@ -118,6 +124,10 @@ class Snapshot(Struct, array_like=True, tag=True, gc=False):
         if len(self.seats) + kept >= self.rules.seats:
             return RequestError("room_full", "the seats are kept for the last round's players")
         return None
+
+
+def kept_apart_error() -> RequestError:
+    return RequestError("forbidden", "a load test's players play only with each other")
 
 
 def already_started_error() -> RequestError:

@@ -9,6 +9,7 @@ from cellrace_gateway.access.visibility import deal_to_study, ended_seat
 from cellrace_gateway.gateway import Gateway, unproved_error
 from cellrace_protocol.bodies.events import Deals, EventEdit, NewEvent
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.ids import is_load_test
 from cellrace_protocol.limits import EVENT_DAYS, TITLE_LENGTH
 from cellrace_store.clock import DAY
 from cellrace_store.schema.event_commands import RecordedGame
@@ -59,7 +60,7 @@ async def terms_of(
         ends_at=ends_at,
         spectators=wanted.spectators,
         bots=wanted.bots,
-        listed=wanted.listed and wanted.club is None,
+        listed=wanted.listed and wanted.club is None and not is_load_test(host),
         club=wanted.club,
         challenge=wanted.challenge.room if wanted.challenge else None,
     )
