@@ -119,7 +119,38 @@ services:
     depends_on: [gateway]
     logging: *logging
 
+  # docker compose --profile monitoring up --detach; see docs/monitoring.md.
+  prometheus:
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    volumes:
+      - ./deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/alerts.yml:/etc/prometheus/alerts.yml:ro
+      - prometheus:/prometheus
+    logging: *logging
+
+  grafana:
+    profiles: [monitoring]
+    image: grafana/grafana:12.1.0
+    restart: unless-stopped
+    # Anyone who reaches it may look, and nobody can sign in. So only this machine reaches it.
+    environment:
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_BASIC_ENABLED: "false"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/cellrace.json
+    ports:
+      - 127.0.0.1:${CELLRACE_GRAFANA_PORT:-3000}:3000
+    volumes:
+      - ./deploy/grafana/datasource.yml:/etc/grafana/provisioning/datasources/cellrace.yml:ro
+      - ./deploy/grafana/dashboards.yml:/etc/grafana/provisioning/dashboards/cellrace.yml:ro
+      - ./deploy/grafana/dashboard.json:/etc/grafana/dashboards/cellrace.json:ro
+    depends_on: [prometheus]
+    logging: *logging
+
 volumes:
+  prometheus:
   redis:
   postgres:
   caddy:

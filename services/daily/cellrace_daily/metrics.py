@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
-from cellrace_solver.metrics import solver_seconds
+from cellrace_solver.metrics import solver_queue, solver_seconds
 
 REGISTRY = CollectorRegistry()
 
@@ -13,4 +13,5 @@ ARCHIVE_WAITING = Gauge(
     "cellrace_archive_waiting", "Logs and lists that wait for the archive", registry=REGISTRY
 )
 ARCHIVED = Counter("cellrace_archived", "Moved to the archive", ["kind"], registry=REGISTRY)
+SOLVER_QUEUE = solver_queue(REGISTRY)
 SOLVER_SECONDS = solver_seconds(REGISTRY)

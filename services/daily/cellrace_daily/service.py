@@ -38,6 +38,7 @@ class DailyService:
         """Work until cancelled."""
         store, analyst = self._store, Analyst(self._store, self._solver)
         self._solver.start()
+        metrics.SOLVER_QUEUE.set_function(self._solver.unanswered)
         try:
             async with asyncio.TaskGroup() as jobs:
                 exposition = partial(generate_latest, metrics.REGISTRY)

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
-from cellrace_solver.metrics import solver_seconds
+from cellrace_solver.metrics import solver_queue, solver_seconds
 
 REGISTRY = CollectorRegistry()
 
@@ -19,4 +19,5 @@ STREAM_LAG = Gauge(
 LEASE_CHANGES = Counter(
     "cellrace_lease_changes", "Leases acquired, released and lost", ["change"], registry=REGISTRY
 )
+SOLVER_QUEUE = solver_queue(REGISTRY)
 SOLVER_SECONDS = solver_seconds(REGISTRY)

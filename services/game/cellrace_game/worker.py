@@ -51,6 +51,7 @@ class Worker:
     async def run(self) -> None:
         """Work until cancelled."""
         self._solver.start()
+        metrics.SOLVER_QUEUE.set_function(self._solver.unanswered)
         reporting = self._store.processes.keep_reporting(
             "game", self.id, lambda: generate_latest(metrics.REGISTRY)
         )

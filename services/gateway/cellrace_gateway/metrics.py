@@ -1,16 +1,17 @@
 """The gateway's metrics, and the page that shows those of every process."""
 
 import math
-from bisect import bisect_left
-from collections.abc import Iterable
-from itertools import accumulate
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import sub
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, generate_latest
-from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
-from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client import CollectorRegistry, Counter, Gauge, Metric
+from prometheus_client.core import CounterMetricFamily
 from prometheus_client.registry import Collector
 
-from cellrace_store.data.processes import ProcessReport
+from cellrace_store.data.processes import ProcessReport, Traffic
+from cellrace_store.metrics import BOUNDS, Histogram
 
 REGISTRY = CollectorRegistry()
 
@@ -26,55 +27,55 @@ PROBLEMS = Gauge(
 LAST_BACKUP = Gauge(
     "cellrace_last_backup_timestamp_seconds", "Its moment, or 0 if there is none", registry=REGISTRY
 )
+ACKNOWLEDGEMENTS = Histogram(
+    "cellrace_acknowledgement_seconds",
+    "From a `play` to its `played`",
+    REGISTRY,
+    bounds=sorted([*BOUNDS, 0.003, 0.0075, 0.015, 0.03, 0.075]),
+).of()
+ROUTES = Histogram(
+    "cellrace_request_seconds",
+    "Time to answer an HTTP request, or a socket's request that is no move",
+    REGISTRY,
+    "route",
+    bounds=(0.002, 0.01, 0.05, 0.2, 1.0, 5.0, math.inf),
+)
+
+_FAMILY = re.compile(rb"(# HELP (\S+) .*\n# TYPE .*\n)((?:[^#\n].*\n)*)")
+_WITH_LABELS = re.compile(rb"\} (?=\S+$)", re.MULTILINE)
+_WITHOUT_LABELS = re.compile(rb"^(\w+) ", re.MULTILINE)
 
 
-class _Acknowledgements(Collector):
-    """The library's counter and histogram take locks, which is too costly for each move."""
-
-    BOUNDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.5, 1.0, 5.0, math.inf)
-
-    def __init__(self) -> None:
-        self._counts = [0] * len(self.BOUNDS)
-        self._seconds = 0.0
-
-    def observe(self, seconds: float) -> None:
-        self._counts[bisect_left(self.BOUNDS, seconds)] += 1
-        self._seconds += seconds
-
+class _Moves(Collector):
     def collect(self) -> Iterable[Metric]:
-        names = [*map(str, self.BOUNDS[:-1]), "+Inf"]
-        yield CounterMetricFamily(
-            "cellrace_moves", "Commands acknowledged to their senders", sum(self._counts)
-        )
-        yield HistogramMetricFamily(
-            "cellrace_acknowledgement_seconds",
-            "From a `play` to its `played`",
-            list(zip(names, accumulate(self._counts), strict=True)),
-            self._seconds,
-        )
+        meaning = "Commands acknowledged to their senders"
+        yield CounterMetricFamily("cellrace_moves", meaning, sum(ACKNOWLEDGEMENTS.counts))
 
 
-ACKNOWLEDGEMENTS = _Acknowledgements()
-REGISTRY.register(ACKNOWLEDGEMENTS)
+REGISTRY.register(_Moves())
 
 
-class _Merged(Collector):
-    def __init__(self, reports: list[ProcessReport]) -> None:
-        self._reports = reports
-
-    def collect(self) -> Iterable[Metric]:
-        merged: dict[str, Metric] = {}
-        for report in self._reports:
-            labels = {"service": report.service, "process": report.process}
-            for family in text_string_to_metric_families(report.metrics.decode()):
-                if not family.name.endswith("_created"):
-                    blank = Metric(family.name, family.documentation, family.type)
-                    merged.setdefault(family.name, blank).samples += [
-                        sample._replace(labels=sample.labels | labels) for sample in family.samples
-                    ]
-        return merged.values()
+def traffic() -> Iterator[Traffic]:
+    """Each item has the open sockets, and the moves acknowledged since the item before it."""
+    counted = [0] * len(ACKNOWLEDGEMENTS.counts)
+    while True:
+        moves = list(map(sub, ACKNOWLEDGEMENTS.counts, counted))
+        counted = [*ACKNOWLEDGEMENTS.counts]
+        connections = int(next(iter(CONNECTIONS.collect())).samples[0].value)
+        yield Traffic(connections, [*ACKNOWLEDGEMENTS.bounds], moves)
 
 
 def exposition(reports: list[ProcessReport]) -> bytes:
-    """Prometheus text, with each sample labelled by its service and process."""
-    return generate_latest(_Merged(reports))
+    """Prometheus text, with each sample labelled by its service and process.
+
+    The labels are put into the text, because the library's parser would hold up moves for long.
+    """
+    families: dict[bytes, list[bytes]] = {}
+    for report in reports:
+        labels = f'service="{report.service}",process="{report.process}"'.encode()
+        for head, name, samples in _FAMILY.findall(report.metrics):
+            if not name.endswith(b"_created"):
+                labelled = _WITH_LABELS.sub(b",%s} " % labels, samples)
+                labelled = _WITHOUT_LABELS.sub(rb"\1{%s} " % labels, labelled)
+                families.setdefault(name, [head]).append(labelled)
+    return b"".join(chain.from_iterable(families.values()))

@@ -1,6 +1,10 @@
-"""The time of searches. Gateways merge it across services, so all must define it alike."""
+"""The solver's metrics. Gateways merge them across services, so all must define them alike."""
 
-from prometheus_client import CollectorRegistry, Histogram
+from prometheus_client import CollectorRegistry, Gauge, Histogram
+
+
+def solver_queue(registry: CollectorRegistry) -> Gauge:
+    return Gauge("cellrace_solver_queue", "Searches that run or wait", registry=registry)
 
 
 def solver_seconds(registry: CollectorRegistry) -> Histogram:

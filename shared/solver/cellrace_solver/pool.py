@@ -70,6 +70,10 @@ class SolverPool:
         self._keepers: list[asyncio.Task[None]] = []
         self._closed = False
 
+    def unanswered(self) -> int:
+        """How many calls are running or waiting."""
+        return len(self._unanswered)
+
     def start(self) -> None:
         """Start the processes, which warm up in the background. It needs a running loop."""
         if not self._keepers and not self._closed:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from cellrace_protocol.shapes import Variant
 from cellrace_store import keys
+from cellrace_store.data.load import Load, load_of
 from cellrace_store.data.processes import ALL_REPLICAS
 from cellrace_store.format import FORMAT
 from cellrace_store.history.progress import HistoryProgress, progress
@@ -86,6 +87,7 @@ class Overview(Struct):
     replicas: int
     versions: dict[str, str]
     takes_writes: bool
+    load: Load
 
 
 async def overview(store: Store, counts: bool = True) -> Overview:
@@ -137,6 +139,7 @@ async def overview(store: Store, counts: bool = True) -> Overview:
         replicas=durability.awaited,
         versions={report.process: report.version for report in reports},
         takes_writes=durability.takes_writes,
+        load=load_of(working),
     )
 
 

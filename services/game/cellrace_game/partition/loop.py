@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Mapping
 from itertools import repeat
 
@@ -18,6 +19,7 @@ from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_protocol.shapes import Player
 from cellrace_solver.pool import SolverPool
 from cellrace_store import topics
+from cellrace_store.metrics import STAGES
 from cellrace_store.partition.commit import Commit
 from cellrace_store.partition.lease import Entry, Lease
 from cellrace_store.partition.sender import Sender
@@ -43,6 +45,8 @@ TIDY_MS = 2000
 OUTAGE_MS = 1500
 # Once nobody waits for their answer, these are not worth the work, or would do harm.
 _PERISHABLE = (Look, Probe, Report, FindMatch, ListSeekers, AskHint, NextGame, Progressed)
+
+_IN_STREAM, _APPLIED, _COMMITTED = map(STAGES.of, ("in_stream", "applied", "committed"))
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +77,7 @@ class Partition:
             for effect_id, effect in (await self.lease.effects()).items():
                 self._effects.start(effect_id, effect)
             while True:
-                await self._commit(await self._apply(await self.lease.read()))
+                await self._handle(await self.lease.read())
         finally:
             self._deadlines.stop()
             tasks = [reporting, *(each.task for each in self._cache.loading.values())]
@@ -96,9 +100,17 @@ class Partition:
                     command = Refresh(room.id, None, players[player])
                     self._sender.send(self.lease.partition, command)
 
-    async def _apply(self, entries: list[Entry]) -> Batch:
+    async def _handle(self, entries: list[Entry]) -> None:
+        began, commands = time.monotonic(), self._timed(entries)
+        batch = await self._apply(commands)
+        applied_at = time.monotonic()
+        await self._commit(batch)
+        _IN_STREAM.observe(self._lag_ms / 1000, len(commands))
+        _APPLIED.observe(applied_at - began, len(commands))
+        _COMMITTED.observe(time.monotonic() - applied_at, len(commands))
+
+    async def _apply(self, commands: Timed) -> Batch:
         """Apply a batch. Where a command raises, begin again from the logs without it."""
-        commands = self._timed(entries)
         if self._cache.loading:
             commands = self._cache.take_loaded() + commands
         faulty: set[int] = set()

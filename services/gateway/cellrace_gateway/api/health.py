@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import Request
@@ -12,8 +13,9 @@ from cellrace_gateway.api.calls import problem, refusal
 from cellrace_gateway.gateway import Gateway
 from cellrace_protocol.errors import RequestError
 from cellrace_store import keys
-from cellrace_store.data.processes import ProcessReport
+from cellrace_store.data.processes import ProcessReport, common_metrics
 from cellrace_store.errors import StoreUnavailable
+from cellrace_store.metrics import own_usage
 from cellrace_store.redis.durability import any_disk_fault
 from cellrace_store.redis.link import DISK_FAULT
 from cellrace_store.schema.commands import Probe
@@ -67,11 +69,12 @@ async def readyz(request: Request) -> Response:
 
 async def all_metrics(request: Request) -> Response:
     gateway: Gateway = request.app.state.gateway
-    try:
+    reports: list[ProcessReport] = []
+    with suppress(StoreUnavailable, TimeoutError):
         async with asyncio.timeout(OTHERS_SECONDS):
-            reports = await gateway.recent.get("metrics", 0, gateway.store.processes.live)
-    except (StoreUnavailable, TimeoutError):
-        reports = []
-    own = ProcessReport("gateway", gateway.id, time.time(), generate_latest(metrics.REGISTRY))
+            reports += await gateway.recent.get("metrics", 0, gateway.store.processes.live)
+            reports += await gateway.recent.get("redis usage", 0, gateway.store.processes.of_redis)
+    text = generate_latest(metrics.REGISTRY) + common_metrics(own_usage())
+    own = ProcessReport("gateway", gateway.id, time.time(), text)
     reports = [own, *(report for report in reports if report.process != gateway.id)]
     return Response(metrics.exposition(reports), media_type=CONTENT_TYPE_LATEST)

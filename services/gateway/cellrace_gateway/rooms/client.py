@@ -1,6 +1,7 @@
 """One connected client: who it is, what it follows, and the messages waiting to go to it."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 
 from msgspec import UNSET
@@ -12,6 +13,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Error, Message, Refused
 from cellrace_protocol.requests import Play
 from cellrace_protocol.shapes import Ref
+from cellrace_store.metrics import STAGES
 from cellrace_store.schema.commands import Person
 
 POLICY_VIOLATION = 1008
@@ -19,6 +21,8 @@ SPECTATOR_DELAY = 0.02
 # A crowd waits longer, so that its frames hold several updates and take a bounded share of the CPU.
 DELAY_A_SPECTATOR = 0.000_05
 SPECTATORS_A_SLICE = 50
+
+_DELIVERED = STAGES.of("delivered")
 
 
 class Client:
@@ -109,7 +113,7 @@ class Deliveries:
 
     def soon(self, clients: Sequence[Client]) -> None:
         if not self._soon:
-            self._loop.call_soon(self._flush_soon)
+            self._loop.call_soon(self._flush_soon, time.monotonic())
         self._soon += clients
 
     def later(self, clients: list[Client]) -> None:
@@ -118,10 +122,11 @@ class Deliveries:
             self._is_delivering = True
             self._plan_round()
 
-    def _flush_soon(self) -> None:
+    def _flush_soon(self, queued_at: float) -> None:
         clients, self._soon = self._soon, []
         for client in clients:
             client.flush()
+        _DELIVERED.observe(time.monotonic() - queued_at, len(clients))
 
     def _plan_round(self) -> None:
         delay = max(SPECTATOR_DELAY, DELAY_A_SPECTATOR * len(self._later))

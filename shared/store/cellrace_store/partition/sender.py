@@ -10,6 +10,7 @@ import msgspec
 
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.keys import PartitionKeys, partition_of
+from cellrace_store.metrics import STAGES
 from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from cellrace_store.schema.commands import Command
@@ -26,6 +27,7 @@ WRITES_UNDER_WAY = 8
 _BEHIND = "the game workers are too far behind"
 
 _encode = msgspec.msgpack.Encoder().encode
+_UNSENT = STAGES.of("unsent")
 
 
 class Sender:
@@ -47,7 +49,7 @@ class Sender:
         self._writing: Counter[int] = Counter()
         self._most_writing = 1 if connection.is_cluster else WRITES_UNDER_WAY
         self._flush: asyncio.Handle | None = None
-        self._flushed_at = self._gap = 0.0
+        self._flushed_at = self._planned_at = self._gap = 0.0
         self._load_since = (time.monotonic(), time.thread_time())
 
     def send(self, partition: int, command: Command) -> None:
@@ -65,7 +67,8 @@ class Sender:
         self._unsent.clear()
 
     def _plan_flush(self) -> None:
-        wait = self._flushed_at + self._gap - time.monotonic()
+        self._planned_at = time.monotonic()
+        wait = self._flushed_at + self._gap - self._planned_at
         if wait > 0:
             self._flush = self._loop.call_later(wait, self._write_all)
         else:
@@ -86,6 +89,7 @@ class Sender:
         if is_cut := len(entry) > COMMANDS_AN_ENTRY:
             entry, self._unsent[partition] = entry[:COMMANDS_AN_ENTRY], entry[COMMANDS_AN_ENTRY:]
         self._writing[partition] += 1
+        _UNSENT.observe(time.monotonic() - self._planned_at, len(entry))
         written = _add(self._connection, partition, entry, is_kept=False)
         written.add_done_callback(partial(self._written, partition, entry, is_cut))
 
