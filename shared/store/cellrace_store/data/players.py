@@ -65,19 +65,25 @@ class Players:
             await self.activity.count("new")
         return Identity(player, name, token)
 
-    async def authenticate(self, token: str) -> Person:
-        """The token's player, or else `unauthorized`. A visit keeps a guest from expiring."""
+    async def authenticate(self, token: str, colleague: str | None = None) -> Person:
+        """The token's player, or else `unauthorized`. A visit keeps a guest from expiring.
+
+        With the digest of a `colleague`, the player must be theirs.
+        """
         player, device = token.partition(".")[0], keys.digest(token)
         if not keys.is_player_id(player):
             raise unknown_token_error()
-        fields = (f"token:{device}", f"used:{device}", "name", "bot", "banned")
-        known, used, name, bot, banned = await self._connection.call(
+        fields = (f"token:{device}", f"used:{device}", "name", "bot", "banned", "colleague")
+        known, used, name, bot, banned, owner = await self._connection.call(
             "HMGET", keys.player(player).account, *fields
         )
         if known is None:
             raise unknown_token_error()
+        if colleague is not None and owner != colleague.encode():
+            message = "this token was not made under your sign-in: get one from POST /api/players"
+            raise RequestError("unauthorized", message, "other_user")
         if banned == b"1":
-            raise RequestError("unauthorized", "this player is banned", "banned")
+            raise banned_error()
         person = Person(player, name.decode(), bot == b"1")
         now, last = self._clock.now(), int(used or 0)
         if now - last > min(VISIT_MS, self._lifetimes.idle // 100) or now // DAY > last // DAY:
@@ -150,6 +156,10 @@ class Players:
 
 def new_token(player: str) -> str:
     return f"{player}.{secrets.token_urlsafe(24)}"
+
+
+def banned_error() -> RequestError:
+    return RequestError("unauthorized", "this player is banned", "banned")
 
 
 def unknown_token_error() -> RequestError:
