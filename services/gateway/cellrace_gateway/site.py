@@ -1,4 +1,4 @@
-"""What a host has made their own: the site's name and texts, and the words that it refuses."""
+"""The site's name, texts, refused words, address and sign-in, from the host's settings."""
 
 from dataclasses import dataclass, field
 
@@ -10,13 +10,16 @@ from cellrace_protocol.names import well_formed
 
 @dataclass(frozen=True)
 class Site:
-    """`about` and `privacy` are Markdown."""
+    """`about` and `privacy` are Markdown. A site with a `user_header` is private."""
 
     name: str = "cellrace"
     contact: str | None = None
     about: str | None = None
     privacy: str | None = None
     refused_words: RefusedWords = field(default_factory=RefusedWords)
+    public_url: str | None = None
+    user_header: str | None = None
+    listens_everywhere: bool = False
 
     def checked_text(self, text: str, length: int = NAME_LENGTH, what: str = "name") -> str:
         """Return a name or a title without its outer spaces, or refuse it with the cause."""

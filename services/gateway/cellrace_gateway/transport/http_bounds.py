@@ -26,6 +26,7 @@ HANDSHAKE_HEADERS = (
 class BoundedHttp(HttpToolsProtocol):
     _timer: asyncio.TimerHandle | None = None
     _head_bytes = 0
+    handshake_headers: tuple[bytes, ...] = HANDSHAKE_HEADERS
     # The head of a request whose upgrade is declined, to be parsed again without it.
     _plain_head: bytes | None = None
 
@@ -69,7 +70,8 @@ class BoundedHttp(HttpToolsProtocol):
 
     def handle_websocket_upgrade(self) -> None:
         self._allow(None)
-        self.headers[:] = (each for each in self.headers if each[0].startswith(HANDSHAKE_HEADERS))
+        kept = self.handshake_headers
+        self.headers[:] = (each for each in self.headers if each[0].startswith(kept))
         super().handle_websocket_upgrade()
 
     def _parse(self, data: bytes) -> bytes:

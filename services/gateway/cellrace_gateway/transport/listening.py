@@ -5,13 +5,15 @@ import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ipaddress import ip_network
+from typing import Any
 
 import msgspec
 import uvicorn
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from cellrace_gateway.transport.http_bounds import BoundedHttp
+from cellrace_gateway.transport.http_bounds import HANDSHAKE_HEADERS, BoundedHttp
 from cellrace_gateway.transport.wire import Wire
 from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.limits import FRAME_BYTES
@@ -22,6 +24,8 @@ BACKLOG = 4096
 ACCEPTS_A_TURN = 16
 # The kernel would otherwise hold megabytes for a slow reader before our own limit saw any.
 SEND_BUFFER_BYTES = 64 * 1024
+# The key in a request's scope that says whether its connection is from a trusted proxy.
+FROM_PROXY = "cellrace.from_proxy"
 _STOPPING = msgspec.json.encode(Problem("unavailable", "the server is stopping: try again"))
 
 
@@ -53,18 +57,36 @@ class _Stoppable:
                 await Response(_STOPPING, 503, media_type="application/json")(scope, receive, send)
 
 
+class _BehindProxies:
+    """Notes who has connected, before uvicorn puts the forwarded address in their place."""
+
+    def __init__(self, app: Any, proxies: Sequence[str]) -> None:
+        self._forwarding: Any = ProxyHeadersMiddleware(app, [*proxies, *_as_ipv6(proxies)])
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        peer = scope["client"][0] if scope.get("client") else None
+        scope[FROM_PROXY] = peer in self._forwarding.trusted_hosts
+        await self._forwarding(scope, receive, send)
+
+
 async def serve_app(
     app: ASGIApp,
     listeners: list[socket.socket],
     proxies: Sequence[str] = (),
     websockets: bool = True,
+    user_header: str | None = None,
 ) -> None:
     """Serve until cancelled, and then close the sockets."""
+
+    class Http(BoundedHttp):
+        if user_header:
+            handshake_headers = (*HANDSHAKE_HEADERS, user_header.lower().encode())
+
     for listener in listeners:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     config = uvicorn.Config(
-        _Stoppable(app),
-        http=BoundedHttp,
+        _BehindProxies(_Stoppable(app), proxies),
+        http=Http,
         ws=Wire if websockets else "none",
         ws_max_size=FRAME_BYTES,
         ws_per_message_deflate=False,
@@ -73,8 +95,7 @@ async def serve_app(
         log_level="warning",
         access_log=False,
         server_header=False,
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=[*proxies, *_as_ipv6(proxies)],
+        proxy_headers=False,
         backlog=BACKLOG,
         timeout_graceful_shutdown=1,
     )
