@@ -29,6 +29,16 @@ export default {
   "name.bot-black": "Black bot",
   "name.ask": "What should the others call you?",
   "name.save": "Save",
+  "link.local": "This link works only on this computer.",
+  "link.useMachine": "Use {address}",
+  "link.copiedLocal": "Copied. The link works only on this computer",
+  "connection.proxy": "A proxy drops WebSockets",
+  "connection.signIn": "Reload to sign in again",
+  "obstacle.proxy":
+    "The server is running, but a proxy on the way to it drops WebSockets, which every game needs. Please tell the site’s host.",
+  "obstacle.signIn": "Your sign-in has run out. Reload the page to sign in again.",
+  "privacy.colleague":
+    "A hash of the name that you sign in with, which ties your player and your bots to you. Your player is kept until you delete it.",
   qr: "QR code of the link",
   progress: "Progress: {progress}%",
   "variant.freecell": "FreeCell",
