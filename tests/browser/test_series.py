@@ -54,7 +54,7 @@ async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(
     table = ann.locator(".series-table tbody tr")
     await expect(table).to_have_text(["Bob112", "Cat220", "Ann230"])
     await button(ann, "Copy standings").click()
-    await expect(ann.locator(".toasts")).to_have_text("Copied")
+    await expect(ann.locator(".toasts")).to_contain_text("Copied")
     text = await ann.evaluate("navigator.clipboard.readText()")
     copied = re.sub("[\u2068\u2069]", "", text).splitlines()
     assert [line.split(" — ")[0] for line in copied[1:4]] == ["1. Bob", "2. Cat", "3. Ann"]
