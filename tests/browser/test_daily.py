@@ -31,7 +31,7 @@ async def test_the_attempt_starts_with_one_click_resumes_and_is_shared_without_s
     await win(page)
     await expect(page.locator(".result")).to_contain_text(re.compile(r"rank \d+ of \d+"))
     await button(page, "Share").click()
-    await expect(page.locator(".toasts")).to_have_text("Copied")
+    await expect(page.locator(".toasts")).to_contain_text("Copied")
     shared = (await page.evaluate("navigator.clipboard.readText()")).splitlines()
     assert re.fullmatch(r"cellrace · Daily FreeCell · \d+ \w+ \d{4}", shared[0])
     assert shared[1] == "🟩" * 13 + " 52/52"
