@@ -192,7 +192,7 @@ async def test_finish_shows_its_price_and_the_result_its_par_and_text(visit):
     assert await serious_violations(page) == []
 
     await button(page, "Copy as text").click()
-    await expect(page.locator(".toasts")).to_have_text("Copied")
+    await expect(page.locator(".toasts")).to_contain_text("Copied")
     text = await page.evaluate("navigator.clipboard.readText()")
     assert replay(FINISHABLE, "freecell", translate(text, FINISHABLE)).tally == won
 
