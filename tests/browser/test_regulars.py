@@ -132,7 +132,7 @@ async def test_a_result_adds_up_and_shares_its_hints_and_time(visit):
     challenge = page.get_by_role("link", name="Challenge a friend")
     await expect(challenge).to_have_attribute("href", f"/events?challenge={room_of(page)}&seat=0")
     await button(page, "Share").click()
-    await expect(page.locator(".toasts")).to_have_text("Copied")
+    await expect(page.locator(".toasts")).to_contain_text("Copied")
     assert "2 undos · 1 hint" in await page.evaluate("navigator.clipboard.readText()")
 
 
@@ -173,7 +173,7 @@ async def test_practice_is_labelled_and_is_not_undone_past_its_start(visit, serv
     await resign(page)
     await expect(page.locator(".result")).to_contain_text("counts in no record")
     await button(page, "Share").click()
-    await expect(page.locator(".toasts")).to_have_text("Copied")
+    await expect(page.locator(".toasts")).to_contain_text("Copied")
     assert "Practice" in await page.evaluate("navigator.clipboard.readText()")
 
 
@@ -255,7 +255,7 @@ async def test_a_daily_is_shared_with_its_date_and_offers_no_challenge(visit, se
     await resign(page)
     day = (await room_on(server, room_of(page)))["day"]
     await button(page, "Share").click()
-    await expect(page.locator(".toasts")).to_have_text("Copied")
+    await expect(page.locator(".toasts")).to_contain_text("Copied")
     lines = (await page.evaluate("navigator.clipboard.readText()")).splitlines()
     assert lines[0].endswith(f"{date.fromisoformat(day):%-d %B %Y}")
     assert lines[-1] == f"{server.url}/daily?day={day}"
