@@ -4,6 +4,7 @@ import { test } from "node:test";
 
 import en from "../src/i18n/en.js";
 import ru from "../src/i18n/ru.js";
+import { VARIANT_NAMES } from "../src/rules/variants.js";
 
 const SOURCE = new URL("../src/", import.meta.url);
 const PLURAL_FORMS = { en: ["one", "other"], ru: ["one", "few", "many"] };
@@ -19,17 +20,24 @@ const blanks = (entry) =>
     ),
   ].sort();
 
-test("both languages have the same keys", () => {
-  assert.deepEqual(Object.keys(words.ru).sort(), Object.keys(words.en).sort());
+test("all languages have the same keys", () => {
+  for (const own of Object.values(words))
+    assert.deepEqual(Object.keys(own).sort(), Object.keys(en).sort());
 });
 
-test("both languages fill in the same values", () => {
-  for (const key in words.en) assert.deepEqual(blanks(words.ru[key]), blanks(words.en[key]), key);
+test("every variant has a name", () => {
+  for (const name of VARIANT_NAMES) assert.ok(`variant.${name}` in en, name);
+});
+
+test("all languages fill in the same values", () => {
+  for (const own of Object.values(words)) {
+    for (const key in en) assert.deepEqual(blanks(own[key]), blanks(en[key]), key);
+  }
 });
 
 test("a counted entry has every plural form of its language", () => {
   for (const key in words.en) {
-    if (typeof words.en[key] === "string" && typeof words.ru[key] === "string") continue;
+    if (Object.values(words).every((own) => typeof own[key] === "string")) continue;
     for (const language in words) {
       assert.deepEqual(Object.keys(words[language][key]), PLURAL_FORMS[language], key);
     }
