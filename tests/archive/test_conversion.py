@@ -140,3 +140,15 @@ async def test_a_daily_that_format_1_struck_counts_nowhere(past, is_archived):
     await history.convert_all(store)
     assert ((await store.games.totals(ann)).won, await store.games.best(ann)) == (0, [])
     assert await store.days.begun([FIRST_DAY]) == [0]
+
+
+async def test_a_player_whom_a_store_with_no_archive_deleted_gets_no_rows(past):
+    store, (ann, games) = past.store, await old_store(past, "no archive")
+    bob = past.players[1]
+    await store.players.delete(bob)
+    await upgrade.upgrade(store)
+    await history.convert_all(store)
+    await past.archive()
+    await check(store, ann, games)
+    assert await past.rows_of(bob) == 0
+    assert (await store.records.against(ann, bob)).races == 0

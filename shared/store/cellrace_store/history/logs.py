@@ -81,6 +81,14 @@ async def commit(store: Store, logs: Mapping[str, bytes]) -> dict[str, Rows]:
     now = store.clock.now()
     rows = await asyncio.to_thread(lambda: {s: _rows(s, log, now) for s, log in logs.items()})
 
+    # Logs go on naming a player who has gone, and the archive does not know of every deletion.
+    named = {game.player for each in rows.values() for game in each.games}
+    named |= {player for each in rows.values() for row in each.meetings for player in row[:2]}
+    present = (await store.players.accounts(named)).keys()
+    for each in rows.values():
+        each.games = [game for game in each.games if game.player in present]
+        each.meetings = [row for row in each.meetings if present >= {row.player, row.rival}]
+
     def write(sql: "Transaction") -> list[GameRow]:
         held = sql.logs.versions(list(rows))
         # Another process may have stored a later version since this one was read.
