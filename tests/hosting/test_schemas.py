@@ -102,6 +102,8 @@ async def test_real_messages_of_every_type_validate(server):
         await ask(player, "follow", event=event)
         await ask(player, "next", event=event)
         await player.next("standings", dealt=1)
+        duel = (await call(server.url, "POST", "/api/duels", player.token)).json()["duel"]
+        await ask(player, "duel", duel=duel)
         await ask(player, "track", path="/api/daily")
         await call(server.url, "PATCH", "/api/me", player.token, json={"name": "Ada"})
         await player.next("renamed")
@@ -171,6 +173,12 @@ async def test_real_answers_of_every_route_validate(server):
         await route("report", {"player": other["id"]})
         await route("take_action", {"action": "unlock", "player": other["id"]})
         await route("find_players", params={"q": "Ada"})
+
+        route.values["duel"] = (await route("create_duel", {"rival": other["id"]}))["duel"]
+        for name in ("get_duel_news", "decline_duel", "mark_duel_read", "block_player"):
+            await route(name)
+        for name in ("list_blocks", "unblock_player"):
+            await route(name)
 
         club = await route("create_club", {"name": "Office"})
         route.values |= club

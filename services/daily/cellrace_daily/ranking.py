@@ -46,7 +46,7 @@ async def _rank(store: Store, result: Attempted) -> None:
         # A result this late may have to go unexamined: the results behind it must not wait.
         with suppress(ArchiveUnavailable):
             await suspects.examine(store, result, deal)
-    await _mind_standing(store, result.player)
+    await mind_standing(store, result.player)
 
 
 async def _rate(store: Store, result: Raced) -> None:
@@ -61,14 +61,15 @@ async def _rate(store: Store, result: Raced) -> None:
             for team, skill in zip(rated, skills, strict=True)
         ]
 
+    await store.pairs.count(players, result.room, result.at)
     await store.ratings.apply(result.room, result.at, players, rate)
     for player in players:
         await store.players.keep(player)
-        await _mind_standing(store, player)
+        await mind_standing(store, player)
     RESULTS.labels("rated").inc()
 
 
-async def _mind_standing(store: Store, player: str) -> None:
+async def mind_standing(store: Store, player: str) -> None:
     """Call this after a write, which may have come later than the player's deletion or ban."""
     account = await store.players.account(player)
     if account is None:

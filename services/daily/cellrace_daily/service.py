@@ -8,7 +8,7 @@ from functools import partial
 
 from prometheus_client import generate_latest
 
-from cellrace_daily import metrics, ranking
+from cellrace_daily import duels, metrics, ranking
 from cellrace_daily.analyst import Analyst
 from cellrace_daily.archiver import Archiver
 from cellrace_daily.dealer import Dealer
@@ -46,6 +46,7 @@ class DailyService:
                 for step in (
                     Dealer(store, self._solver).step,
                     WeeklyEvents(store).step,
+                    partial(duels.step, store),
                     analyst.step_par,
                     partial(analyst.step_daily_par, self._daily_par_budget),
                 ):

@@ -17,7 +17,7 @@ class GameRow(NamedTuple):
     """An ended game. `time` is its length, and None where it was played offline.
 
     A game that `counts` is in its player's totals, and one that `contends` can hold a record of
-    its deal. The fields from `status` on are its tally.
+    its deal. The fields from `status` to `progress` are its tally.
     """
 
     room: str
@@ -45,6 +45,7 @@ class GameRow(NamedTuple):
     hints: int
     score: int
     progress: int | None
+    duel: str | None = None
 
 
 class MeetingRow(NamedTuple):

@@ -28,3 +28,10 @@ TRACKED_PATHS = 12
 TRACKED_BYTES = 1000 * 1024
 # A game counts as live for this long after one of its players was last connected to it.
 LIVE_MS = 20_000
+# One player's open duels that wait, their undecided challenges, and all their undecided duels.
+OPEN_DUELS = 5
+NAMED_DUELS = 100
+UNDECIDED_DUELS = 200
+BLOCKED_PLAYERS = 500
+# After this many in a day, the races of two players are unrated.
+RATED_RESULTS_OF_A_PAIR = 5

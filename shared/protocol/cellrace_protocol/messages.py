@@ -49,6 +49,8 @@ class Room(_Message):
     `series` has everyone who has a place in an earlier round. The `series_host` is the id of the
     last round's host; while they are awaited, until `host_until`, `host` is null. Once they are
     given up, `anyone_starts`. A quick match that has not started by `ready_by` frees both seats.
+
+    In a game of a `duel`, the rival sits as a ghost, and places come when the duel is decided.
     """
 
     room: str
@@ -83,6 +85,7 @@ class Room(_Message):
     host_until: int | None = None
     anyone_starts: bool = False
     ready_by: int | None = None
+    duel: str | None = None
 
 
 class Played(_Message):

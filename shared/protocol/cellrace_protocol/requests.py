@@ -188,6 +188,12 @@ class Next(_Request):
     event: str
 
 
+class Duel(_Request):
+    """The sender's game in this duel, which is dealt after a countdown. It is always one room."""
+
+    duel: Annotated[str, Meta(max_length=64)]
+
+
 class Track(_Request):
     """Asks for the answer of a GET route now, and again whenever it has changed."""
 
@@ -222,6 +228,7 @@ Request = (
     | Follow
     | Unfollow
     | Next
+    | Duel
     | Track
     | Untrack
     | Ping

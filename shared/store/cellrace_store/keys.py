@@ -6,9 +6,10 @@ Pub/sub ignores the database's number, so on the wire a channel ends in `Connect
 import hashlib
 import re
 import secrets
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from cellrace_protocol.ids import EventId, RoomId
+from cellrace_protocol.ids import EventId, RoomId, is_load_test
 
 PATTERN = "cr:*"
 META = "cr:meta"
@@ -37,6 +38,8 @@ ERASED = "cr:{history}:erased"
 ARCHIVE_PROBLEM = "cr:{history}:problem"
 # While older history is being converted, how many steps are `done` of what `total`.
 CONVERSION = "cr:{history}:conversion"
+# Duels, by when the daily service next has to look at each.
+DUELS_DUE = "cr:{duels}:due"
 LISTED_OPEN = "cr:{listed}:open"
 WEEKLY_EVENTS = "cr:{clubs}:weekly"
 LISTED_EVENTS = "cr:{listed}:events"
@@ -87,6 +90,10 @@ def is_player_id(text: str) -> bool:
 
 
 def is_club_id(text: str) -> bool:
+    return is_player_id(text)
+
+
+def is_duel_id(text: str) -> bool:
     return is_player_id(text)
 
 
@@ -168,6 +175,38 @@ class ClubKeys(NamedTuple):
 def club(club_id: str) -> ClubKeys:
     own = f"cr:{{club:{club_id}}}"
     return ClubKeys(own, *(f"{own}:{part}" for part in ClubKeys._fields[1:]))
+
+
+def duel(duel_id: str) -> str:
+    return f"cr:{{duels}}:duel:{duel_id}"
+
+
+class DuelLists(NamedTuple):
+    """A player's sorted sets: three of duels, and one of the players whom they block."""
+
+    undecided: str
+    ended: str
+    unread: str
+    blocked: str
+
+
+def duels_of(player_id: str) -> DuelLists:
+    return DuelLists(*(f"cr:{{duels}}:{part}:{player_id}" for part in DuelLists._fields))
+
+
+def duel_pool(player_id: str, is_bot: bool) -> tuple[str, str]:
+    """The open duels that such a player can take, by their maker's rating and by their age."""
+    pool = "cr:{duels}:open" + "-to-bots" * is_bot + "-in-load-tests" * is_load_test(player_id)
+    return f"{pool}:by-rating", f"{pool}:by-age"
+
+
+def duel_of_key(player_id: str, key: str) -> str:
+    return f"cr:{{duels}}:key:{digest(player_id + key)}"
+
+
+def rated_results(players: Iterable[str], day_name: str) -> str:
+    """The rated races and duels of two players on one day."""
+    return f"cr:{{duels}}:pair:{day_name}:{digest(' '.join(sorted(players)))}"
 
 
 def created_room(player_id: str, key: str) -> str:

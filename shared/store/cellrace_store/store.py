@@ -15,10 +15,12 @@ from cellrace_store.data.days import Days
 from cellrace_store.data.deals import Deals
 from cellrace_store.data.devices import Devices
 from cellrace_store.data.directory import Directory
+from cellrace_store.data.duels import Duels
 from cellrace_store.data.games import Games
 from cellrace_store.data.listings import Listings
 from cellrace_store.data.logs import Logs
 from cellrace_store.data.notices import Notices
+from cellrace_store.data.pairs import Pairs
 from cellrace_store.data.players import Players
 from cellrace_store.data.processes import Processes
 from cellrace_store.data.ratings import Ratings
@@ -62,6 +64,8 @@ class Store:
         self.records = Records(self.archive, self.players, self.days)
         self.deals = Deals(connection)
         self.ratings = Ratings(connection, self.archive, clock)
+        self.pairs = Pairs(connection, clock)
+        self.duels = Duels(connection, clock, self.pairs)
         self.listings = Listings(connection)
         self.pars = Searches(connection, clock, lifetimes, Par)
         self.reviews = Searches(connection, clock, lifetimes, Review)
@@ -154,6 +158,7 @@ class Store:
         await self.cases.close_all(player)
         await self.ratings.forget(player)
         await self.deals.forget(player)
+        await self.duels.forget(player)
         days = await self.days.dealt()
         for start in range(0, len(days), DAYS_AT_ONCE):
             some = days[start : start + DAYS_AT_ONCE]
@@ -168,9 +173,14 @@ class Store:
         await self.connection.call("ZREM", keys.ERASED, player)
 
     async def apply_ban(self, player: str) -> None:
-        """Hide a banned player from the leaderboards and the ladder, or show one who is not."""
+        """Hide a banned player from the leaderboards and the ladder, or show one who is not.
+
+        A ban also withdraws the player's duels that wait.
+        """
         applied = None
         while (account := await self.players.account(player)) and account.banned != applied:
             applied = account.banned
             await self.ratings.set_hidden(player, applied)
             await self.days.set_banned(player, applied)
+            if applied:
+                await self.duels.withdraw(player)

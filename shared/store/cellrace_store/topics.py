@@ -25,6 +25,8 @@ CLUB = "club:"
 LOG = "log:"  # An event, or what is stored of a room's ended games.
 PROGRESS = "progress:"  # An event's running games.
 DEAL = "deal:"  # The games that have ended on a deal.
+DUEL = "duel:"
+DUELS = "duels:"  # A player's lists of duels, their blocks, and their rated results today.
 SEARCH = "search:"
 SEEKS = "seeks:"  # Who waits for a quick match with a player, or with no id, with anyone.
 # These stand alone.

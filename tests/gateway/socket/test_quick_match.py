@@ -13,7 +13,7 @@ async def pair(*sockets, **options):
     return await asyncio.gather(*(socket.next("room") for socket in sockets))
 
 
-async def test_a_quick_match_is_rated_once_and_its_rematch_is_not(connect, http):
+async def test_a_quick_match_is_rated_once_and_so_is_its_rematch(connect, http):
     winner, loser = await connect(), await connect()
     lobby, _ = await pair(winner, loser)
     room = lobby["room"]
@@ -37,7 +37,7 @@ async def test_a_quick_match_is_rated_once_and_its_rematch_is_not(connect, http)
     profile = await eventually(with_history)
     assert (profile["rating"], len(profile["history"])) == (after[winner.id], 1)
     assert (await http("GET /api/ladder", loser)).json()["you"]["rating"] == after[loser.id]
-    assert (await winner.ask("rematch", room=room))["rated"] is False
+    assert (await winner.ask("rematch", room=room))["rated"] is True
 
 
 async def test_six_seekers_make_three_pairs(connect):

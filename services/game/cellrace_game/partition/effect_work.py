@@ -2,9 +2,11 @@
 
 import asyncio
 import zlib
+from contextlib import suppress
 from typing import assert_never
 
 from cellrace_game.metrics import SOLVER_SECONDS
+from cellrace_protocol.errors import RequestError
 from cellrace_solver import pacing, tasks
 from cellrace_solver.pool import PoolBroken, PoolBusy, SolverPool
 from cellrace_store.data.event_lists import EventLists
@@ -16,6 +18,8 @@ from cellrace_store.schema.commands import (
     ClaimVerdict,
     Credit,
     Drawn,
+    DuelDealt,
+    Ghost,
     Outcome,
     Scripted,
 )
@@ -23,12 +27,14 @@ from cellrace_store.schema.effects import (
     Advise,
     Carry,
     Claim,
+    DealDuel,
     Draw,
     Effect,
     Index,
     ListEvent,
     Listing,
     NoteEntry,
+    ReportDuel,
     Script,
     Send,
 )
@@ -55,6 +61,13 @@ async def perform(effect_id: str, effect: Effect, store: Store, solver: SolverPo
             if deal is None:
                 raise StoreUnavailable("the deals are still being proved")
             return Drawn(room, None, effect_id, deal)
+        case DealDuel():
+            return await _deal_duel(effect_id, effect, store)
+        case ReportDuel(tally=tally, script=script):
+            with suppress(RequestError):
+                await store.duels.change(
+                    effect.duel, lambda duel, now: duel.finish(room, tally, script, now)
+                )
         case Send():
             await deliver(store.connection, effect.commands)
         case ListEvent():
@@ -87,6 +100,18 @@ async def _claim(effect_id: str, claim: Claim, store: Store) -> Claimed:
         else:
             verdicts[player] = ("unranked", claim.room)
     return Claimed(claim.room, claim.origin, effect_id, deal, verdicts)
+
+
+async def _deal_duel(effect_id: str, effect: DealDuel, store: Store) -> DuelDealt:
+    dealt = DuelDealt(effect.room, None, effect_id, None)
+    with suppress(RequestError):
+        duel = await store.duels.change(effect.duel, lambda d, now: d.deal_in(effect.room, now))
+        if (own := duel.side_in(effect.room)) and own.is_dealt:
+            dealt.deal = duel.deal
+            if (rival := duel.rival_of(own.player)) and rival.script:
+                names = await store.players.named([rival.player])
+                dealt.rival = Ghost(names[rival.player], rival.script)
+    return dealt
 
 
 async def _advise(effect: Advise, solver: SolverPool) -> Advice | None:

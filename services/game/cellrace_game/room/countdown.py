@@ -6,7 +6,7 @@ from cellrace_game.room.seat import Seat
 from cellrace_game.room.state import Room
 from cellrace_store.clock import day_of
 from cellrace_store.schema.commands import Claimed, Drawn
-from cellrace_store.schema.effects import Claim, Draw
+from cellrace_store.schema.effects import Claim, DealDuel, Draw
 from cellrace_store.schema.envelope import Origin
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.updates import Elsewhere
@@ -35,7 +35,7 @@ def begin(room: Room, now: int, out: Changes) -> None:
     record.phase, record.starts_at = "countdown", now + room.countdown_ms
     if record.source == "daily":
         record.day = record.day or day_of(now)
-    elif record.deal is None:
+    elif record.deal is None and record.duel is None:
         players = [seat.player.id for seat in room.people]
         out.effects.append(Draw(room.id, record.variant, record.rules.difficulty, players))
 
@@ -43,7 +43,7 @@ def begin(room: Room, now: int, out: Changes) -> None:
 def can_be_called_off(room: Room) -> bool:
     record = room.record
     is_early = record.phase in ("lobby", "countdown") and not record.claiming
-    return is_early and record.purpose.mode == "race"
+    return is_early and record.purpose.mode == "race" and record.duel is None
 
 
 def call_off(room: Room) -> None:
@@ -58,15 +58,18 @@ def call_off(room: Room) -> None:
 
 def ends_at(room: Room) -> int | None:
     record = room.record
-    is_waiting = record.claiming or (record.deal is None and record.source != "daily")
-    return None if is_waiting else record.starts_at
+    is_drawing = record.deal is None and record.source != "daily" and record.duel is None
+    return None if record.claiming or is_drawing else record.starts_at
 
 
 def end(room: Room, now: int, out: Changes) -> None:
     record = room.record
     # Someone who has left since the countdown began loses only time, unless it is their attempt.
     is_missing = record.source == "daily" and not all(is_ready(room, s, now) for s in room.seats)
-    if is_missing or any(seat.player.deleted for seat in room.people):
+    if record.duel is not None:
+        record.claiming = room.is_changed = True
+        out.effects.append(DealDuel(room.id, record.duel))
+    elif is_missing or any(seat.player.deleted for seat in room.people):
         call_off(room)
         room.announce(now, out)
     elif record.source == "daily":

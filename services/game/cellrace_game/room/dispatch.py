@@ -4,7 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from cellrace_game.changes import Changes
-from cellrace_game.room import countdown, event_games, hints, lobby, opening, play, series, timing
+from cellrace_game.room import (
+    countdown,
+    duel_games,
+    event_games,
+    hints,
+    lobby,
+    opening,
+    play,
+    series,
+    timing,
+)
 from cellrace_game.room.state import Room
 from cellrace_protocol.errors import RequestError
 from cellrace_store.schema import commands
@@ -103,6 +113,8 @@ _HANDLERS: dict[type, Callable[[Room, Any, int, Changes], Room | None]] = {
     commands.Remove: lobby.remove,
     commands.Drawn: countdown.drawn,
     commands.Claimed: countdown.claimed,
+    commands.DuelDealt: duel_games.dealt,
+    commands.DuelDecided: duel_games.decided,
     commands.AskHint: hints.ask,
     commands.Advised: hints.advised,
     commands.Credit: series.credit,

@@ -5,7 +5,7 @@ from cellrace_game.room import series
 from cellrace_game.room.state import Room
 from cellrace_protocol.bodies.games import GameSummary, Rival
 from cellrace_protocol.shapes import Ending, Player
-from cellrace_store.schema.effects import Index, Listing, Send
+from cellrace_store.schema.effects import Index, Listing, ReportDuel, Send
 from cellrace_store.schema.event_commands import GameResult
 from cellrace_store.schema.purposes import EventGame, Practice
 from cellrace_store.schema.results import Attempted, Raced
@@ -15,7 +15,11 @@ def end_game(room: Room, index: int, now: int, out: Changes) -> None:
     seat, day = room.seats[index], room.record.day
     own = seat.record
     own.script, own.advice, own.hinted = None, None, []
-    if seat.has_won and own.place is None:
+    if room.record.duel is not None:
+        if not seat.is_scripted:
+            script = list(zip(own.times, own.commands, strict=True))
+            out.effects.append(ReportDuel(room.id, room.record.duel, seat.tally(), script))
+    elif seat.has_won and own.place is None:
         own.place = sum(other.has_won for other in room.seats)
         series.carry(room, out)
     if own.ranked and day:
@@ -32,6 +36,8 @@ def settle(room: Room, now: int, out: Changes) -> bool:
     record, is_running = room.record, any(seat.is_playing for seat in room.seats)
     if not is_running:
         record.phase = "ended"
+    if record.duel is not None:
+        return False
     # Until then a player can win, or undo, past anyone who has not won.
     is_certain = (
         not is_running or 0 < sum(seat.has_won for seat in room.seats) == len(room.seats) - 1
@@ -69,7 +75,7 @@ def _note_decision(room: Room, now: int, out: Changes) -> None:
 
 
 def abandon(room: Room, ending: Ending, now: int, out: Changes) -> None:
-    """End an event's room whose cards were never dealt."""
+    """End an event's or a duel's room whose cards were never dealt."""
     room.record.phase, room.seats[0].record.ending = "ended", ending
     report_to_event(room, now, out)
     room.announce(now, out)
@@ -103,6 +109,7 @@ def index_game(room: Room, index: int, now: int, out: Changes) -> None:
         practice=isinstance(purpose, Practice),
         difficulty=record.rules.difficulty if record.source == "drawn" else None,
         event=purpose.event if isinstance(purpose, EventGame) else None,
+        duel=record.duel,
     )
     if seat.has_ended:
         time = seat.record.times[-1]

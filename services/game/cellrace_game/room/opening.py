@@ -47,9 +47,9 @@ def open_again(room: Room, command: Open, now: int, out: Changes) -> None:
 def rematch(room: Room, command: Rematch, now: int, out: Changes) -> Room | None:
     """Return the next room of the series, if this request has made it."""
     old, new = room.record, None
-    purpose = old.purpose.of_rematch()
+    purpose = old.purpose.of_rematch(command.rated)
     if purpose is None:
-        raise RequestError("bad_message", "an event's game has no rematch")
+        raise RequestError("bad_message", "a game of an event or a duel has no rematch")
     if command.had_a_seat:
         is_over = old.is_decided
     else:
@@ -102,6 +102,9 @@ def _seat_bot(room: Room, pace: Pace) -> None:
 
 
 def _begin(room: Room, now: int, out: Changes, origin: Origin | None) -> None:
+    if room.record.duel is not None:
+        room.record.seats[0].ready = True
+        countdown.begin(room, now, out)
     if room.record.purpose.mode == "race":
         room.announce(now, out, origin)
     elif room.record.source == "daily":

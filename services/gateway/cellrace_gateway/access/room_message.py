@@ -6,7 +6,7 @@ from cellrace_gateway.access.visibility import Sight
 from cellrace_protocol import messages
 from cellrace_protocol.shapes import Options, Seat
 from cellrace_store.clock import day_close
-from cellrace_store.schema.purposes import EventGame, Practice
+from cellrace_store.schema.purposes import DuelGame, EventGame, Practice
 from cellrace_store.schema.snapshots import SeatState, Snapshot
 
 
@@ -46,6 +46,7 @@ def room_message(room: Snapshot, sight: Sight) -> messages.Room:
         host_until=room.host_until,
         anyone_starts=room.anyone_starts,
         ready_by=room.ready_by,
+        duel=purpose.duel if isinstance(purpose, DuelGame) else None,
     )
 
 

@@ -57,10 +57,10 @@ class Viewers:
     async def of_room(self, player: str | None, record: RoomRecord) -> Viewer:
         """The viewer of one room. To be shown a running round's boards is to sit that round out."""
         viewer, purpose = await self.of_game(player, record), record.purpose
-        if not isinstance(purpose, EventGame):
-            return viewer
         if not await self.is_admitted(player, record):
             return dataclasses.replace(viewer, event="outsider")
+        if not isinstance(purpose, EventGame):
+            return viewer
         if record.seats[0].player == player or not await self._sees_boards(player, purpose):
             return viewer
         state = (await self._events.get(purpose.event, may_be_stale=True)).state
@@ -70,7 +70,15 @@ class Viewers:
         return dataclasses.replace(viewer, event="boards")
 
     async def is_admitted(self, player: str | None, record: RoomRecord) -> bool:
-        """A club's game is `not_found` to others, unless it is a daily attempt."""
+        """A club's game is `not_found` to others, unless it is a daily attempt.
+
+        So is a duel's game, until the duel is decided.
+        """
+        if record.is_undecided_duel and record.seats[0].player != player:
+            # The room learns of the decision a moment after the duel does.
+            duels = await self._store.duels.get_many([record.duel or ""])
+            if not any(duel.outcome == "decided" for duel in duels):
+                raise RequestError("not_found", "there is no such room, or it has expired")
         club = record.purpose.club if isinstance(record.purpose, EventGame) else None
         if club is None or await self._clubs.is_member(club, player):
             return True

@@ -19,7 +19,7 @@ PAGES = (
     *("/", "/daily", "/deal/{number}", "/room/{room}", "/replay/{room}", "/review/{room}/{seat}"),
     *("/race", "/watch", "/tv", "/ladder", "/player/{player}", "/me", "/rules", "/import"),
     *("/learn", "/about", "/moderation", "/events", "/event/{event}"),
-    *("/clubs", "/club/{club}", "/invite/{invite}"),
+    *("/clubs", "/club/{club}", "/invite/{invite}", "/duel/{duel}"),
 )
 # The build writes this file last.
 STAMP = ".sources"

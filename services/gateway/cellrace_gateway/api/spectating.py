@@ -29,7 +29,7 @@ async def get_racers(call: Call) -> Racers:
     """The ratings of a room's people, and the record between them if they are two."""
     record = await call.gateway.rooms.record(call.path["room"], may_be_stale=True)
     await call.gateway.viewers.is_admitted(call.player, record)
-    people = tuple(seat.player for seat in record.seats if seat.kind == "human")
+    people = tuple(seat.player for seat in record.seats if seat.kind == "human" or record.duel)
     read = partial(_racers, call.gateway, people)
     return await call.gateway.recent.get(("racers", people), RACERS_SECONDS, read)
 

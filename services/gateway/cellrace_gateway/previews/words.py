@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
+from cellrace_gateway.access.duel_message import duel_message
 from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.events.answers import Names, names_of
 from cellrace_gateway.events.entrant_names import names_in
@@ -33,6 +34,8 @@ async def preview_of(gateway: Gateway, path: str, query: str) -> Preview | None:
             return await _daily(gateway, asked.get("day"))
         case ["event", event]:
             return await _event(gateway, event)
+        case ["duel", duel]:
+            return await _duel(gateway, duel)
         case ["room" | "replay", room]:
             return await _room(gateway, room, asked.get("seat"))
         case ["review", room, seat]:
@@ -74,10 +77,25 @@ async def _event(gateway: Gateway, event: str) -> Preview:
     return Preview(terms.title, f"A {_game(terms.variant)} {kind} on {deals}. {course}{entered}")
 
 
+async def _duel(gateway: Gateway, duel_id: str) -> Preview:
+    record = await gateway.store.duels.get(duel_id)
+    duel = duel_message(record, None, await gateway.store.players.named(record.players))
+    names = [label(each.player, in_sentence=True) for each in duel.players]
+    winners = [name for name, each in zip(names, duel.players, strict=True) if each.place == 1]
+    course = {
+        "decided": f"{winners[0]} won." if len(winners) == 1 else "It was a draw.",
+        "declined": "It was declined.",
+        "expired": "It has expired.",
+    }.get(duel.state, "One deal and one try each, whenever they like.")
+    return Preview(f"FreeCell duel: {' against '.join(names)}", course)
+
+
 async def _room(gateway: Gateway, room_id: str, seat: str | None) -> Preview | None:
     record = await gateway.rooms.record(room_id, may_be_stale=True)
     if (isinstance(record.purpose, EventGame) and record.purpose.club) or not record.seats:
         return None
+    if record.duel is not None:
+        return None if record.is_undecided_duel else await _duel(gateway, record.duel)
     game = "Daily FreeCell" if record.source == "daily" else _game(record.variant)
     if record.phase != "ended":
         return await _running_room(gateway, record, game)

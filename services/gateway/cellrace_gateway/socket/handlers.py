@@ -7,7 +7,7 @@ from starlette.types import Scope
 
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.rooms.client import Client
-from cellrace_gateway.socket import event_requests, new_rooms, room_requests
+from cellrace_gateway.socket import duel_requests, event_requests, new_rooms, room_requests
 from cellrace_gateway.socket.quick_match import QuickMatchSearch
 from cellrace_gateway.socket.tracking import Tracking
 from cellrace_protocol import messages, requests
@@ -29,6 +29,7 @@ _HANDLERS: dict[type, Callable[[Gateway, Client, Any], Awaitable[None]]] = {
     requests.Follow: event_requests.follow,
     requests.Unfollow: event_requests.unfollow,
     requests.Next: event_requests.next_game,
+    requests.Duel: duel_requests.give_game,
 }
 
 

@@ -18,7 +18,7 @@ from cellrace_protocol.limits import TITLE_LENGTH
 from cellrace_store import keys
 from cellrace_store.schema import commands
 from cellrace_store.schema.commands import Ghost, Open, Person
-from cellrace_store.schema.purposes import Practice, Race, Solo
+from cellrace_store.schema.purposes import MatchRematch, Practice, Race, Solo
 from cellrace_store.schema.room_log import Rules
 from cellrace_store.schema.snapshots import Snapshot
 from cellrace_store.schema.updates import Elsewhere
@@ -98,9 +98,19 @@ async def _open_rematch(gateway: Gateway, old: Snapshot, person: Person, deal: i
             raise daily_deal_error()
     elif old.purpose.mode == "solo":
         command.deal = await gateway.draw(old.variant, person.id, old.rules.difficulty)
+    elif isinstance(old.purpose, MatchRematch):
+        command.rated = await _is_rematch_rated(gateway, old)
     reply = await gateway.workers.ask(command)
     assert isinstance(reply, Elsewhere)
     return reply.room
+
+
+async def _is_rematch_rated(gateway: Gateway, old: Snapshot) -> bool:
+    pairs, players = gateway.store.pairs, [seat.player.id for seat in old.seats]
+    if old.rated:
+        # A rematch can be asked for before the daily service has had the last result.
+        await pairs.count(players, old.room, old.starts_at or 0)
+    return all(seat.kind == "human" for seat in old.seats) and await pairs.may_be_rated(players)
 
 
 async def _was_opened(gateway: Gateway, room: str) -> bool:

@@ -14,7 +14,8 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Unmatched, Waiting
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.schema.commands import MATCH_QUEUE, FindMatch, Leave, Person, Withdraw
+from cellrace_store.schema.commands import MATCH_QUEUE, FindMatch, Leave, Open, Person, Withdraw
+from cellrace_store.schema.purposes import QuickMatch
 from cellrace_store.schema.room_log import Source
 from cellrace_store.schema.updates import Paired, Queued, Reply
 
@@ -96,6 +97,7 @@ class QuickMatchSearch:
         reply = await gateway.workers.ask(structs.replace(seek))
         if isinstance(reply, Paired):
             viewer = await gateway.viewers.settle(seek.player.id)
+            await self._settle_rating(reply.create)
             with place_for(gateway, client, reply.create.room):
                 await gateway.feeds.enter(client, viewer, reply.create, UNSET)
             self._seek = None
@@ -103,12 +105,18 @@ class QuickMatchSearch:
             self._is_seen = True
             client.send(Waiting(seen=True))
 
+    async def _settle_rating(self, create: Open) -> None:
+        """Say in the lobby if the pair has had its rated results for today."""
+        assert isinstance(create.purpose, QuickMatch)
+        create.purpose.rated = await self._gateway.store.pairs.may_be_rated(create.purpose.invited)
+
     async def _check_rival(self, person: Person, rival: str) -> None:
         if rival == person.id:
             raise RequestError("bad_message", "a player cannot be their own rival")
         players = self._gateway.store.players
         if not keys.is_player_id(rival) or (await players.named([rival]))[rival].deleted:
             raise RequestError("not_found", "there is no such player")
+        await self._gateway.store.pairs.check_not_blocked(person.id, rival)
 
     async def _check_attempt(self, player: str) -> None:
         today = self._gateway.store.clock.today()

@@ -121,7 +121,7 @@ class GameQueries:
         return self._connection.execute(_DAILIES, {"player": player, "rival": rival}).all()
 
     def enter(self, rows: Sequence[GameRow], now: int) -> list[GameRow]:
-        """Store games with their players' totals, and return those that are new.
+        """Store games with their players' totals, and return those that are new to the totals.
 
         A game that is here already is brought up to date, and keeps the time of its end.
         """
@@ -139,6 +139,8 @@ class GameQueries:
             own = totals.setdefault(row.player, Totals())
             if old := known.get((row.room, row.player)):
                 row = row._replace(ended_at=old.ended_at)
+            # A duel's game is stored when it ends, and counts from when the duel is decided.
+            if old and (old.counts or not row.counts):
                 own.shift(old, -1)
                 own.shift(row, 1)
             else:

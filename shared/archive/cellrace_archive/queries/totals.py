@@ -49,6 +49,10 @@ class Totals:
     def won(self) -> int:
         return sum(sums.won for sums in self.kinds.values())
 
+    @property
+    def beaten(self) -> int:
+        return sum(sums.beaten for sums in self.kinds.values())
+
     def sums_of(self, game: GameRow) -> Sums:
         return self.kinds.setdefault((game.variant, game.difficulty or ""), Sums())
 

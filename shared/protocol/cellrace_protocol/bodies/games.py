@@ -17,7 +17,7 @@ class GameSummary(Struct):
     """One of a player's games. `tally` and `deal` are null while it runs.
 
     `place` and `rivals` are those of a race, and `time` is in seconds. A game that a moderator has
-    `struck` counts nowhere.
+    `struck` counts nowhere, and nor does an ended game whose `duel` is `undecided`.
     """
 
     room: str
@@ -37,6 +37,8 @@ class GameSummary(Struct):
     difficulty: Difficulty | None = None
     event: str | None = None
     struck: bool = False
+    duel: str | None = None
+    undecided: bool = False
 
 
 class Games(Struct):

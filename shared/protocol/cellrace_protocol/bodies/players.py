@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from cellrace_protocol.bodies.clubs import ClubSummary
 from cellrace_protocol.bodies.daily import Attempt
+from cellrace_protocol.bodies.duels import Duel
 from cellrace_protocol.bodies.events import EventResult
 from cellrace_protocol.bodies.games import GameSummary, HeadToHead
 from cellrace_protocol.bodies.ratings import RatingChange
@@ -85,7 +86,10 @@ class Devices(Struct):
 
 
 class Profile(Struct):
-    """What anyone may know of a player. `history` is oldest first."""
+    """What anyone may know of a player. `history` is oldest first.
+
+    A game that was solved, but behind someone else in a race, is not among those `won`.
+    """
 
     player: Player
     played: int
@@ -136,3 +140,5 @@ class Export(Struct):
     devices: list[Device] = []
     events: list[EventResult] = []
     clubs: list[ClubSummary] = []
+    duels: list[Duel] = []
+    blocked: list[Player] = []

@@ -1,4 +1,4 @@
-"""Ratings from quick matches, and the ladder."""
+"""Ratings from quick matches and duels, and the ladder."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

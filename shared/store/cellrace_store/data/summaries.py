@@ -31,11 +31,12 @@ def decode_summary(stored: bytes) -> GameSummary:
 def counts(game: GameSummary) -> bool:
     """Whether an ended game counts. This is the rule for every total, streak and record.
 
-    Practice does not count, nor does an unranked solo game that was left before its first move.
+    Practice does not count, nor does an unranked solo game that was left before its first move,
+    nor a duel's game until the duel is decided.
     """
     is_casual = game.mode == "solo" and not (game.ranked or game.event)
     is_untouched = game.tally is not None and game.tally.moves == game.tally.undos == 0
-    return not (game.practice or (is_casual and is_untouched))
+    return not (game.practice or game.undecided or (is_casual and is_untouched))
 
 
 def rows_of(room: str, record: RoomRecord, now: int) -> list[GameRow]:
@@ -54,7 +55,9 @@ def row_of(room: str, record: RoomRecord, index: int, tally: Tally, now: int) ->
     event = purpose.event if isinstance(purpose, EventGame) else None
     game = GameSummary(room, index, purpose.mode, record.variant, record.day, seat.ranked, 0)
     game.tally, game.event, game.practice = tally, event, not purpose.counts
-    rivals = [(each.player, each.kind, each.place) for each in record.seats if each is not seat]
+    game.undecided = record.is_undecided_duel
+    others = [each for each in record.seats if each is not seat]
+    rivals = [(each.player, "human" if record.duel else each.kind, each.place) for each in others]
     # A running race may still hide its boards, and an event shows its games only as it sees fit.
     is_public = record.phase == "ended" and (event is None or seat.ranked)
     is_fair_win = tally.status == "won" and not tally.hints and seat.kind == "human"
@@ -72,6 +75,7 @@ def row_of(room: str, record: RoomRecord, index: int, tally: Tally, now: int) ->
         rivals=msgspec.msgpack.encode(rivals),
         counts=counts(game),
         contends=counts(game) and is_public and is_fair_win,
+        duel=record.duel,
         **msgspec.structs.asdict(tally),
     )
 
@@ -80,9 +84,10 @@ def meetings_of(room: str, record: RoomRecord) -> list[MeetingRow]:
     """How each two players of a race were placed, as far as that is settled."""
     # A place is given once it cannot change, so whoever has none yet comes later.
     last = len(record.seats) + 1
-    places = {s.player: s.place or last for s in record.seats if not (s.is_scripted or s.barred)}
+    people = [s for s in record.seats if record.duel or not (s.is_scripted or s.barred)]
+    places = {seat.player: seat.place or last for seat in people}
     return [
-        MeetingRow(player, rival, room, (own < theirs) - (own > theirs))
+        MeetingRow(player, rival, record.duel or room, (own < theirs) - (own > theirs))
         for (player, own), (rival, theirs) in combinations(sorted(places.items()), 2)
         if min(own, theirs) < last
     ]
@@ -97,4 +102,5 @@ def summary_of(row: GameRow, struck: bool = False) -> GameSummary:
         Rival(Player(p, ""), kind, place) for p, kind, place in _decode_rivals(row.rivals)
     ]
     game.practice, game.struck = row.purpose == "practice", struck
+    game.undecided = row.duel is not None and row.place is None
     return game

@@ -113,6 +113,7 @@ class Rematch(Envelope):
     source: Source = "drawn"
     expired: str | None = None
     had_a_seat: bool = False
+    rated: bool = False
 
 
 class KeepSeat(Envelope):
@@ -174,6 +175,22 @@ class Claimed(Outcome):
     verdicts: dict[str, tuple[ClaimVerdict, str]]
 
 
+class DuelDealt(Outcome):
+    """`deal` is None where the game is called off. A `rival` who has played sits as a ghost."""
+
+    deal: int | None
+    rival: Ghost | None = None
+
+
+class DuelDecided(Envelope):
+    """Tells a duel's room the rival's game, and the places of its player and of that rival."""
+
+    rival: Ghost
+    places: tuple[int, int]
+    rated: bool
+    race: str
+
+
 class Advised(Outcome):
     """`advice` is None where the solver had no room for the search."""
 
@@ -223,6 +240,8 @@ Command = (
     | Credit
     | Outcome
     | Claimed
+    | DuelDealt
+    | DuelDecided
     | Advised
     | Scripted
 )

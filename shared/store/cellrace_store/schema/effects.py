@@ -6,9 +6,10 @@ Class names and the order of fields are part of the stored format.
 from msgspec import Struct
 
 from cellrace_protocol.bodies.games import GameSummary
-from cellrace_protocol.shapes import Difficulty, Pace, Variant
+from cellrace_protocol.shapes import Difficulty, Pace, Tally, Variant
 from cellrace_store.schema.commands import Command
 from cellrace_store.schema.envelope import Origin
+from cellrace_store.schema.room_log import TimedLine
 
 
 class _Effect(Struct, array_like=True, tag=True):
@@ -92,4 +93,31 @@ class NoteEntry(_Effect):
     at: int | None
 
 
-Effect = Claim | Index | Listing | Advise | Script | Carry | Draw | Send | ListEvent | NoteEntry
+class DealDuel(_Effect):
+    """Ask the duel for its deal. From then on, this room's game counts."""
+
+    duel: str
+
+
+class ReportDuel(_Effect):
+    """Give the duel this room's ended game."""
+
+    duel: str
+    tally: Tally
+    script: TimedLine
+
+
+Effect = (
+    Claim
+    | Index
+    | Listing
+    | Advise
+    | Script
+    | Carry
+    | Draw
+    | Send
+    | ListEvent
+    | NoteEntry
+    | DealDuel
+    | ReportDuel
+)

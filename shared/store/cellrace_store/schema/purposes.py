@@ -11,7 +11,6 @@ class _Purpose(Struct, array_like=True, tag=True):
     name: ClassVar[PurposeName]
     mode: ClassVar[Mode] = "solo"
     has_host: ClassVar[bool] = False
-    is_rated: ClassVar[bool] = False
     # Whether a game counts in its player's record.
     counts: ClassVar[bool] = True
     # After this long, a lobby that has not started is given up.
@@ -21,10 +20,14 @@ class _Purpose(Struct, array_like=True, tag=True):
     def is_timed(self) -> bool:
         return True
 
+    @property
+    def is_rated(self) -> bool:
+        return False
+
     def admits(self, player: str) -> bool:
         return False
 
-    def of_rematch(self) -> "Purpose | None":
+    def of_rematch(self, rated: bool) -> "Purpose | None":
         return Solo()
 
 
@@ -57,28 +60,34 @@ class Race(_Purpose):
     def admits(self, player: str) -> bool:
         return True
 
-    def of_rematch(self) -> "Purpose":
+    def of_rematch(self, rated: bool) -> "Purpose":
         return self
 
 
 class MatchRematch(_Purpose):
-    """The pair of a quick match race again, unrated."""
+    """The pair of a quick match race again. The gateway says whether it is still `rated`."""
 
     name = "match"
     mode = "race"
 
     invited: list[str]
+    rated: bool = False
+
+    @property
+    def is_rated(self) -> bool:
+        return self.rated
 
     def admits(self, player: str) -> bool:
         return player in self.invited
 
-    def of_rematch(self) -> "Purpose":
-        return MatchRematch(self.invited)
+    def of_rematch(self, rated: bool) -> "Purpose":
+        return MatchRematch(self.invited, rated)
 
 
 class QuickMatch(MatchRematch):
-    is_rated = True
     lobby_ms = 30_000
+
+    rated: bool = True
 
 
 class EventGame(_Purpose):
@@ -95,8 +104,26 @@ class EventGame(_Purpose):
     ends_at: int | None = None
     is_reported: bool = False
 
-    def of_rematch(self) -> None:
+    def of_rematch(self, rated: bool) -> None:
         return None
 
 
-Purpose = Solo | Practice | Race | MatchRematch | QuickMatch | EventGame
+class DuelGame(_Purpose):
+    """One player's game in a duel. Once that is decided, it is rated under the id of `race`."""
+
+    name = "race"
+    mode = "race"
+
+    duel: str
+    rated: bool
+    race: str | None = None
+
+    @property
+    def is_rated(self) -> bool:
+        return self.rated
+
+    def of_rematch(self, rated: bool) -> None:
+        return None
+
+
+Purpose = Solo | Practice | Race | MatchRematch | QuickMatch | EventGame | DuelGame

@@ -27,6 +27,7 @@ from cellrace_protocol.shapes import (
     Verdict,
 )
 from cellrace_store.schema.purposes import (
+    DuelGame,
     EventGame,
     MatchRematch,
     Practice,
@@ -186,9 +187,17 @@ class RoomRecord(Struct, array_like=True):
 
     @property
     def is_rated(self) -> bool:
-        return self.purpose.is_rated and all(
-            seat.kind == "human" and not seat.barred for seat in self.seats
-        )
+        are_people = all(seat.kind == "human" and not seat.barred for seat in self.seats)
+        return self.purpose.is_rated and (are_people or self.duel is not None)
+
+    @property
+    def duel(self) -> str | None:
+        return self.purpose.duel if isinstance(self.purpose, DuelGame) else None
+
+    @property
+    def is_undecided_duel(self) -> bool:
+        """Whether the room is its player's secret. It stays one if the duel is never decided."""
+        return self.duel is not None and not self.is_decided
 
     @property
     def players(self) -> list[str]:

@@ -10,6 +10,7 @@ from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.api.calls import HEADERS, Api, Call
 from cellrace_gateway.api.clubs.routes import list_clubs
+from cellrace_gateway.api.duels import list_blocks, shown_duels
 from cellrace_gateway.api.events.results import results_of
 from cellrace_gateway.api.players.devices import list_devices
 from cellrace_gateway.api.players.guest_names import made_up_name
@@ -20,6 +21,7 @@ from cellrace_protocol.bodies.games import GameSummary
 from cellrace_protocol.bodies.players import Export, ExportedGame, Identity, Me, NewName, NewPlayer
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
+from cellrace_store.data.duels import ENDED_OF_A_PLAYER
 from cellrace_store.data.event_lists import OF_A_PLAYER, EventLists
 from cellrace_store.data.games import RUNNING_GAMES
 from cellrace_store.data.logs import record_of
@@ -103,12 +105,15 @@ async def export_me(call: Call) -> Export:
         raise RequestError(
             "unavailable", "past games cannot be read just now: try again", "history"
         )
+    _, duels = await call.store.duels.page(call.person.id, 0, 2 * ENDED_OF_A_PLAYER)
     rest = Export(
         me,
         [],
         (await list_devices(call)).devices,
         await results_of(call.gateway, call.person.id, call.person.id, OF_A_PLAYER),
         (await list_clubs(call)).clubs,
+        await shown_duels(call, duels, records=0),
+        (await list_blocks(call)).players,
     )
     return cast(Export, await streamed(_with_games(call, rest), HEADERS, "application/json"))
 

@@ -71,7 +71,7 @@ async def profile(
     if not with_history:
         return found, {}
     totals, days = await store.games.totals(player), await store.days.of_player(player)
-    found.played, found.won = totals.played, totals.won
+    found.played, found.won = totals.played, totals.won - totals.beaten
     found.streak, found.best_streak = streaks(days, store.clock.today())
     found.history = await store.ratings.history(player)
     return found, days
@@ -94,8 +94,8 @@ async def _public_account(call: Call) -> Account:
 
 
 async def _deals_in_play(gateway: Gateway, player: str) -> set[int]:
-    """The deals of the player's unfinished events, which a game of their own would give away."""
-    deals: set[int] = set()
+    """The deals of the player's unfinished events and duels, which other games could give away."""
+    deals = {duel.deal for duel in (await gateway.store.duels.holdings(player)).duels}
     events = await EventLists(gateway.store.connection).of_player(player, EVENTS_LOOKED_AT)
     for event in await gateway.store.logs.unarchived(events):
         copy = await gateway.events.find(event, may_be_stale=True)

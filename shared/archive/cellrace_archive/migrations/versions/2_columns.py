@@ -39,6 +39,7 @@ def upgrade() -> None:
         Column("hints", Integer, nullable=False),
         Column("score", Integer, nullable=False),
         Column("progress", Integer),
+        Column("duel", Id),
         Index("games_newest", "player", "ended_at", "room"),
         Index("games_best", "player", "status", "score", "ended_at"),
         Index("games_of_day", "player", "ranked", "day"),

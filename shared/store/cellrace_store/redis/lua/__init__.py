@@ -213,6 +213,11 @@ def read_board(board: str, entries: str, *, start: int,
 @script
 def release_day(day: DayKeys) -> None: ...
 
+# Duels
+@script
+def write_duel(duel: str, undecided: str, touched: Keys, *, stored: bytes, ids: str,
+               calls: Arguments) -> bool: ...
+
 # Upgrades
 @script
 def begin_upgrade(meta: str, *, format: int, mark: str) -> None: ...
