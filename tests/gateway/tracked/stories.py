@@ -57,8 +57,10 @@ async def solo(site):
 async def listed_race(site):
     host, rival = [await site.connect(token=each.token) for each in (site.ann, site.cy)]
     room = (await ask(host, "create", mode="race", deal=1, listed=True))["room"]
+    await site.watch(room=room)
     yield "a lobby is listed"
     await ask(rival, "join", room=room)
+    yield "Cy joins the lobby"
     for socket in host, rival:
         await ask(socket, "ready", room=room)
     dealt = await host.next("room", phase="playing")
@@ -70,6 +72,11 @@ async def listed_race(site):
 
 async def quick_match(site):
     sockets = [await site.connect(token=each.token) for each in (site.bob, site.cy)]
+    for fields in {}, {"rival": site.bob.id}:
+        await ask(sockets[1], "match", **fields)
+        yield "Cy seeks a rival, or challenges Bob"
+        await ask(sockets[1], "unmatch")
+        yield "Cy stops waiting"
     for socket in sockets:
         await socket.send("match")
     for socket in sockets:

@@ -18,6 +18,8 @@ from cellrace_store.store import Store
 LONG_LOG_BYTES = 20_000
 # A long room is costly to read, and once it has ended only its names and its rematch can change.
 LONG_ROOM_SECONDS = 5.0
+# Nobody announces a change of a lobby's seats.
+LOBBY_SECONDS = 1.0
 
 
 class RoomReader:
@@ -35,6 +37,8 @@ class RoomReader:
             return known
         log = await self._log(room)
         record = _decoded(log, with_moves=False)
+        if not record.is_dealt and record.phase != "ended":
+            topics.recheck_in(LOBBY_SECONDS)
         if len(log) > LONG_LOG_BYTES and record.phase == "ended":
             if room not in self._long:
                 asyncio.get_running_loop().call_later(LONG_ROOM_SECONDS, self._long.pop, room)
