@@ -9,6 +9,7 @@ from tests.browser.games import Race, get_ready, page_of, race_of, step
 from tests.browser.pages import CLIPBOARD, PHONE, faults_of
 from tests.browser.table import button, dealt, room_of
 from tests.support.lines import winning_line
+from tests.support.sockets import greeted_socket
 
 
 @pytest.fixture
@@ -109,6 +110,7 @@ async def test_a_finisher_sees_whose_time_runs_and_is_then_offered_a_new_rival(v
         waiting = re.compile(r"Waiting for .Bob. to reconnect: [01]:\d\d")
         await expect(page.locator(".summary .waiting")).to_have_text(waiting)
 
-        async with Client(server.url, token=bob.token) as back:
-            await (await back.join(own.id)).play("resign")
+        # Bob does not follow the room, so the last word on his presence stays that he has gone.
+        async with greeted_socket(server.url, token=bob.token) as back:
+            await back.play(own.id, ["resign"])
         await expect(page.locator(".result .primary")).to_have_text("Find a new rival")
