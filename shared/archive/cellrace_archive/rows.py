@@ -58,7 +58,10 @@ class MeetingRow(NamedTuple):
 
 
 class EventRow(NamedTuple):
-    """An ended event. Its `title` is in UTF-8, whatever the database's own encoding."""
+    """An ended event. Its `title` is in UTF-8, whatever the database's own encoding.
+
+    The `outline` is the rest of what is shown of it, in the store's own encoding.
+    """
 
     event: str
     title: bytes
@@ -70,6 +73,7 @@ class EventRow(NamedTuple):
     at: int
     rounds: int
     entrants: int
+    outline: bytes
 
 
 class StandingRow(NamedTuple):

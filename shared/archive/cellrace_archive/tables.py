@@ -118,6 +118,7 @@ ended_events = Table(
     Column("at", BigInteger, nullable=False),
     Column("rounds", Integer, nullable=False),
     Column("entrants", Integer, nullable=False),
+    Column("outline", LargeBinary, nullable=False),
 )
 
 # A deleted entrant keeps their line, as they do in the event's log, so that no rank changes.
@@ -136,7 +137,8 @@ event_standings = Table(
     Index("event_standings_by_entrant", "entrant"),
 )
 
-# Games as revision 1 stored them. The store's migrations move them into `games`.
+# Games as revision 1 stored them. The store's migrations move them into `games` while people play,
+# so no revision can drop the table before every store has been through that.
 unconverted_games = Table(
     "unconverted_games",
     metadata,

@@ -1,4 +1,4 @@
-"""The final standings of ended events, as rows of the archive."""
+"""Ended events and their final standings, as rows of the archive."""
 
 from collections import Counter
 
@@ -6,6 +6,7 @@ import msgspec
 
 from cellrace_archive.rows import EventRow, StandingRow
 from cellrace_protocol.bodies.events import RoundGame
+from cellrace_store.schema.event_log import Founded, Terms
 from cellrace_store.schema.event_order import (
     order_in_round,
     order_in_standings,
@@ -13,9 +14,26 @@ from cellrace_store.schema.event_order import (
     points_in_round,
     ranked,
 )
-from cellrace_store.schema.event_state import EventState
+from cellrace_store.schema.event_state import Entrant, EventState, Game
 
 decode_games = msgspec.msgpack.Decoder(list[RoundGame | None]).decode
+
+
+class _Outline(msgspec.Struct, array_like=True):
+    """Fields of an `EventState`. They are stored by position, so a new one goes last."""
+
+    terms: Terms
+    began_at: int | None
+    closed_at: int | None
+    round: int
+    started_rounds: int
+    to_beat: Game | None
+    removed: set[str]
+    peeked: dict[str, int]
+    unfinished: dict[int, dict[str, Game]]
+
+
+_OUTLINED = _Outline.__struct_fields__
 
 
 def final_rows(event: str, state: EventState) -> tuple[EventRow, list[StandingRow]]:
@@ -52,4 +70,17 @@ def final_rows(event: str, state: EventState) -> tuple[EventRow, list[StandingRo
         at=state.began_at or terms.starts_at or state.created_at,
         rounds=terms.rounds,
         entrants=len(lines),
+        outline=msgspec.msgpack.encode([getattr(state, name) for name in _OUTLINED]),
     ), lines
+
+
+def outlined_state(row: EventRow, line: StandingRow | None) -> EventState:
+    """An ended event's state with no results, and with no entrant but the one of this `line`."""
+    outline = msgspec.msgpack.decode(row.outline, type=_Outline)
+    state = EventState(Founded(row.at, row.host, outline.terms))
+    vars(state).update(msgspec.structs.asdict(outline), has_ended=True)
+    if line:
+        player = line.entrant
+        games = {number: own[player] for number, own in state.unfinished.items() if player in own}
+        state.entrants[player] = Entrant(line.bot, games)
+    return state

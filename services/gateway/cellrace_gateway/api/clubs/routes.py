@@ -9,7 +9,9 @@ from zoneinfo import available_timezones
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.api.clubs.access import members_of, own_club
+from cellrace_gateway.api.events.results import ended_messages
 from cellrace_gateway.events import answers
+from cellrace_protocol import messages
 from cellrace_protocol.bodies.clubs import (
     Club,
     ClubName,
@@ -150,12 +152,6 @@ async def _set_admin(call: Call, is_admin: bool) -> Club:
 async def _club(call: Call, club_id: str) -> Club:
     own = await own_club(call, club_id)
     club, members = own.stored, own.members
-    copies = []
-    for event in await EventLists(call.store.connection).of_club(club.id, SHOWN_EVENTS):
-        # With the archive away the club still shows, without its ended events.
-        with suppress(RequestError, ArchiveUnavailable):
-            copies.append(await call.gateway.events.get(event, may_be_stale=True))
-    names = await answers.names_of(call.store, (copy.state.host for copy in copies))
     return Club(
         club=club.id,
         name=club.name,
@@ -164,9 +160,25 @@ async def _club(call: Call, club_id: str) -> Club:
         invite=club.invite,
         created_at=club.created_at,
         members=list(members.values()),
-        events=[answers.event_message(copy, call.player, names) for copy in copies],
+        events=await _events_of(call, club.id),
         weekly=club.weekly,
     )
+
+
+async def _events_of(call: Call, club: str) -> list[messages.Event]:
+    """The club's newest events. While the archive is away, those that it alone has are left out."""
+    events = await EventLists(call.store.connection).of_club(club, SHOWN_EVENTS)
+    found: dict[str, messages.Event] = {}
+    try:
+        found = await ended_messages(call.gateway, events, call.player)
+        others = set(events) - found.keys()
+    except ArchiveUnavailable:
+        others = await call.store.logs.in_redis(events)
+    for event in others:
+        with suppress(RequestError, ArchiveUnavailable):
+            copy = await call.gateway.events.get(event, may_be_stale=True)
+            found[event] = await answers.event_answer(call.store, copy, call.player)
+    return [found[event] for event in events if event in found]
 
 
 async def _invited_to(call: Call, text: str) -> StoredClub:

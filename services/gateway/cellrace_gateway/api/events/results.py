@@ -1,4 +1,4 @@
-"""Standings and a player's results: from the archive's rows once an event has ended."""
+"""Events, standings and a player's results: from the archive's rows once an event has ended."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -6,17 +6,20 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from cellrace_archive.rows import EventRow, StandingRow
 from cellrace_gateway.events import answers
 from cellrace_gateway.events.entrant_names import EntrantNames, names_in
 from cellrace_gateway.events.standings import Table, table_of
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.readers.events import EventCopy, no_such_event_error
+from cellrace_protocol import messages
 from cellrace_protocol.bodies.events import EventResult, StandingsEntry, StandingsPage
 from cellrace_protocol.errors import RequestError
 from cellrace_store import keys, topics
 from cellrace_store.data.event_lists import EventLists
-from cellrace_store.data.standings import decode_games
+from cellrace_store.data.standings import decode_games, outlined_state
 from cellrace_store.errors import ArchiveUnavailable
 from cellrace_store.schema.event_order import plain
 
@@ -130,6 +133,22 @@ def _stored_entry(line: StandingRow, names: answers.Names) -> StandingsEntry:
     standing = (line.rank, names[line.entrant], plain(line.points), line.wins)
     win_time = sum(game.time or 0.0 for game in games if game and game.tally.status == "won")
     return StandingsEntry(*standing, "bot" if line.bot else "human", round(win_time, 3), games)
+
+
+async def ended_messages(
+    gateway: Gateway, events: list[str], viewer: str | None
+) -> dict[str, messages.Event]:
+    """The `event` messages of those that the archive has. The caller checks who may see them."""
+    ended = await _ended(gateway, list(filter(keys.is_event_id, events)), viewer, None)
+    names = await answers.names_of(gateway.store, (row.host for row in ended.events.values()))
+    found = {}
+    for event, row in ended.events.items():
+        copy, line = EventCopy(event), ended.own.get(event)
+        copy.state = outlined_state(row, line)
+        played = sum(game is not None for game in decode_games(line.games)) if line else 0
+        message = answers.event_message(copy, viewer, names)
+        found[event] = replace(message, entrants=row.entrants, played=played)
+    return found
 
 
 async def results_of(

@@ -13,6 +13,7 @@ from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.api.clubs.access import own_club
 from cellrace_gateway.api.events.results import (
     all_entries,
+    ended_messages,
     results_of,
     standings_for,
     standings_of,
@@ -100,7 +101,13 @@ async def list_my_events(call: Call) -> EventResults:
 @api("GET /api/events/{event}", token="optional")
 async def get_event(call: Call) -> messages.Event:
     """The `event` message."""
-    return await answers.event_answer(call.store, await _event(call), call.player)
+    event = call.path["event"]
+    message = (await ended_messages(call.gateway, [event], call.player)).get(event)
+    if message is None:
+        return await answers.event_answer(call.store, await _event(call), call.player)
+    if message.club and not await call.gateway.clubs.is_member(message.club, call.player):
+        raise no_such_event_error()
+    return message
 
 
 @api("PATCH /api/events/{event}", token="required", body=EventEdit)

@@ -85,6 +85,7 @@ def upgrade() -> None:
         Column("at", BigInteger, nullable=False),
         Column("rounds", Integer, nullable=False),
         Column("entrants", Integer, nullable=False),
+        Column("outline", LargeBinary, nullable=False),
     )
     op.create_table(
         "event_standings",
