@@ -1,7 +1,10 @@
 """What a player's games add up to, a deal's records, and the record against a rival."""
 
+import pytest
 from msgspec.structs import replace
+from sqlalchemy import delete
 
+from cellrace_archive import tables
 from cellrace_archive.queries.totals import Sums
 from cellrace_protocol.bodies.games import HeadToHead, Meetings
 from cellrace_protocol.shapes import Tally
@@ -49,6 +52,24 @@ async def test_a_struck_daily_counts_nowhere_until_the_strike_is_undone(past):
     assert [game.struck for game in (await games.ended(ann))[1]] == [True, False]
     await past.store.days.unstrike(FIRST_DAY, ann)
     assert (await games.totals(ann), await games.best(ann)) == with_it
+
+
+@pytest.mark.parametrize("is_pruned", [False, True])
+async def test_a_strike_shortens_a_best_streak_that_has_ended(past, is_pruned):
+    store, ann = past.store, await past.player()
+    await past.game(ann, score=20)
+    await past.archive()
+    if is_pruned:
+        await store.archive.write(lambda sql: sql.connection.execute(delete(tables.games)))
+    await past.game(ann)
+    await past.attempt(ann, 1300)
+    for score in (1100, 20, 1100):
+        await past.game(ann, score=score)
+    await past.archive()
+    assert (await store.games.totals(ann)).best_streak == 3
+    await store.days.strike(FIRST_DAY, ann)
+    totals = await store.games.totals(ann)
+    assert (totals.won, totals.streak, totals.best_streak) == (3, 1, 2)
 
 
 async def test_a_game_leaves_the_running_list_when_it_ends_or_its_log_expires(open_past):

@@ -11,6 +11,8 @@ from cellrace_archive.rows import GameRow, MeetingRow
 from cellrace_archive.tables import games, race_meetings
 
 BEST_GAMES = 5
+# How many games are read to take struck ones out of a player's streaks.
+STREAK_GAMES = 10_000
 
 _game, _met = games.c, race_meetings.c
 _OWN = _game.player == bindparam("player")
@@ -23,6 +25,8 @@ _ROOMS = _ROOMS.offset(bindparam("offset")).limit(bindparam("limit")).correlate(
 _PAGE = _ROWS.where(_game.room.in_(_ROOMS))
 _WINS = _ROWS.where(_game.status == "won", _game.counts)
 _BEST = _WINS.order_by(_game.score.desc(), _game.ended_at.desc()).limit(bindparam("limit"))
+_LATEST_RESULTS = select(_game.status == "won", _game.ranked, _game.day).where(_OWN, _game.counts)
+_LATEST_RESULTS = _LATEST_RESULTS.order_by(*_NEWEST_FIRST).limit(STREAK_GAMES)
 _OF_ROOMS = select(games).where(_game.room.in_(bindparam("rooms", expanding=True)))
 
 _CONTENDERS = select(games).where(
@@ -75,13 +79,12 @@ class GameQueries:
         totals = TotalsQueries(self._connection).of([player]).get(player, Totals())
         if not struck:
             return totals
-        latest = _ROWS.where(_game.counts).order_by(*_NEWEST_FIRST).limit(totals.streak)
-        in_streak = {row.room for row in self._rows(latest, player=player)}
+        latest = self._connection.execute(_LATEST_RESULTS, {"player": player}).all()
+        totals.strike_from_streaks(
+            [(won, ranked and day in struck) for won, ranked, day in reversed(latest)]
+        )
         for game in self._rows(_ROWS.where(_game.ranked, _game.day.in_(struck)), player=player):
             totals.shift(game, -1)
-            if game.room in in_streak:
-                totals.best_streak -= totals.best_streak == totals.streak
-                totals.streak -= 1
             if (sums := totals.sums_of(game)).best_time == game.time:
                 fastest = _WINS.with_only_columns(func.min(_game.time)).where(
                     _game.variant == game.variant,

@@ -1,6 +1,6 @@
 """What each player's games add up to. The sums outlive the games."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, bindparam, delete, select, update
@@ -74,6 +74,29 @@ class Totals:
             sums.played += by
             sums.won += by * is_won
             sums.beaten += by * (is_won and (game.place or 1) > 1)
+
+    def strike_from_streaks(self, games: Sequence[tuple[bool, bool]]) -> None:
+        """Take struck games out of the streaks, before they are taken out of the counts.
+
+        `games` are those that are still kept, oldest first: whether each is a win, and is struck.
+        """
+        streak, best = _streaks(won for won, is_struck in games if not is_struck)
+        if len(games) == self.played:
+            self.streak, self.best_streak = streak, best
+            return
+        # Where games are missing, runs of wins can look longer than they were, so neither grows.
+        self.streak -= sum(is_struck for _, is_struck in games[::-1][: self.streak])
+        if _streaks(won for won, _ in games)[1] >= self.best_streak:
+            self.best_streak = max(self.streak, min(self.best_streak, best))
+
+
+def _streaks(wins: Iterable[bool]) -> tuple[int, int]:
+    """The last run of wins, and the longest."""
+    streak = best = 0
+    for won in wins:
+        streak = streak + 1 if won else 0
+        best = max(best, streak)
+    return streak, best
 
 
 class TotalsQueries:
