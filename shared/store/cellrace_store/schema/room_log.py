@@ -6,7 +6,7 @@ stored by position, so a new one goes last and has a default.
 
 import zlib
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgpack
 import msgspec
@@ -16,7 +16,6 @@ from cellrace_protocol.shapes import (
     Board,
     Difficulty,
     Ending,
-    Mode,
     Pace,
     Phase,
     SeatKind,
@@ -26,15 +25,11 @@ from cellrace_protocol.shapes import (
     Variant,
     Verdict,
 )
+from cellrace_store.migrations import room_logs
 from cellrace_store.schema.purposes import (
     DuelGame,
     EventGame,
-    MatchRematch,
-    Practice,
     Purpose,
-    QuickMatch,
-    Race,
-    Solo,
 )
 
 Source = Literal["drawn", "chosen", "daily"]
@@ -206,39 +201,6 @@ class RoomRecord(Struct, array_like=True):
         return present + [player for player in self.places | self.wins if player not in present]
 
 
-class _RecordOfFormat1(Struct, array_like=True):
-    mode: Mode
-    variant: Variant
-    source: Source
-    deal: int | None
-    day: str | None
-    rules: Rules
-    created_at: Bounded
-    v: Bounded
-    phase: Phase
-    starts_at: Bounded | None
-    seats: list[SeatRecord]
-    invited: list[str] | None
-    removed: list[str]
-    matched: bool
-    practice: bool
-    claiming: bool
-    rematch: str | None
-    round: Bounded
-    wins: dict[str, int]
-
-    def upgraded(self) -> RoomRecord:
-        purpose: Purpose = Race() if self.mode == "race" else Solo()
-        if self.practice:
-            # The commands that were taken over are those with no time.
-            purpose = Practice(self.seats[0].times.count(0))
-        elif self.invited is not None:
-            purpose = QuickMatch(self.invited) if self.matched else MatchRematch(self.invited)
-        fields = msgspec.structs.asdict(self)
-        kept = {name: fields[name] for name in RoomRecord.__struct_fields__ if name in fields}
-        return RoomRecord(purpose, **kept)
-
-
 DAMAGE = (msgpack.UnpackException, msgspec.MsgspecError, ValueError, TypeError, LookupError)
 _encode = msgspec.msgpack.Encoder().encode
 # It takes the seat, the command and its time.
@@ -265,7 +227,7 @@ def decode_log(log: bytes, with_moves: bool = True) -> RoomRecord:
     unpacker = msgpack.Unpacker(max_buffer_size=max(len(log), 1), strict_map_key=False)
     unpacker.feed(log)
     try:
-        record = _record(unpacker.unpack())
+        record = msgspec.convert(room_logs.upgraded(unpacker.unpack()), RoomRecord)
         while with_moves and unpacker.tell() < len(log):
             seat, command, time = msgspec.convert(unpacker.unpack(), tuple[int, str, int])
             record.seats[seat].commands.append(command)
@@ -274,9 +236,3 @@ def decode_log(log: bytes, with_moves: bool = True) -> RoomRecord:
     except DAMAGE as error:
         raise UnreadableLog(str(error) or type(error).__name__) from error
     return record
-
-
-def _record(fields: Any) -> RoomRecord:
-    if isinstance(fields[0], str):
-        return msgspec.convert(fields, _RecordOfFormat1).upgraded()
-    return msgspec.convert(fields, RoomRecord)
