@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 from cellrace_gateway.access import addresses
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.api.clubs.access import members_of, own_club
-from cellrace_gateway.api.events.results import ended_messages
+from cellrace_gateway.api.ended_events import ended_messages
 from cellrace_gateway.events import answers
 from cellrace_protocol import messages
 from cellrace_protocol.bodies.clubs import (

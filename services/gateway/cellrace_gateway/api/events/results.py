@@ -1,44 +1,30 @@
-"""Events, standings and a player's results: from the archive's rows once an event has ended."""
+"""Standings and a player's results: from the archive's rows once an event has ended."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
-
-from msgspec.structs import replace
+from typing import TypeVar
 
 from cellrace_archive.rows import EventRow, StandingRow
+from cellrace_gateway.api.ended_events import Ended, read_ended
 from cellrace_gateway.events import answers
 from cellrace_gateway.events.entrant_names import EntrantNames, names_in
 from cellrace_gateway.events.standings import Table, table_of
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.readers.events import EventCopy, no_such_event_error
-from cellrace_protocol import messages
 from cellrace_protocol.bodies.events import EventResult, StandingsEntry, StandingsPage
 from cellrace_protocol.errors import RequestError
 from cellrace_store import keys, topics
 from cellrace_store.data.event_lists import EventLists
-from cellrace_store.data.standings import decode_games, outlined_state
-from cellrace_store.errors import ArchiveUnavailable
+from cellrace_store.data.standings import decode_games
 from cellrace_store.schema.event_order import plain
-
-if TYPE_CHECKING:
-    from cellrace_archive.transaction import Transaction
 
 ROWS_A_SLICE = 25
 ROWS_A_PART = 100
 NAMES_SECONDS = 30.0
 
 Line = TypeVar("Line")
-
-
-class _Ended(NamedTuple):
-    """Ended events, and the lines in them of a player and of the viewer."""
-
-    events: dict[str, EventRow]
-    own: dict[str, StandingRow]
-    viewers: dict[str, StandingRow]
 
 
 class _Ranked:
@@ -119,7 +105,7 @@ async def standings_for(gateway: Gateway, event: str, viewer: str | None) -> _Ra
 async def _standings(gateway: Gateway, event: str, viewer: str | None) -> _Ranked | _Stored:
     if not keys.is_event_id(event):
         raise no_such_event_error()
-    ended = await _ended(gateway, [event], viewer, None)
+    ended = await read_ended(gateway, [event], viewer, None)
     if row := ended.events.get(event):
         return _Stored(gateway, row, ended.own.get(event))
     copy = await gateway.events.get(event)
@@ -135,28 +121,12 @@ def _stored_entry(line: StandingRow, names: answers.Names) -> StandingsEntry:
     return StandingsEntry(*standing, "bot" if line.bot else "human", round(win_time, 3), games)
 
 
-async def ended_messages(
-    gateway: Gateway, events: list[str], viewer: str | None
-) -> dict[str, messages.Event]:
-    """The `event` messages of those that the archive has. The caller checks who may see them."""
-    ended = await _ended(gateway, list(filter(keys.is_event_id, events)), viewer, None)
-    names = await answers.names_of(gateway.store, (row.host for row in ended.events.values()))
-    found = {}
-    for event, row in ended.events.items():
-        copy, line = EventCopy(event), ended.own.get(event)
-        copy.state = outlined_state(row, line)
-        played = sum(game is not None for game in decode_games(line.games)) if line else 0
-        message = answers.event_message(copy, viewer, names)
-        found[event] = replace(message, entrants=row.entrants, played=played)
-    return found
-
-
 async def results_of(
     gateway: Gateway, player: str, viewer: str | None, limit: int
 ) -> list[EventResult]:
     """A player's newest events. An unlisted one shows only to its own people."""
     events = await EventLists(gateway.store.connection).of_player(player, limit)
-    ended, results = await _ended(gateway, events, player, viewer), []
+    ended, results = await read_ended(gateway, events, player, viewer), []
     for event in events:
         with suppress(RequestError):
             if event in ended.events:
@@ -166,28 +136,8 @@ async def results_of(
     return [result for result in results if result]
 
 
-async def _ended(
-    gateway: Gateway, events: list[str], player: str | None, viewer: str | None
-) -> _Ended:
-    """Those of the events that the archive has. It is not asked about one that runs."""
-    running = {*await gateway.store.logs.unarchived(events), *gateway.events.coming_heats()}
-    wanted = [event for event in events if event not in running]
-
-    def read(sql: "Transaction") -> _Ended:
-        lines = sql.events.lines
-        return _Ended(sql.events.get(wanted), lines(wanted, player), lines(wanted, viewer))
-
-    try:
-        return await gateway.store.archive.read(read) if wanted else _Ended({}, {}, {})
-    except ArchiveUnavailable:
-        # An event that has only just ended can still be read from Redis.
-        if len(await gateway.store.logs.in_redis(wanted)) < len(wanted):
-            raise
-        return _Ended({}, {}, {})
-
-
 async def _stored_result(
-    gateway: Gateway, ended: _Ended, event: str, player: str, viewer: str | None
+    gateway: Gateway, ended: Ended, event: str, player: str, viewer: str | None
 ) -> EventResult | None:
     row, line = ended.events[event], ended.own.get(event)
     is_inside = viewer is not None and (viewer in (player, row.host) or event in ended.viewers)

@@ -11,9 +11,9 @@ from starlette.responses import Response
 from cellrace_gateway.access import addresses, event_rules
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.api.clubs.access import own_club
+from cellrace_gateway.api.ended_events import ended_messages
 from cellrace_gateway.api.events.results import (
     all_entries,
-    ended_messages,
     results_of,
     standings_for,
     standings_of,
