@@ -3,7 +3,9 @@
 import asyncio
 import itertools
 import re
-from typing import Literal
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 from cellrace.errors import UsageError
 from cellrace.running import run_until_stopped
@@ -21,13 +23,17 @@ def bot(
     pace: Literal["relaxed", "steady", "swift", "instant"] = "steady",
     name: str | None = None,
     games: int | None = None,
+    header: Annotated[
+        tuple[str, ...], Parameter(negative="", env_var_split=lambda _, text: text.splitlines())
+    ] = (),
 ) -> int:
     """Play as a bot: in the room or the event of a link, or else in quick matches.
 
     Parameters
     ----------
     url
-        A server, such as http://127.0.0.1:8000, or the link of a room or an event.
+        A server, such as http://127.0.0.1:8000, or the link of a room or an event. For basic
+        auth, write https://NAME:PASSWORD@host.
     pace
         How fast it plays.
     name
@@ -35,14 +41,17 @@ def bot(
     games
         Stop after this many games. By default: one in a room, all of an event's, and no end in
         quick matches.
+    header
+        A header that a private site's proxy wants, as "Name: value". It may be repeated.
     """
     if games is not None:
         check_range("games", games, 1, 1e9)
     link = LINK.fullmatch(url.strip())
     server, kind, subject = link.groups() if link else (url.strip(), None, None)
+    name, headers = name or f"{pace.capitalize()} bot", dict(map(_header, header))
 
     async def run() -> None:
-        async with Client(server, name=name or f"{pace.capitalize()} bot", bot=True) as client:
+        async with Client(server, name=name, bot=True, headers=headers) as client:
             if kind == "event":
                 await _play_event(client, subject or "", pace, games)
             else:
@@ -52,6 +61,13 @@ def bot(
         return run_until_stopped(run())
     except RequestError as error:
         raise UsageError(error.message) from None
+
+
+def _header(line: str) -> tuple[str, str]:
+    found = re.fullmatch(r"([A-Za-z0-9_-]+) *: *([ -~]+)", line.strip())
+    if not found:
+        raise UsageError('--header takes "Name: value", in ASCII')
+    return found[1], found[2]
 
 
 async def _play_races(client: Client, room_id: str | None, pace: str, games: int | None) -> None:

@@ -3,13 +3,14 @@
 import asyncio
 import itertools
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
+from cellrace_client.sign_in import proxy_error
 from cellrace_protocol import messages, requests
 from cellrace_protocol.codecs import MSGPACK
 from cellrace_protocol.errors import RequestError
@@ -32,6 +33,14 @@ def error_of(answer: messages.Error | messages.Refused) -> RequestError:
     return RequestError(answer.code, answer.message, answer.reason or None, answer.values or None)
 
 
+class _Connect(connect):
+    def process_redirect(self, exc: Exception) -> Exception:
+        """No redirect is followed, and a refusal by a proxy becomes an error that ends the run."""
+        if isinstance(exc, InvalidStatus):
+            return proxy_error(exc.response.status_code, exc.response.headers) or exc
+        return exc
+
+
 class Channel:
     def __init__(
         self,
@@ -40,9 +49,11 @@ class Channel:
         patience: float,
         on_message: Callable[[Message], None],
         on_reconnect: Callable[[], None],
+        headers: Mapping[str, str],
     ) -> None:
         self.welcome: asyncio.Future[messages.Welcome] = asyncio.Future()
         self._url = url
+        self._headers = headers
         self._token = token
         self._patience = patience
         self._on_message = on_message
@@ -53,12 +64,13 @@ class Channel:
         self._unanswered: dict[object, tuple[Request, asyncio.Future[Message]]] = {}
 
     async def run(self) -> None:
-        """Stay connected until cancelled. It raises only where the server refuses the token."""
+        """Stay connected until cancelled. It raises only where the server or its proxy refuses."""
         pause = FIRST_PAUSE
         while True:
             with suppress(*_BROKEN):
-                async with connect(
+                async with _Connect(
                     self._url,
+                    additional_headers=self._headers,
                     subprotocols=[Subprotocol(MSGPACK.subprotocol)],
                     compression=None,
                     ping_interval=HEARTBEAT_SECONDS,

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import ssl
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Any, Literal, Self
@@ -15,10 +15,12 @@ import msgspec
 from cellrace_client.channel import RETRY_PAUSE, Channel, error_of
 from cellrace_client.event import Event
 from cellrace_client.room import Room
+from cellrace_client.sign_in import proxy_error, split_password
 from cellrace_protocol import messages, requests
 from cellrace_protocol.bodies.events import NewEvent
 from cellrace_protocol.bodies.seeks import Seek, Seeks
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.headers import TOKEN_HEADER
 from cellrace_protocol.messages import Message
 from cellrace_protocol.shapes import Mode, Player
 
@@ -30,6 +32,8 @@ class Client:
 
     With no `token` it makes a new player, unless it is `anonymous`, which may only watch. A request
     is sent again for up to `patience` seconds. `on_message` is called with each message received.
+
+    For a private site, put a name and password in the URL, or give the `headers` that it wants.
     """
 
     def __init__(
@@ -42,7 +46,10 @@ class Client:
         anonymous: bool = False,
         patience: float = 30.0,
         on_message: Callable[[Message], None] | None = None,
+        headers: Mapping[str, str] | None = None,
     ) -> None:
+        url, password = split_password(url)
+        self._headers = {**password, **(headers or {})}
         if not url.startswith(("http://", "https://")):
             raise RequestError(
                 "bad_message", f"a server's URL starts with http:// or https://: {url}"
@@ -65,7 +72,7 @@ class Client:
                 self.token = (await self.http("POST", "/api/players", self._new_player))["token"]
             socket_url = f"ws{self.url.removeprefix('http')}/ws"
             self._channel = Channel(
-                socket_url, self.token, self._patience, self._take, self._resume
+                socket_url, self.token, self._patience, self._take, self._resume, self._headers
             )
             running = self._spawn(self._channel.run())
             awaited: list[asyncio.Future[Any]] = [running, self._channel.welcome]
@@ -142,9 +149,16 @@ class Client:
 
     async def http(self, method: str, path: str, body: object = None) -> Any:
         """Call an HTTP route as this player, and return its JSON."""
-        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        headers = dict(self._headers)
+        if self.token:
+            # A proxy that signs people in may read `Authorization` itself.
+            bearer = {"Authorization": f"Bearer {self.token}"}
+            headers |= {TOKEN_HEADER: self.token} if headers else bearer
         try:
             response = await self._http.request(method, self.url + path, json=body, headers=headers)
+            is_ours = response.content.startswith(b'{"code":')
+            if not is_ours and (refusal := proxy_error(response.status_code, response.headers)):
+                raise refusal
             answer: Any = response.json() if response.content else None
             if response.is_error:
                 details = answer.get("reason"), answer.get("values")
