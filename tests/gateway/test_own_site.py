@@ -32,6 +32,7 @@ async def test_a_site_has_the_hosts_name_and_texts(own):
         "about": "<p><strong>Ours</strong> &lt;script&gt; [y](javascript:x)</p>\n",
         "privacy": None,
         "version": VERSION,
+        "machine_url": None,
     }
     assert "<title>Клуб &quot;A&amp;B&quot;" in (await call(own.url, "GET", "/")).text
     assert (await call(own.url, "GET", "/manifest.webmanifest")).json()["name"] == NAME

@@ -6,12 +6,13 @@ import re
 import zlib
 from contextlib import suppress
 from functools import partial
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from cellrace_gateway.access import addresses
+from cellrace_gateway.access.links import site_url
 from cellrace_gateway.api.calls import Api, Call
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.previews import picture
@@ -40,12 +41,14 @@ async def with_preview(shell: bytes, request: Request) -> bytes:
     page = f"{request.url.path}?{request.url.query}".rstrip("?") if own else "/"
     # Chats keep a picture by its address, so the address changes with the words.
     query = urlencode({"page": page, "v": zlib.crc32(repr(preview).encode())})
+    site = site_url(request, gateway.site)
     properties = {
         "og:type": "website",
         "og:site_name": gateway.site.name,
         "og:title": preview.title,
         "og:description": preview.description,
-        "og:image": f"{request.base_url}api/preview.png?{query}",
+        "og:image": f"{site}/api/preview.png?{query}",
+        "og:url": site + f"{quote(request.url.path)}?{request.url.query}".rstrip("?"),
         "og:image:width": str(picture.SIZE[0]),
         "og:image:height": str(picture.SIZE[1]),
     }

@@ -4,7 +4,9 @@ import re
 
 import segno
 
+from cellrace_gateway.access.links import requested_origin
 from cellrace_gateway.api.calls import Api, Call
+from cellrace_gateway.api.site import offered_url
 from cellrace_protocol.bodies.qr import Link, QrCode
 from cellrace_protocol.errors import RequestError
 
@@ -18,8 +20,12 @@ api = Api()
 async def draw_qr_code(call: Call) -> QrCode:
     """A link to this site as a QR code. It is posted, since a link may hold a secret."""
     link = call.body(Link).link
-    host = call.request.headers.get("Host", "")
-    if not re.fullmatch(f"https?://{re.escape(host)}/[!-~]*", link):
+    request = call.request
+    # `Origin` is the page's own address, whatever a proxy has made of `Host`.
+    own = (call.gateway.site.public_url, request.headers.get("Origin"), requested_origin(request))
+    hosts = {url.partition("://")[2] for url in (*own, offered_url(call)) if url}
+    found = re.fullmatch("https?://([!-.0-~]+)/[!-~]*", link)
+    if not found or found[1] not in hosts:
         raise RequestError("bad_message", "`link` must be an address on this site, in ASCII")
     code = segno.make_qr(link, error="m", mask=MASK)
     return QrCode(code.svg_data_uri(light="white", omitsize=True))

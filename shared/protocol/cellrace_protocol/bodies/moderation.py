@@ -122,10 +122,14 @@ class Stats(Struct):
 
 
 class SiteInfo(Struct):
-    """`about` and `privacy` are the host's own texts as HTML, or null where there are none."""
+    """`about` and `privacy` are the host's own texts as HTML, or null where there are none.
+
+    `machine_url` is where others reach the server. It is told only to a caller on its own machine.
+    """
 
     name: str
     contact: str | None
     about: str | None
     privacy: str | None
     version: str
+    machine_url: str | None
