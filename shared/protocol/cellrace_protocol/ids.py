@@ -2,6 +2,7 @@
 
 from typing import NewType
 
+PlayerId = NewType("PlayerId", str)
 RoomId = NewType("RoomId", str)
 EventId = NewType("EventId", str)
 # A running gateway, game worker or daily service.

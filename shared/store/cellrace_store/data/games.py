@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cellrace_archive.rows import GameRow
 from cellrace_protocol.bodies.games import GameSummary
+from cellrace_protocol.ids import PlayerId
 from cellrace_store import keys, topics
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.data.days import Days
@@ -82,7 +83,7 @@ class Games:
             await self._connection.call("ZREM", key, *expired)
 
     async def ended(
-        self, player: str, offset: int = 0, limit: int = PAGE
+        self, player: PlayerId, offset: int = 0, limit: int = PAGE
     ) -> tuple[int, list[GameSummary]]:
         """How many there are, and a page of them, newest first."""
         total, rows = await self._archive.read(
@@ -90,7 +91,7 @@ class Games:
         )
         return total, _summaries(rows, await self._days.struck(player))
 
-    async def all_ended(self, player: str) -> AsyncIterator[GameSummary]:
+    async def all_ended(self, player: PlayerId) -> AsyncIterator[GameSummary]:
         """Newest first, and each once, though more games end meanwhile."""
         struck = await self._days.struck(player)
         _, rows = await self._archive.read(lambda sql: sql.games.page(player, 0, PAGE), [player])
@@ -99,13 +100,13 @@ class Games:
                 yield game
             rows = await self._archive.read(partial(_older, rows[-1]))
 
-    async def best(self, player: str) -> list[GameSummary]:
+    async def best(self, player: PlayerId) -> list[GameSummary]:
         """The wins with the highest scores."""
         struck = await self._days.struck(player)
         rows = await self._archive.read(lambda sql: sql.games.best(player, struck), [player])
         return _summaries(rows, struck)
 
-    async def totals(self, player: str) -> "Totals":
+    async def totals(self, player: PlayerId) -> "Totals":
         struck = await self._days.struck(player)
         return await self._archive.read(lambda sql: sql.games.totals(player, struck), [player])
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from cellrace_protocol.bodies.players import Identity
 from cellrace_protocol.errors import RequestError
-from cellrace_protocol.ids import LOAD_TEST_PREFIX
+from cellrace_protocol.ids import LOAD_TEST_PREFIX, PlayerId
 from cellrace_protocol.shapes import Player, deleted
 from cellrace_store import keys, topics
 from cellrace_store.clock import DAY, Clock, day_of
@@ -84,7 +84,7 @@ class Players:
             raise RequestError("unauthorized", message, "other_user")
         if banned == b"1":
             raise banned_error()
-        person = Person(player, name.decode(), bot == b"1")
+        person = Person(PlayerId(player), name.decode(), bot == b"1")
         now, last = self._clock.now(), int(used or 0)
         if now - last > min(VISIT_MS, self._lifetimes.idle // 100) or now // DAY > last // DAY:
             await self._note_visit(person, device, now)
@@ -170,7 +170,7 @@ def unknown_token_error() -> RequestError:
 def _account(player: str, fields: list[bytes]) -> Account:
     name, bot, banned, seen, locked, moderator, recovery = fields
     return Account(
-        Person(player, name.decode(), bot == b"1"),
+        Person(PlayerId(player), name.decode(), bot == b"1"),
         banned=banned == b"1",
         seen=int(seen or 0),
         locked=locked == b"1",

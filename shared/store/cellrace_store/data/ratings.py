@@ -7,6 +7,7 @@ import msgspec
 
 from cellrace_archive.rows import RatingRow
 from cellrace_protocol.bodies.ratings import RatingChange
+from cellrace_protocol.ids import PlayerId
 from cellrace_store import keys, topics
 from cellrace_store.archive_link import ArchiveLink
 from cellrace_store.clock import Clock
@@ -103,7 +104,7 @@ class Ratings:
             return decode_changes(stored)
         return list(map(change_of, await self._archive.read(lambda s: s.ratings.of_room(room))))
 
-    async def history(self, player: str) -> list[RatingChange]:
+    async def history(self, player: PlayerId) -> list[RatingChange]:
         """The latest changes, oldest first."""
         rows = await self._archive.read(lambda sql: sql.ratings.latest(player, HISTORY), [player])
         return list(map(change_of, rows))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from cellrace_protocol.ids import PlayerId
 from cellrace_protocol.shapes import Pace, Player, ReactionName, Variant
 from cellrace_store.schema.envelope import Envelope
 from cellrace_store.schema.event_commands import EventCommand, SetGame
@@ -20,7 +21,7 @@ MATCH_QUEUE = "0-queue"
 
 
 class Person(Struct, array_like=True, frozen=True, gc=False):
-    id: str
+    id: PlayerId
     name: str
     bot: bool = False
 
