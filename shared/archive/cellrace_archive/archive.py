@@ -66,7 +66,7 @@ class Archive:
 
     async def scrub(self) -> None:
         """Empty SQLite's write-ahead log, which still has the pages of deleted rows."""
-        if self.file and await self._run(lambda _: None, _checkpoint, WRITE_SECONDS):
+        if self.file is not None and await self._run(lambda _: None, _checkpoint, WRITE_SECONDS):
             raise ArchiveFailure("a reader keeps its write-ahead log from being emptied")
 
     async def _run(

@@ -63,7 +63,7 @@ async def _best_offers(store: Store, person: Person, own: Holdings, rating: int)
     def misfit(offer: Offer) -> float:
         return abs(offer.rating - rating) - POINTS_A_DAY * (now - offer.created_at) / DAY
 
-    is_allowed = {person.id: False}
+    is_allowed: dict[str, bool] = {person.id: False}
     for count in LOOKS:
         offers = await store.duels.offers(person, rating, count)
         for offer in sorted(offers, key=misfit):

@@ -1,6 +1,7 @@
 """How moderators find players: among the names chosen last, or by a search of all."""
 
 import asyncio
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from cellrace_protocol.ids import LOAD_TEST_PREFIX, is_load_test
@@ -50,9 +51,8 @@ class Directory:
         wanted, clock = text.strip().casefold(), asyncio.get_running_loop().time
         found: dict[str, Account] = {}
         deadline = clock() + SEARCH_SECONDS
-        async with aclosing(self._connection.scan(_ACCOUNTS, KEYS_A_STEP)) as steps:
-            async for names in steps:
-                players = (name[_ACCOUNTS.index("?") : -1].decode() for name in names)
+        async with aclosing(self._everyone()) as steps:
+            async for players in steps:
                 for player, account in (await self._players.accounts(players)).items():
                     if wanted in account.person.name.casefold():
                         found[player] = account
@@ -62,6 +62,12 @@ class Directory:
 
     async def of_load_tests(self) -> set[str]:
         return {player async for players in self._everyone(LOAD_TEST_PREFIX) for player in players}
+
+    async def _everyone(self, prefix: str = "") -> AsyncGenerator[list[str], None]:
+        start, pattern = _ACCOUNTS.index("?"), _ACCOUNTS.replace("?" * len(prefix), prefix, 1)
+        async with aclosing(self._connection.scan(pattern, KEYS_A_STEP)) as steps:
+            async for names in steps:
+                yield [name[start:-1].decode() for name in names]
 
 
 def id_in(text: str) -> str:
