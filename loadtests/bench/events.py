@@ -108,6 +108,7 @@ async def _run(entrants: int, rounds: int, seconds: int) -> Run:
         spectators = [Follower(stack.url, ledger) for _ in range(entrants // ENTRANTS_A_SPECTATOR)]
         await traffic.for_each(players, Follower.sign_up)
         terms = {"title": "Load", "pace": "live", "deals": rounds, "time_limit": seconds}
+        terms["delay"] = 0
         event_id = (await fetch_json(stack.url, "/api/events", terms, players[0].token))["event"]
         path = f"/api/events/{event_id}"
         await traffic.for_each(

@@ -24,7 +24,8 @@ class Party(AsyncExitStack):
 
     async def make(self, **terms):
         self.host = await self.player("Hana")
-        body = {"title": "Friday cards", "pace": "live", "deals": [1, 2], "pause": 3} | terms
+        body = {"title": "Friday cards", "pace": "live", "deals": [1, 2], "pause": 3, "delay": 0}
+        body |= terms
         made = await call(self.server.url, "POST", "/api/events", self.host.token, json=body)
         self.take(made.raise_for_status().json()["event"])
 

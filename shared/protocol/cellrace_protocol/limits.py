@@ -16,6 +16,9 @@ ANSWER_SECONDS = 5.0
 RESEND_SECONDS = 2.0
 MAX_DEAL = 1_000_000
 MAX_SEATS = 8
+# How many seconds spectators can be behind, and are in rated races and events.
+MAX_DELAY = 120
+USUAL_DELAY = 20
 TITLE_LENGTH = 60
 MAX_ROUNDS = 24
 MAX_ENTRANTS = 10_000

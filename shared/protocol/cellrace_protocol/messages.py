@@ -50,6 +50,9 @@ class Room(_Message):
     last round's host; while they are awaited, until `host_until`, `host` is null. Once they are
     given up, `anyone_starts`. A quick match that has not started by `ready_by` frees both seats.
 
+    This viewer is shown the games as they were `behind` seconds ago. With `hints_off`, boards are
+    withheld because the same deal is being raced elsewhere.
+
     In a game of a `duel`, the rival sits as a ghost, and places come when the duel is decided.
     """
 
@@ -85,6 +88,8 @@ class Room(_Message):
     host_until: int | None = None
     anyone_starts: bool = False
     ready_by: int | None = None
+    behind: int = 0
+    hints_off: bool = False
     duel: str | None = None
 
 
@@ -185,7 +190,8 @@ class Event(_Message):
     `daily` event is on today's deal, and one with no `host` is a heat. `challenge` is the room of
     the game that a challenge began with. The viewer can play from `first_round` on, has ended
     `played` games, and has an unfinished one in the room `game`. A challenge on a game that
-    is not its host's has that game only as a result `to_beat`.
+    is not its host's has that game only as a result `to_beat`. Spectators' boards are `delay`
+    seconds behind.
     """
 
     event: str
@@ -221,6 +227,7 @@ class Event(_Message):
     played: int
     game: str | None
     to_beat: ToBeat | None = None
+    delay: int = 0
 
 
 class Standings(_Message):

@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Struct
 from cellrace_protocol.limits import COMMANDS_IN_GAME, MAX_SEATS
 from cellrace_protocol.shapes import (
     DealNumber,
+    Delay,
     Difficulty,
     Mode,
     Pace,
@@ -65,6 +66,7 @@ class Create(_Request):
     title: str | None = None
     difficulty: Difficulty | None = None
     untimed: bool = False
+    delay: Delay = 0
 
     def __post_init__(self) -> None:
         if self.deal == "daily" and self.variant != "freecell":

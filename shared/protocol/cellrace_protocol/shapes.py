@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from cellrace_protocol.limits import MAX_DEAL
+from cellrace_protocol.limits import MAX_DEAL, MAX_DELAY
 
 Ref = int | float | str | UnsetType | None
 DealNumber = Annotated[int, Meta(ge=1, le=MAX_DEAL)]
+Delay = Annotated[int, Meta(ge=0, le=MAX_DELAY)]
 Variant = Literal["freecell", "freecell-3", "freecell-2", "freecell-1", "bakers", "seahaven"]
 Mode = Literal["solo", "race"]
 Phase = Literal["lobby", "countdown", "playing", "ended"]
@@ -64,7 +65,10 @@ class Tally(Struct, frozen=True, gc=False):
 
 
 class Options(Struct, frozen=True, gc=False):
-    """What the host chose. A solo game has one seat, hints, and no time limit."""
+    """What the host chose. A solo game has one seat, hints, and no time limit.
+
+    Spectators are `delay` seconds behind the players.
+    """
 
     seats: int
     time_limit: int | None
@@ -75,6 +79,7 @@ class Options(Struct, frozen=True, gc=False):
     title: str | None = None
     difficulty: Difficulty | None = None
     untimed: bool = False
+    delay: int = 0
 
 
 class Seat(Struct):

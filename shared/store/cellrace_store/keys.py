@@ -241,6 +241,11 @@ def recent_deals(player_id: str) -> str:
     return f"cr:{{deals}}:recent:{player_id}"
 
 
+def guards(deal: int, player_id: str | None) -> str:
+    """What may be keeping a deal's solutions from this player, or with None from everyone."""
+    return f"cr:{{deal:{deal}}}:guards:{player_id or 'all'}"
+
+
 def case(case_id: str) -> str:
     return f"cr:{{cases}}:case:{case_id}"
 

@@ -17,6 +17,7 @@ from cellrace_store.data.devices import Devices
 from cellrace_store.data.directory import Directory
 from cellrace_store.data.duels import Duels
 from cellrace_store.data.games import Games
+from cellrace_store.data.guards import Guards
 from cellrace_store.data.listings import Listings
 from cellrace_store.data.logs import Logs
 from cellrace_store.data.notices import Notices
@@ -63,6 +64,7 @@ class Store:
         self.games = Games(connection, self.archive, self.players, self.logs, self.days, lifetimes)
         self.records = Records(self.archive, self.players, self.days)
         self.deals = Deals(connection)
+        self.guards = Guards(connection, clock)
         self.ratings = Ratings(connection, self.archive, clock)
         self.pairs = Pairs(connection, clock)
         self.duels = Duels(connection, clock, self.pairs)

@@ -43,7 +43,7 @@ class Venue:
         """The path of a new event, which the entrants have entered."""
         if terms.get("pace") == "open":
             terms.setdefault("ends_at", self.site.clock.now() + DAY)
-        body = {"title": "Friday", "pace": "live", "deals": [1, 617]} | terms
+        body = {"title": "Friday", "pace": "live", "deals": [1, 617], "delay": 0} | terms
         event = (await self.json("POST /api/events", host, json=body))["event"]
         for entrant in entrants:
             await self.json(f"POST /api/events/{event}/entry", entrant)

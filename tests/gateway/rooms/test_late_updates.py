@@ -42,7 +42,9 @@ class Scene:
 
     def __init__(self, store, player, room):
         self.workers = Delayed(store, "late")
-        self.feeds = Feeds(self.workers, None, Deliveries(), Analyses(Mock(), None, None, ""))
+        self.feeds = Feeds(
+            self.workers, Mock(clock=store.clock), Deliveries(), Analyses(Mock(), None, None, "")
+        )
         self.room, self._player = room, player
         self._viewer = Viewer(None, store.clock.today(), {})
 

@@ -50,6 +50,7 @@ class Event:
             ends_at=min(ends_at, terms.ends_at or ends_at),
             deal=terms.deals[round_ - 1] if is_dealt else None,
             day=state.day,
+            delay=terms.delay,
         )
 
     def order_all(self, stage: Stage, round_: int, out: Changes) -> None:

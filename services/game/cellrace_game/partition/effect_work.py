@@ -9,6 +9,7 @@ from cellrace_game.metrics import SOLVER_SECONDS
 from cellrace_protocol.errors import RequestError
 from cellrace_solver import pacing, tasks
 from cellrace_solver.pool import PoolBroken, PoolBusy, SolverPool
+from cellrace_store import topics
 from cellrace_store.data.event_lists import EventLists
 from cellrace_store.errors import StoreUnavailable
 from cellrace_store.partition.sender import deliver
@@ -30,6 +31,7 @@ from cellrace_store.schema.effects import (
     DealDuel,
     Draw,
     Effect,
+    Guard,
     Index,
     ListEvent,
     Listing,
@@ -79,6 +81,9 @@ async def perform(effect_id: str, effect: Effect, store: Store, solver: SolverPo
             if game.ranked and game.day and game.ended_at:
                 await store.days.end_attempt(game.day, effect.player, room)
             await store.games.index(effect.player, game)
+        case Guard():
+            await store.guards.add(effect.deal, room, effect.ends_at, effect.against)
+            topics.announce(store.connection, f"{topics.DEAL}{effect.deal}")
         case Listing():
             await store.listings.put(room, effect.at, effect.ended)
         case _:

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from cellrace_game.changes import Changes
 from cellrace_protocol.ids import may_meet
+from cellrace_protocol.limits import USUAL_DELAY
 from cellrace_store import topics
 from cellrace_store.schema.commands import FindMatch, ListSeekers, Open, Withdraw
 from cellrace_store.schema.purposes import QuickMatch
@@ -18,7 +19,9 @@ CANDIDATES = 200
 LISTED = 20
 SILENCE_MS = 1500
 FIRST_WINDOW = 100
-RULES = Rules(seats=2, time_limit=900, hints=False, spectators="boards", listed=True)
+RULES = Rules(
+    seats=2, time_limit=900, hints=False, spectators="boards", listed=True, delay=USUAL_DELAY
+)
 
 
 @dataclass

@@ -33,7 +33,7 @@ def report_missing(command: SetGame, out: Changes) -> None:
 
 def open_room(command: SetGame, player: Player, now: int) -> Room:
     purpose = EventGame(command.event, command.round, command.club)
-    rules = Rules(time_limit=command.time_limit, hints=False)
+    rules = Rules(time_limit=command.time_limit, hints=False, delay=command.delay)
     record = RoomRecord(purpose, command.variant, command.source, None, command.day, rules, now)
     record.phase, record.starts_at = "countdown", command.starts_at
     room = Room(command.room, record, now)

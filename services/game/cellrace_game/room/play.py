@@ -7,8 +7,9 @@ from cellrace_game.room.seat import Seat
 from cellrace_game.room.state import Room
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import COMMANDS_IN_GAME
+from cellrace_store.clock import DAY
 from cellrace_store.schema.commands import Play
-from cellrace_store.schema.effects import Listing, Script
+from cellrace_store.schema.effects import Guard, Listing, Script
 from cellrace_store.schema.envelope import Origin
 from cellrace_store.schema.purposes import EventGame, Practice
 from cellrace_store.schema.room_log import line_of
@@ -33,10 +34,24 @@ def start(room: Room, now: int, out: Changes, origin: Origin | None = None) -> N
         # Thousands of an event's games start at once, and the event itself leads back to them.
         elif not seat.is_scripted and not isinstance(record.purpose, EventGame):
             endings.index_game(room, index, now, out)
+    _guard_deal(room, out)
     if record.rules.listed:
         out.effects.append(Listing(room.id, now, ended=False))
     endings.settle(room, now, out)
     room.announce(now, out, origin)
+
+
+def _guard_deal(room: Room, out: Changes) -> None:
+    """An event's games start by the thousand, so their gateways note their guards beforehand."""
+    record = room.record
+    if record.rules.hints or isinstance(record.purpose, EventGame):
+        return
+    assert record.deal is not None
+    against: list[str | None] = [seat.player.id for seat in room.people]
+    if record.closes_deal:
+        against.append(None)
+    ends_at = record.ends_at or (record.starts_at or 0) + DAY
+    out.effects.append(Guard(room.id, record.deal, ends_at, against))
 
 
 def play(room: Room, command: Play, now: int, out: Changes) -> None:

@@ -46,6 +46,8 @@ def room_message(room: Snapshot, sight: Sight) -> messages.Room:
         host_until=room.host_until,
         anyone_starts=room.anyone_starts,
         ready_by=room.ready_by,
+        behind=room.behind,
+        hints_off=sight.hints_off,
         duel=purpose.duel if isinstance(purpose, DuelGame) else None,
     )
 

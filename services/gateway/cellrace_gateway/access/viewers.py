@@ -4,7 +4,8 @@ import dataclasses
 from contextlib import suppress
 
 from cellrace_gateway.access import event_rules
-from cellrace_gateway.access.visibility import Viewer, may_have_a_day
+from cellrace_gateway.access.fairness import Fairness
+from cellrace_gateway.access.visibility import Viewer, delay_for, may_have_a_day
 from cellrace_gateway.readers.events import EventCopy, EventReader, no_such_event_error
 from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.workers import Workers
@@ -12,6 +13,7 @@ from cellrace_protocol.bodies.daily import Attempt
 from cellrace_protocol.errors import RequestError
 from cellrace_store.data.clubs import Clubs
 from cellrace_store.schema import event_commands
+from cellrace_store.schema.event_state import EventState
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord
 from cellrace_store.schema.snapshots import SeatState, Snapshot
@@ -27,6 +29,7 @@ class Viewers:
         self._rooms = rooms
         self._events = events
         self._clubs = Clubs(store.connection, store.clock)
+        self.fairness = Fairness(store, rooms, events)
 
     async def settle(self, player: str | None) -> Viewer:
         """A viewer to whom no event shows more than progress."""
@@ -57,13 +60,17 @@ class Viewers:
     async def of_room(self, player: str | None, record: RoomRecord) -> Viewer:
         """The viewer of one room. To be shown a running round's boards is to sit that round out."""
         viewer, purpose = await self.of_game(player, record), record.purpose
+        withheld_by = await self.fairness.withheld_by(player, record.deal)
+        viewer = dataclasses.replace(viewer, withheld_by=withheld_by)
         if not await self.is_admitted(player, record):
             return dataclasses.replace(viewer, event="outsider")
-        if not isinstance(purpose, EventGame):
+        if not isinstance(purpose, EventGame) or record.seats[0].player == player:
             return viewer
-        if record.seats[0].player == player or not await self._sees_boards(player, purpose):
+        state = (await self._events.get(purpose.event)).state
+        has_played = await self._has_played(player, state, purpose.round)
+        viewer = dataclasses.replace(viewer, follow_live=has_played or state.is_past(purpose.round))
+        if not has_played and not event_rules.sees_boards(state, player, purpose.round):
             return viewer
-        state = (await self._events.get(purpose.event, may_be_stale=True)).state
         is_shown = viewer.secret_day(record.day, None) is None
         if player and is_shown and event_rules.is_peeking(state, player, purpose.round):
             await self._workers.ask(event_commands.Peek(purpose.event, None, player, purpose.round))
@@ -89,9 +96,14 @@ class Viewers:
     async def look(
         self, player: str | None, room: str, full: bool = False
     ) -> tuple[Snapshot, Viewer]:
+        """The room as this viewer may have it, which is delayed for a spectator."""
         record = await self._rooms.record(room, may_be_stale=full)
         viewer = await self.of_room(player, record)
-        return await self._rooms.look(room, full, record), viewer
+        snapshot = await self._rooms.look(room, full, record)
+        if delay_for(snapshot, viewer, self._store.clock.now()):
+            whole = snapshot if full else await self._rooms.look(room, True, record)
+            snapshot = await self._rooms.delayed(whole)
+        return snapshot, viewer
 
     async def event(
         self, player: str | None, event_id: str, may_be_stale: bool = False
@@ -120,10 +132,7 @@ class Viewers:
         if await self._store.days.is_struck(room.day if seat.ranked else None, seat.player.id):
             raise RequestError("forbidden", "a moderator has removed this result", "struck")
 
-    async def _sees_boards(self, player: str | None, game: EventGame) -> bool:
-        state = (await self._events.get(game.event)).state
-        if event_rules.sees_boards(state, player, game.round):
-            return True
+    async def _has_played(self, player: str | None, state: EventState, round_: int) -> bool:
+        own = state.game(player, round_)
         # The result of the viewer's own game may still be on its way to the event.
-        own = state.game(player, game.round)
-        return own is not None and await self._rooms.has_ended(own.room)
+        return own is not None and (own.is_finished or await self._rooms.has_ended(own.room))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from cellrace_gateway.access.fairness import contest_of, hints_off_error
 from cellrace_protocol.errors import RequestError
 from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord
@@ -16,6 +17,9 @@ class Viewer:
     `secrets` has the deal of each open day on which their attempt has not ended, and `running`
     the room of each attempt that they have begun. `event` is what a room's event lets them see
     of it; an `outsider` looks at a daily attempt that was played in a club's event.
+
+    `withheld_by` has the races and rounds that keep the deal's solutions from them. They
+    `follow_live` an event's round once it is decided, or their own game in it has ended.
     """
 
     player: str | None
@@ -23,6 +27,8 @@ class Viewer:
     secrets: dict[str, int | None]
     running: dict[str, str] = field(default_factory=dict)
     event: Literal["progress", "boards", "outsider"] = "progress"
+    withheld_by: frozenset[str] = frozenset()
+    follow_live: bool = False
 
     def secret_day(self, day: str | None, deal: int | None) -> str | None:
         """The day that a game on this day or deal would spoil, if any."""
@@ -43,6 +49,7 @@ class Sight:
     seat_refusal: str | None = None
     revealable: bool = False
     shows_event: bool = True
+    hints_off: bool = False
 
 
 def sight_of(room: Snapshot, viewer: Viewer) -> Sight:
@@ -53,6 +60,23 @@ def sight_of(room: Snapshot, viewer: Viewer) -> Sight:
     if sight.hidden == "daily" and not viewer.running:
         sight = replace(sight, revealable=is_worth_revealing(room, viewer))
     return replace(sight, shows_event=False) if viewer.event == "outsider" else sight
+
+
+def delay_for(room: Snapshot, viewer: Viewer, now: int) -> int:
+    """How many seconds this viewer must be behind the room's games."""
+    delay = room.rules.delay
+    is_dealt = room.phase in ("playing", "ended") and room.deal is not None
+    if not delay or not is_dealt or viewer.follow_live or room.seat_of(viewer.player) is not None:
+        return 0
+    if not isinstance(room.purpose, EventGame):
+        return 0 if room.is_decided else delay
+    last_move_at = (room.starts_at or 0) + room.seats[0].last_time
+    return 0 if room.phase == "ended" and last_move_at + 1000 * delay <= now else delay
+
+
+def is_raced_elsewhere(room: Snapshot, viewer: Viewer) -> bool:
+    """Whether this room's moves would help the viewer, or a friend, in another race or round."""
+    return bool(viewer.withheld_by - {contest_of(room.room, room.purpose)})
 
 
 def is_worth_revealing(room: Snapshot, viewer: Viewer) -> bool:
@@ -95,6 +119,8 @@ def deal_to_study(room: Snapshot, viewer: Viewer) -> int:
     sight = sight_of(room, viewer)
     if sight.hidden == "daily":
         raise daily_deal_error()
+    if sight.hints_off:
+        raise hints_off_error()
     own = None if sight.you is None else room.seats[sight.you]
     if (
         room.deal is None
@@ -102,6 +128,8 @@ def deal_to_study(room: Snapshot, viewer: Viewer) -> int:
         or not (room.phase == "ended" or (own and own.has_ended))
     ):
         raise _not_ended_error()
+    if viewer.withheld_by:
+        raise hints_off_error()
     return room.deal
 
 
@@ -110,8 +138,10 @@ def ghost_seat(room: Snapshot, index: int, viewer: Viewer) -> SeatState:
     seat, sight = ended_seat(room, index), sight_of(room, viewer)
     is_events = isinstance(room.purpose, EventGame) and _is_progress_only(room, viewer)
     is_todays = sight.hidden == "daily" and not is_events and (room.day or room.phase == "ended")
-    if index not in sight.boards and not is_todays:
+    if index not in sight.boards and not is_todays and not sight.hints_off:
         raise _not_ended_error()
+    if viewer.withheld_by:
+        raise hints_off_error()
     return seat
 
 
@@ -146,7 +176,13 @@ def _boards_seen(room: Snapshot, viewer: Viewer) -> Sight:
     if not has_started:
         return Sight(you, room.source == "chosen" and room.purpose.name != "event", (), None)
     if you is not None and own and own.is_playing:
-        return Sight(you, True, (you,), "race" if len(room.seats) > 1 else None)
+        hidden: Literal["race"] | None = "race" if len(room.seats) > 1 else None
+        hints_off = room.rules.hints and is_raced_elsewhere(room, viewer)
+        return Sight(you, True, (you,), hidden, hints_off=hints_off)
     if not was_dealt_in and _is_progress_only(room, viewer):
         return Sight(you, room.purpose.name != "event", (), "race")
+    if is_raced_elsewhere(room, viewer) and not (was_dealt_in and room.phase == "playing"):
+        boards = (you,) if you is not None and was_dealt_in else ()
+        is_all = len(boards) == len(room.seats)
+        return Sight(you, True, boards, None if is_all else "race", hints_off=True)
     return Sight(you, True, tuple(range(len(room.seats))), None)

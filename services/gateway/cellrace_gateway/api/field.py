@@ -9,6 +9,7 @@ import msgspec
 
 from cellrace_gateway.api.calls import Api, Call, whole_number
 from cellrace_gateway.events.entrant_names import names_in
+from cellrace_gateway.events.spectated import copy_for
 from cellrace_gateway.events.standings import table_of
 from cellrace_gateway.field.traces import thinned, trace_of
 from cellrace_protocol.bodies.field import Field, FieldGhost, Role, Trace
@@ -56,7 +57,8 @@ async def get_round_field(call: Call) -> Field:
     """A round's ended games as ghosts. It has progress and times, and no card, move or number."""
     number = whole_number("round", call.path["round"], 1, MAX_ROUNDS)
     copy = await call.gateway.viewers.event(call.player, call.path["event"])
-    table = await table_of(copy)
+    seen = copy_for(copy, call.player, call.store.clock.now())
+    table = await table_of(seen)
     round_ = table.rounds.get(number)
     if round_ is None:
         return Field(0, [], [])
@@ -72,7 +74,7 @@ async def get_round_field(call: Call) -> Field:
 
     mates = set(await _mates(call))
     of_mates = [result(player) for player in ended if player in mates] if mates else []
-    field = await _field(call, (copy.id, number), len(ended), at, of_mates)
+    field = await _field(call, (seen, number), len(ended), at, of_mates)
     names = await names_in(call.store, copy, table, (ghost.player.id for ghost in field.ghosts))
     for ghost in field.ghosts:
         ghost.player = names[ghost.player.id]

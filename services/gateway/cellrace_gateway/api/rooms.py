@@ -8,8 +8,9 @@ from typing import cast
 
 import msgspec
 
+from cellrace_gateway.access.fairness import hints_off_error
 from cellrace_gateway.access.room_message import room_message
-from cellrace_gateway.access.visibility import sight_of
+from cellrace_gateway.access.visibility import Viewer, delay_for, sight_of
 from cellrace_gateway.api.calls import RUNNING_ROOM_SECONDS, Api, Call
 from cellrace_gateway.api.exhibition import exhibition
 from cellrace_gateway.gateway import Gateway, unproved_error
@@ -27,6 +28,7 @@ LISTED_ROOMS = 100
 LIST_SECONDS = 0.25
 STORED_SECONDS = 1.0
 LOBBY_SECONDS = 5.0
+REPLAYS_A_SECOND = 10
 LONG_ROOM_COMMANDS = 3000
 LONG_ANSWER_SECONDS = 0.25
 EXHIBITION_SECONDS = 20.0
@@ -45,6 +47,8 @@ async def get_room(call: Call) -> Room:
     """The `room` message. Each seat whose board the caller may see has `commands` and `times`."""
     room, viewer = await call.room(full=True)
     sight = sight_of(room, viewer)
+    if sight.hints_off and room.phase == "ended":
+        raise hints_off_error()
     if room.phase != "ended" or sum(seat.seq for seat in room.seats) < LONG_ROOM_COMMANDS:
         return room_message(room, sight)
 
@@ -65,7 +69,10 @@ async def get_exhibition(call: Call) -> Room:
             raise unproved_error()
         return exhibition(*proved, call.store.clock.now())
 
-    return await call.gateway.recent.get("exhibition", EXHIBITION_SECONDS, stage)
+    room = await call.gateway.recent.get("exhibition", EXHIBITION_SECONDS, stage)
+    # A pool that is nearly empty gives its deals out again.
+    await call.gateway.viewers.fairness.check(None, room.deal)
+    return room
 
 
 async def _take_turn(gateway: Gateway) -> None:
@@ -85,6 +92,7 @@ async def _rooms(gateway: Gateway) -> Rooms:
     ended = [room for key in ended_ids if (room := await _stored(gateway, key))]
     running = [room for room in current if room and room.phase != "ended"]
     running = await gateway.store.listings.live(running, gateway.store.clock.now())
+    running = await _as_spectators_see(gateway, running)
     if running:
         # A lobby expires, and a game stops being live, with no word from anyone.
         is_playing = any(room.phase != "lobby" for room in running)
@@ -96,6 +104,29 @@ async def _rooms(gateway: Gateway) -> Rooms:
         [_listed(room, names | BOTS_BY_ID) for room in sorted(running, key=_appeal, reverse=True)],
         [_listed(room, names | BOTS_BY_ID) for room in ended],
     )
+
+
+async def _as_spectators_see(gateway: Gateway, rooms: list[Snapshot]) -> list[Snapshot]:
+    """The rooms, with delayed ones taken back. The more those are, the longer each is kept."""
+    now, anyone = gateway.store.clock.now(), Viewer(None, gateway.store.clock.today(), {})
+    delayed = {room.room for room in rooms if delay_for(room, anyone, now)}
+    seconds = max(STORED_SECONDS, len(delayed) / REPLAYS_A_SECOND)
+
+    async def read(room: str) -> Snapshot | None:
+        whole = await gateway.rooms.as_stored(room, full=True)
+        if whole is None or not delay_for(whole, anyone, now):
+            return whole
+        return await gateway.rooms.delayed(whole)
+
+    seen = []
+    for room in rooms:
+        if room.room not in delayed:
+            seen.append(room)
+        elif past := await gateway.recent.get(
+            ("past", room.room), seconds, partial(read, room.room)
+        ):
+            seen.append(msgspec.structs.replace(past, watchers=room.watchers))
+    return seen
 
 
 async def _stored(gateway: Gateway, room: str) -> Snapshot | None:

@@ -9,6 +9,7 @@ import cellrace_engine as engine
 from cellrace_engine.deal_numbers import deal_number
 from cellrace_engine.translation import read_solution
 from cellrace_gateway.access import addresses
+from cellrace_gateway.access.fairness import hints_off_error
 from cellrace_gateway.access.in_play import deals_in_play
 from cellrace_gateway.access.visibility import deal_to_study, ended_seat, sight_of
 from cellrace_gateway.api.calls import Api, Call, whole_number
@@ -61,6 +62,8 @@ async def get_analysis(call: Call) -> Findings:
         await deals_in_play(call.store, call.gateway.rooms, call.player) if call.player else {}
     )
     is_seated = sight.you is not None and room.seats[sight.you].is_playing
+    if sight.hints_off:
+        raise hints_off_error()
     if is_seated or (sight.boards and room.deal in playing.values()):
         raise RequestError("hints_off", "you are playing this deal")
     await call.gateway.workers.subscriber(room.room)
@@ -78,7 +81,14 @@ async def get_analysis(call: Call) -> Findings:
     return Findings("working" if is_working else "done", seats)
 
 
-@api("POST /api/imports", body=bytes, query=("deal", "variant"), heavy=True, only_looks=True)
+@api(
+    "POST /api/imports",
+    token="optional",
+    body=bytes,
+    query=("deal", "variant"),
+    heavy=True,
+    only_looks=True,
+)
 async def import_solution(call: Call) -> Imported:
     """Translate a solution in any dialect. `deal` may be left out where its heading names it."""
     gateway, deal, variant = call.gateway, call.query.get("deal"), call.query.get("variant") or None
@@ -89,7 +99,11 @@ async def import_solution(call: Call) -> Imported:
     if variant is not None and variant not in engine.VARIANTS:
         raise RequestError("bad_message", f"`variant` is one of {', '.join(engine.VARIANTS)}")
     loop = asyncio.get_running_loop()
-    return await loop.run_in_executor(gateway.heavy_thread, _translate, call.data, number, variant)
+    imported = await loop.run_in_executor(
+        gateway.heavy_thread, _translate, call.data, number, variant
+    )
+    await gateway.viewers.fairness.check(call.player, imported.deal)
+    return imported
 
 
 def _translate(text: bytes, deal: int | None, variant: str | None) -> Imported:

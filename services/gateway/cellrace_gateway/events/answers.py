@@ -69,6 +69,7 @@ def event_message(copy: EventCopy, player: str | None, names: Names) -> messages
         played=sum(game.is_finished and not game.is_void for game in games),
         game=games[-1].room if games and not games[-1].is_finished else None,
         to_beat=_to_beat(state.to_beat),
+        delay=terms.delay,
     )
 
 

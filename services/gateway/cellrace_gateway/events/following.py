@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from cellrace_gateway.events import answers, entrant_names
 from cellrace_gateway.events.digest import Digest
+from cellrace_gateway.events.spectated import copy_for, is_delayed
 from cellrace_gateway.events.standings import table_of
 from cellrace_gateway.readers.events import TRUSTED_SECONDS, EventCopy, EventReader
 from cellrace_gateway.rooms.client import Client
@@ -78,7 +79,7 @@ class EventFeed:
                 logger.exception("Could not update the followers of %s", self._copy.id)
                 await asyncio.sleep(TRUSTED_SECONDS)
             await asyncio.sleep(SHORTEST_TURN_SECONDS)
-            is_owed = self._digested != self._copy.version
+            is_owed = self._digested != self._copy.version or self._has_delayed_followers()
             wait = self._digest_due - time.monotonic() if is_owed else TRUSTED_SECONDS
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
@@ -94,13 +95,22 @@ class EventFeed:
             self._course = course
             await self._tell(None)
         began = time.monotonic()
-        if self._digested != copy.version and began >= self._digest_due:
+        has_delayed = self._has_delayed_followers()
+        if (self._digested != copy.version or has_delayed) and began >= self._digest_due:
             table = await table_of(copy)
             names = await entrant_names.names_in(self._store, copy, table)
             self._digested = table.version
-            await self._tell(Digest(copy, table, names))
+            digest, delayed = Digest(copy, table, names), None
+            if has_delayed:
+                past = await table_of(copy_for(copy, None, self._store.clock.now()))
+                delayed = Digest(copy, past, await entrant_names.names_in(self._store, copy, past))
+            await self._tell(digest, delayed)
             gap = min(LONGEST_DIGEST_SECONDS, SECONDS_A_FOLLOWER * len(self.followers))
             self._digest_due = max(began + gap, time.monotonic() + DIGEST_SECONDS)
+
+    def _has_delayed_followers(self) -> bool:
+        copy = self._copy
+        return is_delayed(copy, None) and any(is_delayed(copy, c.player) for c in self.followers)
 
     async def _learn_names(self, players: Iterable[str | None]) -> None:
         renamed = self._renamed.copy()
@@ -109,7 +119,7 @@ class EventFeed:
             self._names |= await answers.names_of(self._store, [*unknown, *renamed])
             self._renamed -= renamed
 
-    async def _tell(self, digest: Digest | None) -> None:
+    async def _tell(self, live: Digest | None, delayed: Digest | None = None) -> None:
         copy, names, followers = self._copy, self._names, list(self.followers.items())
         for start in range(0, len(followers), FOLLOWERS_A_SLICE):
             course, began = _course(copy, names), time.perf_counter()
@@ -122,6 +132,7 @@ class EventFeed:
                     client.outbox.append(
                         client.codec.encode(answers.event_message(copy, player, names))
                     )
+                digest = delayed if is_delayed(copy, player) else live
                 if digest and told.digest != hash(data := digest.encoded(player, client.codec)):
                     told.digest = hash(data)
                     client.outbox.append(data)

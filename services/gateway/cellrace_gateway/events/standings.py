@@ -1,6 +1,7 @@
 """An event's rounds and standings as they are now, from a gateway's copy of it."""
 
 import asyncio
+import math
 from collections import Counter
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -94,9 +95,12 @@ async def _round(copy: EventCopy, number: int, version: int) -> Round:
     state, heard = copy.state, copy.progress.get(number, {})
     # Today's deal goes only to a connected player, so a game that is unheard of may not be dealt.
     unheard = None if state.terms.source == "daily" else UNHEARD
+    shown = copy.shown_until[1] if copy.shown_until and copy.shown_until[0] == number else math.inf
     games = {}
     for player, entrant in state.entrants.items():
         game = entrant.games.get(number)
+        if game and game.is_finished and game.time > shown and not game.is_void:
+            game = Game(game.room, game.seat, game.dealt_at)
         if game and (tally := game.tally if game.is_finished else heard.get(player, unheard)):
             games[player] = (game, tally)
     times = {player: game.time for player, (game, tally) in games.items() if tally.status == "won"}

@@ -100,6 +100,8 @@ async def _room(gateway: Gateway, room_id: str, seat: str | None) -> Preview | N
     if record.phase != "ended":
         return await _running_room(gateway, record, game)
     room, viewer = await gateway.viewers.look(None, room_id)
+    if room.phase != "ended":
+        return await _running_room(gateway, record, game)
     if room.deal is not None and sight_of(room, viewer).deal:
         game = f"{game}, deal #{room.deal}"
     if room.purpose.name == "practice":

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -43,6 +44,11 @@ class EventCopy:
         self.state: EventState
         self.length = 0
         self.progress: dict[int, dict[str, Tally]] = {}
+        # Where spectators are delayed: what was heard and when, and the tallies before all that.
+        self._heard: deque[tuple[int, Progressing]] = deque()
+        self._earlier: dict[int, dict[str, Tally]] = {}
+        # In the spectators' copy: a round, and how many ms of it they have been shown.
+        self.shown_until: tuple[int, int] | None = None
         # Counts that rise with each change: of anything, and of what ranks one round.
         self.version = 0
         self.round_versions: dict[int, int] = {}
@@ -64,14 +70,28 @@ class EventCopy:
                 self.round_versions = dict.fromkeys(self.round_versions, self.version)
         self.changed.set()
 
-    def take_progress(self, update: Progressing, is_new: bool = True) -> None:
+    def take_progress(self, update: Progressing, now: int, is_new: bool = True) -> None:
         self.version += 1
+        if self.length and self.state.terms.delay and self.state.terms.pace == "live":
+            self._heard.append((now, update))
+            self._take_heard(now - 1000 * self.state.terms.delay)
         for game in update.games:
             tallies = self.progress.setdefault(game.round, {})
             if game.tally and (is_new or game.player not in tallies):
                 tallies[game.player] = game.tally
                 self.round_versions[game.round] = self.version
         self.changed.set()
+
+    def progress_at(self, round_: int, moment: int) -> dict[str, Tally]:
+        """The tallies that had been heard by then, which is at least the event's delay ago."""
+        self._take_heard(moment)
+        return self._earlier.get(round_, {})
+
+    def _take_heard(self, moment: int) -> None:
+        while self._heard and self._heard[0][0] <= moment:
+            for game in self._heard.popleft()[1].games:
+                if game.tally:
+                    self._earlier.setdefault(game.round, {})[game.player] = game.tally
 
 
 class EventReader:
@@ -185,7 +205,7 @@ class EventReader:
                 if any(copy.state.unfinished.values()):
                     reply = await self._workers.ask(commands.Look(copy.id, None))
                     assert isinstance(reply, Progressing)
-                    copy.take_progress(reply, is_new=False)
+                    copy.take_progress(reply, self._store.clock.now(), is_new=False)
 
     def _drop(self, copy: EventCopy) -> None:
         if self._copies.get(copy.id) is copy:
@@ -196,7 +216,7 @@ class EventReader:
         if (copy := self._copies.get(update.event)) is None:
             return
         if isinstance(update, Progressing):
-            copy.take_progress(update)
+            copy.take_progress(update, self._store.clock.now())
             self._workers.changes.note([topics.PROGRESS + copy.id])
         else:
             self._note_logged(copy)

@@ -1,11 +1,12 @@
 """Reads a room: an ended one from its log, and a running one from its worker."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 from cellrace_engine import Refusal, replay
+from cellrace_gateway.readers.past import ShownGame, as_it_was, commands_by, games_after
 from cellrace_gateway.recent import Recent
 from cellrace_gateway.workers import Workers, no_such_room_error
 from cellrace_protocol.errors import RequestError
@@ -18,12 +19,14 @@ from cellrace_store.store import Store
 LONG_LOG_BYTES = 20_000
 # A long room is costly to read, and once it has ended only its names and its rematch can change.
 LONG_ROOM_SECONDS = 5.0
+REPLAY_SECONDS = 2.0
 # Nobody announces a change of a lobby's seats.
 LOBBY_SECONDS = 1.0
 
 
 class RoomReader:
     def __init__(self, store: Store, workers: Workers) -> None:
+        self.clock = store.clock
         self._store = store
         self._workers = workers
         self._recent = Recent(workers.changes)
@@ -45,6 +48,11 @@ class RoomReader:
             self._long[room] = record
         return record
 
+    async def live_record(self, room: str) -> RoomRecord | None:
+        """As `record`, for a room that is in Redis. It never needs the archive."""
+        log = await self._store.logs.live(room)
+        return None if log is None else _decoded(log, with_moves=False)
+
     async def look(
         self, room: str, full: bool = False, record: RoomRecord | None = None
     ) -> Snapshot:
@@ -55,6 +63,20 @@ class RoomReader:
             work = partial(self._snapshot, room, record, full)
             return await self._recent.get((room, record.v), LONG_ROOM_SECONDS, work)
         return await self._snapshot(room, record, full)
+
+    async def delayed(self, room: Snapshot) -> Snapshot:
+        """A full snapshot, taken back by its room's delay."""
+        delay = room.rules.delay
+        counts = commands_by(room, self._store.clock.now() - 1000 * delay)
+        work = partial(self.replayed, room, counts)
+        games = await self._recent.get((room.room, counts), REPLAY_SECONDS, work)
+        held_back = sum(seat.seq for seat in room.seats) - sum(counts)
+        return as_it_was(room, games, room.v - held_back, delay)
+
+    async def replayed(self, room: Snapshot, counts: Sequence[int]) -> list[ShownGame]:
+        """The games of a full snapshot, after that many commands of each seat."""
+        async with self._replaying:
+            return await asyncio.to_thread(games_after, room, counts)
 
     async def find(self, room: str) -> Snapshot | None:
         """Like `look`, for a room that may not exist."""
@@ -70,10 +92,10 @@ class RoomReader:
             return (await self.record(room)).phase == "ended"
         return False
 
-    async def as_stored(self, room: str) -> Snapshot | None:
+    async def as_stored(self, room: str, full: bool = False) -> Snapshot | None:
         """The room by its log alone, even if it is running."""
         with _unless_missing():
-            return await self._snapshot(room, _decoded(await self._log(room), True), full=False)
+            return await self._snapshot(room, _decoded(await self._log(room), True), full)
         return None
 
     async def _log(self, room: str) -> bytes:

@@ -70,7 +70,8 @@ class Analyses:
         self._reads: dict[Hashable, asyncio.Task[None]] = {}
         self._read_turns = asyncio.Semaphore(READS_AT_ONCE)
 
-    def entered(self, feed: Feed, room: Snapshot, client: Client) -> None:
+    def entered(self, feed: Feed, room: Snapshot, client: Client, is_shown: bool = True) -> None:
+        """A follower who is handed to a delayed feed is not shown `room`, but a later snapshot."""
         if feed.room not in client.analysed:
             return
         if feed not in self._audiences:
@@ -79,7 +80,8 @@ class Analyses:
         self._audiences[feed].clients.add(client)
         for told in self._audiences[feed].told.values():
             told.discard(client)
-        self.shown(feed, room)
+        if is_shown:
+            self.shown(feed, room)
 
     def shown(self, feed: Feed, room: Snapshot) -> None:
         if audience := self._audiences.get(feed):

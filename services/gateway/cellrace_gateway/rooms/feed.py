@@ -38,12 +38,12 @@ class Feed:
         "_audiences",
         "_deliveries",
         "_onlooker",
-        "_presence",
         "event",
         "followers",
         "is_stale",
         "phase",
         "players",
+        "presence",
         "room",
         "used_at",
         "v",
@@ -60,7 +60,7 @@ class Feed:
         self.followers: dict[Client, Follower] = {}
         self._deliveries = deliveries
         self._onlooker = onlooker
-        self._presence: Presence | None = None
+        self.presence: Presence | None = None
         self._audiences: list[tuple[Sight, Codec, list[Client]]] | None = None
 
     def has_overtaken(self, room: Snapshot, asked_at: int = -1) -> bool:
@@ -98,8 +98,8 @@ class Feed:
         message = room_message(room, sight)
         message.ref = ref
         client.send(message)
-        if client.wants_presence and self._presence:
-            client.send(self._presence)
+        if client.wants_presence and self.presence:
+            client.send(self.presence)
         self._onlooker.entered(self, room, client)
 
     def leave(self, client: Client) -> None:
@@ -107,6 +107,16 @@ class Feed:
         client.following.remove(self.room)
         client.want_analysis(self.room, False)
         self._audiences = None
+
+    def drop(self, client: Client) -> None:
+        """Take out a follower who is about to enter a feed of the same room."""
+        del self.followers[client]
+        self._audiences = None
+
+    def hand_over(self, client: Client, other: "Feed") -> None:
+        """Make a follower another feed's, of the same room. It is sent nothing yet."""
+        other.followers[client] = self.followers.pop(client)
+        self._audiences = other._audiences = None
 
     def pass_move(self, move: Moved, but: Client | None) -> None:
         """Pass on the move that comes next after `v`."""
@@ -123,8 +133,8 @@ class Feed:
         self._onlooker.moved(self, move)
 
     def pass_presence(self, present: Present) -> None:
-        self._presence = Presence(self.room, present.players, present.watchers)
-        self._pass_extra(self._presence, but_seat=-1)
+        self.presence = Presence(self.room, present.players, present.watchers)
+        self._pass_extra(self.presence, but_seat=-1)
 
     def pass_reaction(self, reacted: Reacted) -> None:
         self._pass_extra(Reaction(self.room, reacted.seat, reacted.reaction), reacted.seat)

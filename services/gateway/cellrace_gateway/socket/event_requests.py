@@ -7,6 +7,8 @@ from cellrace_gateway.rooms.client import Client
 from cellrace_gateway.socket.entering import enter, new_room_id, place_for
 from cellrace_protocol import requests
 from cellrace_protocol.errors import RequestError
+from cellrace_store.clock import day_close
+from cellrace_store.data.guards import round_guard
 from cellrace_store.schema import event_commands
 from cellrace_store.schema.commands import Person
 from cellrace_store.schema.event_state import EventState
@@ -46,7 +48,22 @@ async def _give_game(gateway: Gateway, client: Client, request: requests.Next) -
     _leave_earlier_games(gateway, client, copy.id)
     with place_for(gateway, client):
         order = await _order(gateway, copy.id, person.id)
+    await _guard_deal(gateway, order)
     await enter(gateway, client, viewer, order, request.ref)
+
+
+async def _guard_deal(gateway: Gateway, order: event_commands.SetGame) -> None:
+    """Note the game's guards before its room is made, so that no card is dealt without them."""
+    store, terms = gateway.store, (await gateway.events.get(order.event)).state.terms
+    deal = await store.deals.of_day(order.day) if order.day else terms.deals[order.round - 1]
+    if deal is None:
+        return
+    # A daily attempt can be played on until its day closes.
+    ends_at = day_close(order.day) if order.day else order.ends_at
+    notes = [store.guards.add(deal, order.room, ends_at, [order.player])]
+    if (terms.pace, terms.source) == ("live", "drawn"):
+        notes.append(store.guards.add(deal, round_guard(order.event, order.round), ends_at, [None]))
+    await asyncio.gather(*notes)
 
 
 async def _order(gateway: Gateway, event: str, player: str) -> event_commands.SetGame:

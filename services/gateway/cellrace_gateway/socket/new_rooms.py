@@ -1,5 +1,7 @@
 """`create` and `rematch`: the deal of a new room, and what the daily allows."""
 
+from dataclasses import replace
+
 from cellrace_gateway.access import addresses
 from cellrace_gateway.access.visibility import (
     Viewer,
@@ -45,6 +47,9 @@ async def create(gateway: Gateway, client: Client, request: requests.Create) -> 
     else:
         with place_for(gateway, client, room):
             command = await _command(gateway, request, room, person, viewer)
+            if command.source == "chosen":
+                withheld_by = await gateway.viewers.fairness.withheld_by(person.id, command.deal)
+                viewer = replace(viewer, withheld_by=withheld_by)
             reply = await gateway.feeds.enter(client, viewer, command, request.ref)
         if isinstance(reply, Elsewhere):
             await take_seat(gateway, client, person, reply.room, request.ref)
@@ -96,6 +101,8 @@ async def _open_rematch(gateway: Gateway, old: Snapshot, person: Person, deal: i
         command.source = "chosen"
         if (await gateway.viewers.settle(person.id)).secret_day(None, deal):
             raise daily_deal_error()
+        if any(seat.scripted for seat in old.seats):
+            await gateway.viewers.fairness.check(person.id, deal)
     elif old.purpose.mode == "solo":
         command.deal = await gateway.draw(old.variant, person.id, old.rules.difficulty)
     elif isinstance(old.purpose, MatchRematch):
@@ -133,6 +140,7 @@ async def _command(
             start=request.start,
             title=title and gateway.site.checked_text(title, TITLE_LENGTH, "title"),
             difficulty=request.difficulty,
+            delay=request.delay,
         )
 
     if request.position:
@@ -156,6 +164,8 @@ async def _command(
             raise unproved_error()
     elif viewer.secret_day(None, command.deal):
         raise daily_deal_error()
+    if command.bot:
+        await gateway.viewers.fairness.check(person.id, command.deal)
     return command
 
 

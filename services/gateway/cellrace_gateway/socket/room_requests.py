@@ -69,6 +69,10 @@ async def play_unfollowed(gateway: Gateway, client: Client, request: requests.Pl
 
 async def hint(gateway: Gateway, client: Client, request: requests.Hint) -> None:
     player = await _admitted(gateway, client, request.room)
+    record = await gateway.rooms.record(request.room)
+    is_playing = any(seat.player == player and seat.final is None for seat in record.seats)
+    if is_playing and record.rules.hints:
+        await gateway.viewers.fairness.check(player, record.deal)
     await gateway.addresses.spend(client.address, addresses.HINTS)
 
     def answer(reply: Reply) -> None:
@@ -110,7 +114,9 @@ async def _as_seated(
     *fields: object,
 ) -> None:
     room, player = request.room, await _admitted(gateway, client, request.room)
-    viewer = gateway.feeds[room].followers[client].viewer if room in client.following else None
+    viewer = None
+    if room in client.following:
+        viewer = gateway.feeds.followed_by(client, room).followers[client].viewer
     if viewer is None or viewer.player is None:
         viewer = await gateway.viewers.settle(player)
     await enter(gateway, client, viewer, kind(room, None, player, *fields), request.ref)

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from cellrace_protocol.event_shapes import Standing
-from cellrace_protocol.limits import MAX_ROUNDS
+from cellrace_protocol.limits import MAX_ROUNDS, USUAL_DELAY
 from cellrace_protocol.messages import Event
 from cellrace_protocol.requests import Ghost
 from cellrace_protocol.shapes import (
     DealNumber,
+    Delay,
     EventPace,
     EventPhase,
     RankBy,
@@ -45,6 +46,7 @@ class NewEvent(Struct):
     listed: bool = False
     club: Annotated[str, Meta(max_length=64)] | None = None
     challenge: Ghost | None = None
+    delay: Delay = USUAL_DELAY
 
 
 class EventEdit(Struct):
@@ -62,6 +64,7 @@ class EventEdit(Struct):
     spectators: Spectators | UnsetType = UNSET
     bots: bool | UnsetType = UNSET
     listed: bool | UnsetType = UNSET
+    delay: Delay | UnsetType = UNSET
 
 
 class Events(Struct):

@@ -31,6 +31,14 @@ class Index(_Effect):
     game: GameSummary
 
 
+class Guard(_Effect):
+    """Note that the room keeps its deal's solutions from these players. None is everyone."""
+
+    deal: int
+    ends_at: int
+    against: list[str | None]
+
+
 class Listing(_Effect):
     """Put the room in the list of open rooms, or of `ended` ones, or (None) in neither."""
 
@@ -110,6 +118,7 @@ class ReportDuel(_Effect):
 Effect = (
     Claim
     | Index
+    | Guard
     | Listing
     | Advise
     | Script

@@ -128,6 +128,7 @@ class SetGame(Envelope):
     ends_at: int
     deal: int | None
     day: str | None
+    delay: int = 0
 
 
 class GameResult(Envelope):

@@ -10,6 +10,7 @@ import msgpack
 import msgspec
 from msgspec import Struct
 
+from cellrace_protocol.limits import USUAL_DELAY
 from cellrace_protocol.shapes import EventPace, RankBy, Spectators, Tally, Variant
 from cellrace_store.schema.room_log import DAMAGE, Source, UnreadableLog
 
@@ -37,6 +38,7 @@ class Terms(Struct, array_like=True, frozen=True):
     listed: bool = False
     club: str | None = None
     challenge: str | None = None
+    delay: int = USUAL_DELAY
 
     @property
     def rounds(self) -> int:

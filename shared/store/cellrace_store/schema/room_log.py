@@ -54,6 +54,7 @@ class Rules(Struct, array_like=True, frozen=True):
     start: Start = "ready"
     title: str | None = None
     difficulty: Difficulty | None = None
+    delay: Bounded = 0
 
 
 class Advice(Struct, array_like=True):
@@ -193,6 +194,14 @@ class RoomRecord(Struct, array_like=True):
     def is_undecided_duel(self) -> bool:
         """Whether the room is its player's secret. It stays one if the duel is never decided."""
         return self.duel is not None and not self.is_decided
+
+    @property
+    def closes_deal(self) -> bool:
+        """Whether the deal's solutions are kept from all who have not ended a game here."""
+        if self.duel is not None:
+            return self.phase == "playing" and self.seats[0].final is None
+        is_undecided = self.phase == "playing" and not self.is_decided
+        return is_undecided and self.is_rated and self.source == "drawn"
 
     @property
     def players(self) -> list[str]:

@@ -88,6 +88,8 @@ class Snapshot(Struct, array_like=True, tag=True, gc=False):
     host_until: int | None = None
     anyone_starts: bool = False
     ready_by: int | None = None
+    # Only a gateway sets this, on a room that it has taken back by this many seconds.
+    behind: int = 0
 
     @property
     def is_deserted(self) -> bool:

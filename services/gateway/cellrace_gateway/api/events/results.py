@@ -10,6 +10,7 @@ from cellrace_archive.rows import EventRow, StandingRow
 from cellrace_gateway.api.ended_events import Ended, read_ended
 from cellrace_gateway.events import answers
 from cellrace_gateway.events.entrant_names import EntrantNames, names_in
+from cellrace_gateway.events.spectated import copy_for
 from cellrace_gateway.events.standings import Table, table_of
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.readers.events import EventCopy, no_such_event_error
@@ -30,7 +31,8 @@ Line = TypeVar("Line")
 class _Ranked:
     """The standings of an event that the archive does not have, as they were at one moment."""
 
-    def __init__(self, gateway: Gateway, copy: EventCopy, table: Table) -> None:
+    def __init__(self, gateway: Gateway, copy: EventCopy, table: Table, is_live: bool) -> None:
+        self.is_live = is_live
         self.club, self.rounds = copy.state.terms.club, copy.state.terms.rounds
         self.total = len(table.lines)
         self._store, self._copy, self._table = gateway.store, copy, table
@@ -49,6 +51,8 @@ class _Ranked:
 
 class _Stored:
     """The standings of an ended event, from the archive's rows."""
+
+    is_live = True
 
     def __init__(self, gateway: Gateway, row: EventRow, own: StandingRow | None) -> None:
         self.club, self.rounds, self.total = row.club, row.rounds, row.entrants
@@ -81,10 +85,13 @@ async def standings_of(
     async def page() -> list[StandingsEntry]:
         # What is shared must read for itself, or it would not know what it depends on.
         is_shared = topics.reader.get() is not None
-        source = await _standings(gateway, event, None) if is_shared else standings
+        source = (
+            await _standings(gateway, event, None, standings.is_live) if is_shared else standings
+        )
         return await source.page(offset, limit)
 
-    entries = await gateway.recent.for_trackers(("standings", event, offset, limit), page)
+    key = ("standings", event, offset, limit, standings.is_live)
+    entries = await gateway.recent.for_trackers(key, page)
     return StandingsPage(standings.total, entries, next(iter(await standings.own(viewer)), None))
 
 
@@ -102,14 +109,17 @@ async def standings_for(gateway: Gateway, event: str, viewer: str | None) -> _Ra
     return standings
 
 
-async def _standings(gateway: Gateway, event: str, viewer: str | None) -> _Ranked | _Stored:
+async def _standings(
+    gateway: Gateway, event: str, viewer: str | None, is_live: bool = False
+) -> _Ranked | _Stored:
     if not keys.is_event_id(event):
         raise no_such_event_error()
     ended = await read_ended(gateway, [event], viewer, None)
     if row := ended.events.get(event):
         return _Stored(gateway, row, ended.own.get(event))
     copy = await gateway.events.get(event)
-    return _Ranked(gateway, copy, await table_of(copy))
+    seen = copy if is_live else copy_for(copy, viewer, gateway.store.clock.now())
+    return _Ranked(gateway, copy, await table_of(seen), is_live=seen is copy)
 
 
 def _stored_entry(line: StandingRow, names: answers.Names) -> StandingsEntry:

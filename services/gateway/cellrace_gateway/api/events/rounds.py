@@ -5,6 +5,7 @@ from msgspec import structs
 from cellrace_gateway.api.calls import PAGE, Api, Call, whole_number
 from cellrace_gateway.events import answers
 from cellrace_gateway.events.entrant_names import names_in
+from cellrace_gateway.events.spectated import copy_for
 from cellrace_gateway.events.standings import Round, table_of
 from cellrace_protocol.bodies.event_rounds import RoundEntry, RoundPage
 from cellrace_protocol.limits import MAX_ROUNDS
@@ -18,7 +19,7 @@ async def get_round(call: Call) -> RoundPage:
     number = whole_number("round", call.path["round"], 1, MAX_ROUNDS)
     offset, limit = call.page()
     copy = await call.gateway.viewers.event(call.player, call.path["event"])
-    table = await table_of(copy)
+    table = await table_of(copy_for(copy, call.player, call.store.clock.now()))
     round_ = table.rounds.get(number)
     if round_ is None:
         return RoundPage(0, [], None)

@@ -62,6 +62,7 @@ async def terms_of(
         bots=wanted.bots,
         listed=wanted.listed and wanted.club is None and not is_load_test(host),
         club=wanted.club,
+        delay=wanted.delay,
         challenge=wanted.challenge.room if wanted.challenge else None,
     )
 

@@ -107,6 +107,7 @@ async def get_deal_records(call: Call) -> DealRecords:
         raise RequestError("bad_message", f"`variant` is one of {', '.join(get_args(Variant))}")
     if (await call.gateway.viewers.of_deal(call.player, deal)).secret_day(None, deal):
         return DealRecords()
+    await call.gateway.viewers.fairness.check(call.player, deal)
     return await call.store.records.of_deal(variant, deal, call.player)
 
 
