@@ -21,6 +21,8 @@ RESTORE_LOCK = "cr:restore"
 WORKERS = "cr:workers"
 PROCESSES = "cr:processes"
 NOTICES = "cr:notices"
+# It exists while the last WebSocket that a browser tried was dropped by a proxy.
+DROPPED_SOCKETS = "cr:dropped-sockets"
 ACTIONS = "cr:actions"
 NEWEST_NAMES = "cr:names"
 CASES = "cr:{cases}:queue"
@@ -54,8 +56,8 @@ _EVENT_ID = re.compile(r"(0|[1-9][0-9]{0,3})-e-[0-9a-z]{12}")
 _PLAYER_ID = re.compile(r"[0-9a-z]{12}")
 # What only running processes need, and one-time codes. A backup leaves them out.
 TRANSIENT = re.compile(
-    rb"cr:(workers|processes|notices|restore|backup:.*|\{\d+\}:(holder|owner|lease)"
-    rb"|\{history\}:problem|(allowance|mark|transfer|\{cr:meta\}):.*)",
+    rb"cr:(workers|processes|notices|dropped-sockets|restore|backup:.*|\{\d+\}:(holder|owner|lease)"
+    rb"|\{history\}:problem|(allowance|announced|mark|transfer|\{cr:meta\}):.*)",
     re.DOTALL,
 )
 
@@ -211,6 +213,15 @@ def rated_results(players: Iterable[str], day_name: str) -> str:
 
 def created_room(player_id: str, key: str) -> str:
     return f"cr:{{u:{player_id}}}:created:{digest(key)}"
+
+
+def colleague(digest_of_name: str) -> str:
+    """The id of the player of somebody whom a private site's proxy signs in."""
+    return f"cr:colleague:{digest_of_name}"
+
+
+def announced(subject: str) -> str:
+    return f"cr:announced:{subject}"
 
 
 def transfer(code: str) -> str:
