@@ -16,9 +16,9 @@ ROOT = Path(__file__).parents[1]
 DAY_SECONDS = 86_400
 START_SECONDS = 15
 USERS = {
-    "mixed": ["DailyPlayer", "RacingPair", "EventPlayer", "Spectator", "MidnightPlayer"],
+    "mixed": ["DailyPlayer", "Racer", "EventPlayer", "Spectator", "Duellist", "HomeReader"],
     "daily": ["DailyPlayer"],
-    "races": ["RacingPair", "Spectator"],
+    "races": ["Racer", "Spectator"],
     "events": ["EventPlayer"],
     "midnight": ["MidnightPlayer"],
 }
@@ -76,6 +76,7 @@ def run(
             options |= {"processes": processes, "master-port": port, "master-bind-port": port}
             options["master-bind-host"] = "127.0.0.1"
         flags = [f"--{name}={value}" for name, value in options.items()]
+        flags.append("--as-people")
         flags += [] if web else ["--headless", "--only-summary"]
         # Importing locust would patch this process for gevent.
         command = [sys.executable, "-m", "locust", *flags, *USERS[scenario]]

@@ -19,10 +19,12 @@ from loadtests.bench import (
     memory,
     moves,
     neighbour,
+    pauses,
     restarts,
     school,
     soak,
     spread,
+    visitors,
 )
 
 BENCHMARKS = (
@@ -35,6 +37,8 @@ BENCHMARKS = (
     audience.spectators,
     analysis.analysis,
     first_visit.first_visit,
+    visitors.newcomers,
+    pauses.pause,
     crowds.rush,
     school.school,
     home_tabs.home_tabs,

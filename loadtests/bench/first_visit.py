@@ -2,8 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import closing
 from time import perf_counter
 from urllib.parse import urlsplit
 
@@ -11,6 +10,7 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from loadtests.bench.figures import Figure, median_of
 from loadtests.support.chromium import chromium
+from loadtests.support.recording import recording
 from loadtests.support.stack import Stack, cellrace
 
 SLOW_LINK = {
@@ -27,29 +27,6 @@ new MutationObserver(() => {
   }
 }).observe(document, { childList: true, subtree: true });
 """
-REQUEST_HEAD = re.compile(rb"[A-Z]+ /\S* HTTP/1\.1\r\n.*?\r\n\r\n", re.DOTALL)
-
-
-@asynccontextmanager
-async def recording(url: str) -> AsyncIterator[tuple[str, list[tuple[float, bytes]]]]:
-    """Yield another address for the server, and the time and head of each request sent there.
-
-    The browser's own list would count what its cache answers, and miss the service worker's.
-    """
-    server, requests = urlsplit(url), list[tuple[float, bytes]]()
-
-    async def pass_on(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with closing(writer), suppress(ConnectionError):
-            while data := await reader.read(65536):
-                requests.extend((perf_counter(), head) for head in REQUEST_HEAD.findall(data))
-                writer.write(data)
-
-    async def relay(from_page: asyncio.StreamReader, to_page: asyncio.StreamWriter) -> None:
-        from_server, to_server = await asyncio.open_connection(server.hostname, server.port)
-        await asyncio.gather(pass_on(from_page, to_server), pass_on(from_server, to_page))
-
-    with closing(await asyncio.start_server(relay, "127.0.0.1", 0)) as listener:
-        yield f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}", requests
 
 
 async def slow_phone(browser: Browser) -> Page:
@@ -64,16 +41,16 @@ async def slow_phone(browser: Browser) -> Page:
 
 async def visit(browser: Browser, stack: Stack) -> tuple[float, int, list[bytes]]:
     """Return the seconds and the requests until the cards, and every request for a page file."""
-    async with recording(stack.url) as (url, requests):
+    async with recording(stack.url) as relay:
         page = await slow_phone(browser)
         began = perf_counter()
-        await page.goto(f"{url}/daily", wait_until="commit")
+        await page.goto(f"{relay.url}/daily", wait_until="commit")
         cards_at = await page.wait_for_function("() => window.cardsAt")
         seconds = await cards_at.json_value() / 1000
         await page.wait_for_function("() => navigator.serviceWorker.controller")
         await page.context.close()
-    until_cards = sum(at - began <= seconds for at, _ in requests)
-    files = [head for _, head in requests if not re.match(rb"\w+ /(api/|ws )", head)]
+    until_cards = sum(at - began <= seconds for at, _ in relay.requests)
+    files = [head for _, head in relay.requests if not re.match(rb"\w+ /(api/|ws )", head)]
     return seconds, until_cards, files
 
 

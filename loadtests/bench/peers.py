@@ -3,16 +3,18 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 
 from loadtests.bench.player import Player
 from loadtests.bench.sockets import Socket, fetch_json
+from loadtests.support.processes import RedisServer
 from loadtests.support.stack import Stack, cellrace, running
 
 COLYSEUS_FOLDER = Path(__file__).with_name("colyseus")
@@ -59,7 +61,7 @@ def node() -> str:
     version = subprocess.check_output([program, "--version"], text=True) if program else "v0"
     if not program or int(version.removeprefix("v").partition(".")[0]) < OLDEST_NODE:
         sys.exit(f"Colyseus needs Node {OLDEST_NODE} or later on PATH (conda-forge has nodejs)")
-    if not (COLYSEUS_FOLDER / "node_modules").exists():
+    if not (COLYSEUS_FOLDER / "node_modules" / "ioredis").exists():
         subprocess.run(["npm", "ci", "--silent"], cwd=COLYSEUS_FOLDER, check=True)
     return program
 
@@ -75,8 +77,22 @@ def _module(name: str) -> tuple[str, ...]:
     return (sys.executable, "-m", f"loadtests.bench.{name}")
 
 
+def _colyseus(*arguments: str) -> AbstractContextManager[Stack]:
+    return running(node(), str(COLYSEUS_FOLDER / "server.js"), *arguments)
+
+
+@contextmanager
+def _storing_colyseus() -> Iterator[Stack]:
+    """Its Redis has the settings of cellrace's own, so it too writes to disk before it answers."""
+    with (
+        TemporaryDirectory(prefix="cellrace-load-") as folder,
+        RedisServer(Path(folder)) as redis,
+        _colyseus(redis.url) as stack,
+    ):
+        yield replace(stack, beside=(redis,))
+
+
 CELLRACE = Peer("cellrace", cellrace)
 STARLETTE = Peer("starlette alone", partial(running, *_module("starlette_alone")))
-COLYSEUS = Peer(
-    "Colyseus", lambda: running(node(), str(COLYSEUS_FOLDER / "server.js")), ColyseusPlayer
-)
+COLYSEUS = Peer("Colyseus", _colyseus, ColyseusPlayer)
+STORING_COLYSEUS = Peer("Colyseus that stores", _storing_colyseus, ColyseusPlayer)

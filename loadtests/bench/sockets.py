@@ -4,19 +4,25 @@ import asyncio
 import base64
 import json
 import os
+import ssl
 import struct
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Self, cast
 from urllib.parse import urlsplit
 
 from websockets.speedups import apply_mask
 
-_BINARY, _CLOSE, _PING, _PONG = 0x82, 0x88, 0x89, 0x8A
+TEXT, _BINARY, _CLOSE, _PING, _PONG = 0x81, 0x82, 0x88, 0x89, 0x8A
 _MASKED = 0x80
 
 
+# Making a context reads every certificate, so it is done once.
+tls = cache(ssl.create_default_context)
+
+
 class Socket(asyncio.Protocol):
-    """Takes unfragmented binary frames only, which is what all the measured servers send."""
+    """Takes unfragmented frames only, which is what all the measured servers send."""
 
     _transport: asyncio.Transport
     _is_made = False
@@ -38,7 +44,8 @@ class Socket(asyncio.Protocol):
         await loop.create_connection(
             lambda: self,
             address.hostname or "",
-            address.port or 80,
+            address.port or (443 if address.scheme == "https" else 80),
+            ssl=tls() if address.scheme == "https" else None,
             local_addr=(source, 0) if source else None,
         )
         lines = [
@@ -100,7 +107,7 @@ class Socket(asyncio.Protocol):
             if start + size > len(data):
                 break
             at = start + size
-            if kind == _BINARY:
+            if kind in (_BINARY, TEXT):
                 self._on_frame(data[start:at])
             elif kind == _PING:
                 self.send(data[start:at], _PONG)

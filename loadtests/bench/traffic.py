@@ -21,15 +21,17 @@ Item = TypeVar("Item")
 AnyPlayer = TypeVar("AnyPlayer", bound=Player)
 
 
-async def for_each(items: Iterable[Item], work: Callable[[Item], Awaitable[object]]) -> None:
-    """Do the work for all the items, `AT_ONCE` at a time."""
+async def for_each(
+    items: Iterable[Item], work: Callable[[Item], Awaitable[object]], at_once: int = AT_ONCE
+) -> None:
+    """Do the work for all the items, so many `at_once`."""
     waiting = iter(items)
 
     async def take_turns() -> None:
         for item in waiting:
             await work(item)
 
-    await asyncio.gather(*(take_turns() for _ in range(AT_ONCE)))
+    await asyncio.gather(*(take_turns() for _ in range(at_once)))
 
 
 @asynccontextmanager

@@ -22,10 +22,11 @@ QUIET_CORES = 0.1
 
 @dataclass(frozen=True)
 class Stack:
-    """`root` is the process from which all the server's others descend."""
+    """`root` is the process from which all the server's others descend, but for those `beside`."""
 
     url: str
     root: Process
+    beside: tuple[Process, ...] = ()
 
     @property
     def folder(self) -> Path:
@@ -46,7 +47,8 @@ class Stack:
     def processes(self) -> dict[str, list[psutil.Process]]:
         """By their part: a service's name, `redis`, or `other`."""
         root, parts = psutil.Process(self.root.popen.pid), defaultdict(list)
-        for process in (root, *root.children(recursive=True)):
+        beside = (psutil.Process(each.popen.pid) for each in self.beside)
+        for process in (root, *root.children(recursive=True), *beside):
             with suppress(psutil.NoSuchProcess):
                 parts[_part_of(process)].append(process)
         return parts

@@ -1,6 +1,8 @@
+import asyncio
 import json
 import re
 import signal
+import subprocess
 from importlib.metadata import version
 
 import httpx
@@ -8,9 +10,9 @@ import pytest
 
 from cellrace_store import keys
 from cellrace_store.format import FORMAT
-from loadtests.support.processes import free_port, service, wait_for
+from loadtests.support.processes import CELLRACE, environment, free_port, service, wait_for
 from tests.hosting.tools import cellrace, client_of, output_of, refusal_of
-from tests.support.sockets import is_ready
+from tests.support.sockets import greeted_socket, is_ready
 
 SERVICE_IS_MISSING = r'cellrace_problems{kind="service".*} [1-9]'
 
@@ -26,6 +28,27 @@ def test_a_working_server_shows_its_processes_and_no_deal(server):
     assert all(f"{process} ({version('cellrace')})" in text for process in processes)
     site = httpx.get(f"{server.url}/api/site", trust_env=False).json()
     assert site["version"] == version("cellrace")
+
+
+async def test_watching_shows_the_connections_and_the_moves_as_they_come(server):
+    command = [*CELLRACE, "status", "--watch", "--json", "--data", server.data]
+    watch = await asyncio.create_subprocess_exec(
+        *command, env=environment(), stdout=subprocess.PIPE
+    )
+    try:
+        async with greeted_socket(server.url) as player, asyncio.timeout(60):
+            room, seq = (await player.ask("create", mode="solo", deal=1))["room"], 1
+            load = {"p99": None}
+            while load["p99"] is None or not load["connections"]:
+                await player.play(room, ["1a", "undo"], seq)
+                seq, load = seq + 2, json.loads(await watch.stdout.readline())["load"]
+    finally:
+        watch.send_signal(signal.SIGINT)
+        await watch.communicate()
+    assert 0 < load["median"] <= load["p99"]
+    assert load["moves_per_second"] > 0
+    assert {each["service"] for each in load["processes"]} == {"gateway", "game", "daily"}
+    assert watch.returncode == 130
 
 
 def test_a_neglected_store_shows_each_of_its_problems(new_redis):

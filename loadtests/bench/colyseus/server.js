@@ -1,10 +1,14 @@
-// A peer: a Colyseus room with no rules and no storage, whose messages have cellrace's shape and size.
+// A peer: a Colyseus room with no rules, whose messages have cellrace's shape and size.
+// Given the URL of a Redis, it appends each move there before it answers. Otherwise it stores nothing.
 import { Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { Redis } from "ioredis";
 
 const TALLY = { status: "playing", home: 0, moves: 0, undos: 0, hints: 0, score: 0 };
 const STEPS = [["QD", "a"]];
 const MESSAGE = "m";
+
+const redis = process.argv[2] && new Redis(process.argv[2], { enableAutoPipelining: true });
 
 class Race extends Room {
   v = 0;
@@ -28,6 +32,13 @@ class Race extends Room {
   }
 
   play(client, { seq, move }) {
+    if (!redis) return this.answer(client, seq, move);
+    // Redis answers in order, so the moves of a room keep theirs.
+    const stored = `${this.seats.indexOf(client)}${move} `;
+    redis.append(this.roomId, stored).then(() => this.answer(client, seq, move));
+  }
+
+  answer(client, seq, move) {
     const room = this.roomId;
     const v = ++this.v;
     const seat = this.seats.indexOf(client);

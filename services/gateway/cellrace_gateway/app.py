@@ -1,6 +1,7 @@
 """The starlette application: every route of a gateway."""
 
 from functools import partial
+from time import perf_counter
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -16,6 +17,7 @@ from cellrace_gateway.api.calls import problem
 from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_gateway.api.pages import Pages
 from cellrace_gateway.gateway import Gateway
+from cellrace_gateway.metrics import ROUTES
 from cellrace_gateway.socket import session
 from cellrace_gateway.tracked.trackers import Trackers
 
@@ -59,12 +61,16 @@ def make_metrics_app(gateway: Gateway) -> Starlette:
 
 
 def _in_turns(app: ASGIApp, gateway: Gateway) -> ASGIApp:
-    """Every HTTP request is served in its address's turns, behind moves."""
+    """Every HTTP request is served in its address's turns, behind moves, and is timed."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         work = partial(app, scope, receive, send)
         if scope["type"] == "http":
+            began = perf_counter()
             await gateway.turns.run(address_of(HTTPConnection(scope)), work)
+            # The label is the route's own, so nothing that a client sends can add to the labels.
+            if (route := scope.get("route")) and scope["method"] in route.methods:
+                ROUTES.of(f"{scope['method']} {route.path}").observe(perf_counter() - began)
         else:
             await work()
 

@@ -67,6 +67,7 @@ class Gateway:
         self.asking = Gate("requests on sockets", gates.SOCKET_REQUESTS, rate_limits)
         self.heavy = Gate("exports, imports and pictures", gates.HEAVY_WORK)
         # One thread is enough: each more would take its share of the interpreter from moves.
+        metrics.HEAVY_QUEUE.set_function(self.heavy.held)
         self.heavy_thread = ThreadPoolExecutor(1, "heavy")
 
     async def run(self) -> None:
@@ -81,7 +82,10 @@ class Gateway:
             jobs.create_task(self.addresses.run())
             jobs.create_task(
                 self.store.processes.keep_reporting(
-                    "gateway", self.id, lambda: generate_latest(metrics.REGISTRY)
+                    "gateway",
+                    self.id,
+                    lambda: generate_latest(metrics.REGISTRY),
+                    traffic=metrics.traffic().__next__,
                 )
             )
 

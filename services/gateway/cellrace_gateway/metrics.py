@@ -21,6 +21,9 @@ REFUSALS = Counter("cellrace_refusals", "Refusals and errors", ["code"], registr
 DROPPED = Counter(
     "cellrace_dropped_connections", "WebSockets closed by a limit", ["code"], registry=REGISTRY
 )
+HEAVY_QUEUE = Gauge(
+    "cellrace_heavy_queue", "Exports, imports and pictures that run or wait", registry=REGISTRY
+)
 PROBLEMS = Gauge(
     "cellrace_problems", "What `cellrace status` finds wrong", ["kind"], registry=REGISTRY
 )

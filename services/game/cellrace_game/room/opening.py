@@ -1,10 +1,13 @@
 """New rooms: those that players create, and rematches."""
 
+from msgspec.structs import replace
+
 from cellrace_game.absence import PATIENCE_MS
 from cellrace_game.changes import Changes
 from cellrace_game.room import countdown, lobby, play, series
 from cellrace_game.room.state import Room
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.ids import is_load_test
 from cellrace_protocol.shapes import Pace
 from cellrace_store.schema.commands import Open, Rematch
 from cellrace_store.schema.envelope import Origin
@@ -19,7 +22,10 @@ SEAT_KEPT_IN_PLAY_MS = 300_000
 
 
 def open_room(command: Open, now: int, out: Changes, countdown_ms: int) -> Room:
-    terms = (command.variant, command.source, command.deal, command.day, command.rules)
+    rules = command.rules
+    if any(is_load_test(person.id) for person in command.players):
+        rules = replace(rules, listed=False)
+    terms = (command.variant, command.source, command.deal, command.day, rules)
     room = Room(command.room, RoomRecord(command.purpose, *terms, now), now, countdown_ms)
     # Of a quick match's pair, the command does not say which one has sent it.
     origin = command.origin if len(command.players) == 1 else None

@@ -43,6 +43,9 @@ class Gate:
         self._lines: dict[str, _Line] = {}
         self._held = 0
 
+    def held(self) -> int:
+        return self._held
+
     @asynccontextmanager
     async def admit(self, address: str) -> AsyncIterator[None]:
         line = self._lines.get(address) or _Line(asyncio.Semaphore(self._own_places))

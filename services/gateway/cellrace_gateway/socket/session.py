@@ -12,6 +12,7 @@ from starlette.websockets import WebSocket
 from cellrace_gateway.access.addresses import CONNECTIONS, address_of
 from cellrace_gateway.gateway import Gateway, as_request_error
 from cellrace_gateway.metrics import CONNECTIONS as OPEN_CONNECTIONS
+from cellrace_gateway.metrics import ROUTES
 from cellrace_gateway.rooms import moves
 from cellrace_gateway.rooms.client import POLICY_VIOLATION, Client
 from cellrace_gateway.socket.handlers import Handlers
@@ -139,9 +140,12 @@ class Session:
             if isinstance(request, requests.Play):
                 await self._handlers.handle(request)
             else:
-                gateway, address = self._gateway, self._client.address
+                gateway, address, began = self._gateway, self._client.address, time.monotonic()
                 async with gateway.asking.admit(address):
                     await gateway.turns.run(address, partial(self._handlers.handle, request))
+                ROUTES.of(f"socket {request.__struct_config__.tag}").observe(
+                    time.monotonic() - began
+                )
         except (RequestError, StoreUnavailable) as error:
             self._deny(request, as_request_error(error))
         except Exception:

@@ -14,10 +14,14 @@ from cellrace_protocol.shapes import Player
 
 
 class NewPlayer(Struct):
-    """A `bot` is labelled as one in every room, and is never ranked or rated."""
+    """A `bot` is labelled as one in every room, and is never ranked or rated.
+
+    A `load_test` player is a bot that is on no list, and plays only with others of its kind.
+    """
 
     name: str | None = None
     bot: bool = False
+    load_test: bool = False
 
 
 class Identity(Struct):

@@ -22,10 +22,11 @@ from cellrace_protocol.bodies.players import Export, ExportedGame, Identity, Me,
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.shapes import Player
 from cellrace_store.data.duels import ENDED_OF_A_PLAYER
-from cellrace_store.data.event_lists import OF_A_PLAYER, EventLists
+from cellrace_store.data.event_lists import OF_A_PLAYER
 from cellrace_store.data.games import RUNNING_GAMES
 from cellrace_store.data.logs import record_of
 from cellrace_store.data.players import unknown_token_error
+from cellrace_store.deletion import delete_player
 from cellrace_store.errors import ArchiveUnavailable
 
 GAMES_A_PART = 20
@@ -39,7 +40,9 @@ async def create_player(call: Call) -> Identity:
     wanted = call.body(NewPlayer)
     name = made_up_name() if wanted.name is None else call.gateway.site.checked_text(wanted.name)
     await call.spend(addresses.PLAYERS)
-    identity = await call.store.players.create(name, wanted.bot, device_label(call))
+    identity = await call.store.players.create(
+        name, wanted.bot, device_label(call), wanted.load_test
+    )
     if wanted.name is not None:
         await call.store.directory.note_name(identity.id)
     return identity
@@ -88,13 +91,7 @@ async def rename_me(call: Call) -> Player:
 @api("DELETE /api/me", token="required", status=204)
 async def delete_me(call: Call) -> None:
     """Remove the caller's name, tokens, results and rating, and resign their games."""
-    store, player = call.store, call.person.id
-    await EventLists(store.connection).forget(player)
-    await call.gateway.clubs.forget(player)
-    try:
-        await store.erase(player)
-    finally:
-        await store.notices.post(player)
+    await delete_player(call.store, call.person.id)
 
 
 @api("GET /api/me/export", token="required", heavy=True)

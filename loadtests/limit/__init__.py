@@ -1,0 +1,1 @@
+"""Ramps visitors up until the server gives way, and says what to add."""
