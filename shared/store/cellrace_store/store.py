@@ -11,6 +11,7 @@ from cellrace_store.clock import Clock
 from cellrace_store.data.action_log import ActionLog
 from cellrace_store.data.allowances import Allowances
 from cellrace_store.data.cases import Cases
+from cellrace_store.data.colleagues import Colleagues
 from cellrace_store.data.days import Days
 from cellrace_store.data.deals import Deals
 from cellrace_store.data.devices import Devices
@@ -55,6 +56,7 @@ class Store:
         self.archive = ArchiveLink(self._set_up, archive)
         self.players = Players(connection, clock, lifetimes)
         self.devices = Devices(connection, clock, self.players)
+        self.colleagues = Colleagues(connection, self.players, self.devices)
         self.directory = Directory(connection, clock, self.players)
         self.cases = Cases(connection, clock, self.players)
         self.action_log = ActionLog(connection)
@@ -154,7 +156,8 @@ class Store:
                 await self.erase_in_archive(player)
 
     async def erase_in_redis(self, player: str) -> None:
-        # The account goes first: whoever writes a result looks for it again afterwards.
+        await self.colleagues.forget(player)
+        # The account goes next: whoever writes a result looks for it again afterwards.
         await self.players.delete(player)
         await self.directory.forget(player)
         await self.cases.close_all(player)
