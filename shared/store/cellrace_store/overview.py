@@ -29,6 +29,10 @@ AHEAD = (
     "Redis's clock has been set back, so the store's time is {:,.0f} s ahead of it. "
     "It runs 0.1% slow until the two agree"
 )
+DROPPED_SOCKETS = (
+    "a proxy drops WebSockets, so nobody behind it can play. "
+    "It must pass on the headers Upgrade and Connection over HTTP/1.1, as deploy/nginx.conf does"
+)
 
 ProblemKind = Literal[
     "redis",
@@ -40,6 +44,7 @@ ProblemKind = Literal[
     "set_aside",
     "deals",
     "archive",
+    "proxy",
 ]
 
 
@@ -87,6 +92,7 @@ class Overview(Struct):
     replicas: int
     versions: dict[str, str]
     takes_writes: bool
+    drops_sockets: bool
     load: Load
 
 
@@ -139,6 +145,7 @@ async def overview(store: Store, counts: bool = True) -> Overview:
         replicas=durability.awaited,
         versions={report.process: report.version for report in reports},
         takes_writes=durability.takes_writes,
+        drops_sockets=bool(await connection.call("EXISTS", keys.DROPPED_SOCKETS)),
         load=load_of(working),
     )
 
@@ -159,6 +166,8 @@ def problems(found: Overview) -> Iterator[tuple[ProblemKind, str]]:
         "daily service": found.daily_services,
     }
     yield from (("service", f"no {name} is running") for name in services if not services[name])
+    if found.drops_sockets:
+        yield "proxy", DROPPED_SOCKETS
     for each in found.partitions:
         name = f"partition {each.partition}"
         if each.owner is None and found.workers:
