@@ -10,10 +10,12 @@ from cellrace_gateway import metrics
 from cellrace_gateway.access import gates
 from cellrace_gateway.access.addresses import Addresses
 from cellrace_gateway.access.gates import Gate
+from cellrace_gateway.access.sign_in import Colleague
 from cellrace_gateway.access.viewers import Viewers
 from cellrace_gateway.connected import Connected
 from cellrace_gateway.events import entrant_names
 from cellrace_gateway.events.following import EventFeeds
+from cellrace_gateway.handshakes import Handshakes
 from cellrace_gateway.readers.events import EventReader
 from cellrace_gateway.readers.rooms import RoomReader
 from cellrace_gateway.recent import Recent
@@ -58,6 +60,7 @@ class Gateway:
         self.next_turns = asyncio.Semaphore(GAMES_GIVEN_AT_ONCE)
         self.next_long_answer = 0.0
         self.addresses = Addresses(store.allowances, self.id, rate_limits)
+        self.handshakes = Handshakes(store.connection)
         self.recent = Recent(self.changes)
         self.turns = Turns()
         self.unsent = Unsent()
@@ -80,6 +83,7 @@ class Gateway:
             jobs.create_task(self.event_feeds.run())
             jobs.create_task(self.store.notices.follow(self._take_notice))
             jobs.create_task(self.addresses.run())
+            jobs.create_task(self.handshakes.run())
             jobs.create_task(
                 self.store.processes.keep_reporting(
                     "gateway",
@@ -95,10 +99,10 @@ class Gateway:
         await self.connected.recheck(players)
         self.changes.note(topics.ACCOUNT + player for player in players)
 
-    async def identify(self, token: str | None) -> Person:
+    async def identify(self, token: str | None, colleague: Colleague | None = None) -> Person:
         if token is None:
             raise RequestError("unauthorized", "this needs a player's token")
-        return await self.store.players.authenticate(token)
+        return await self.store.players.authenticate(token, colleague.digest if colleague else None)
 
     async def draw(self, variant: str, player: str, difficulty: Difficulty | None) -> int:
         deal = await self.store.deals.draw(variant, [player], difficulty)
