@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from cellrace_gateway.access import addresses
+from cellrace_gateway.access.sign_in import colleague_of, token_of
 from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.api.sending import InParts, while_connected
 from cellrace_gateway.gateway import Gateway, as_request_error
@@ -22,6 +23,7 @@ from cellrace_gateway.rooms.unsent import LARGE_BYTES
 from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.codecs import UNREADABLE
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.headers import TOKEN_HEADER
 from cellrace_protocol.limits import BODY_BYTES
 from cellrace_store import topics
 from cellrace_store.errors import StoreUnavailable
@@ -124,6 +126,9 @@ class Operation:
                 response = await self._respond(Request(scope, receive), held)
             except (RequestError, StoreUnavailable) as error:
                 response = refusal(as_request_error(error))
+                # After a 401, a browser forgets the password that it has been giving a proxy.
+                if response.status_code == 401 and TOKEN_HEADER in Request(scope).headers:
+                    response.status_code = 403
             await response(scope, receive, send)
 
     async def _respond(self, request: Request, held: AsyncExitStack) -> Response:
@@ -158,11 +163,10 @@ class Operation:
         return Response(msgspec.json.encode(answer), self.status, HEADERS, "application/json")
 
     async def _caller(self, gateway: Gateway, request: Request) -> Person | None:
-        header = request.headers.get("Authorization")
-        if self.token == "unused" or (header is None and self.token == "optional"):
+        token = token_of(request)
+        if self.token == "unused" or (token is None and self.token == "optional"):
             return None
-        scheme, _, token = (header or "").partition(" ")
-        return await gateway.identify(token.strip() if scheme.lower() == "bearer" else None)
+        return await gateway.identify(token, colleague_of(request))
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from cellrace_gateway.access import addresses
+from cellrace_gateway.access.sign_in import colleague_of, token_of
 from cellrace_gateway.api.calls import HEADERS, Api, Call
 from cellrace_gateway.api.players.user_agents import device_label
 from cellrace_protocol.bodies.players import (
@@ -17,6 +18,7 @@ from cellrace_protocol.bodies.players import (
     TransferCode,
 )
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.headers import TOKEN_HEADER
 from cellrace_store.data.devices import TRANSFER_MS
 
 CODES = addresses.Allowance("wrong codes", 60, 600)
@@ -43,6 +45,7 @@ async def sign_out(call: Call) -> None:
 @api("POST /api/me/transfer", token="required", status=201)
 async def offer_transfer(call: Call) -> Transfer:
     """A code that carries the caller's identity to another device, once."""
+    _check_codes_are_used(call)
     await call.spend(addresses.PLAYERS)
     code = await call.store.devices.offer_transfer(call.person.id, _token(call))
     return Transfer(code, call.store.clock.now() + TRANSFER_MS)
@@ -51,6 +54,7 @@ async def offer_transfer(call: Call) -> Transfer:
 @api("POST /api/transfers", status=201, body=TransferCode)
 async def take_transfer(call: Call) -> Identity:
     """Trade a transfer code for one more token of its player."""
+    _check_codes_are_used(call)
     body = call.body(TransferCode)
     await call.spend(addresses.PLAYERS)
     identity = await call.store.devices.take_transfer(body.code, body.key, device_label(call))
@@ -65,6 +69,7 @@ async def take_transfer(call: Call) -> Identity:
 @api("POST /api/me/recovery", token="required", status=201, body=NewRecovery)
 async def offer_recovery(call: Call) -> Recovery:
     """A recovery code, in place of the last one. Its player never expires."""
+    _check_codes_are_used(call)
     replace = call.body(NewRecovery).replace
     code = await call.store.devices.offer_recovery(call.person.id, _token(call), replace=replace)
     return Recovery(code)
@@ -73,6 +78,7 @@ async def offer_recovery(call: Call) -> Recovery:
 @api("POST /api/recoveries", status=201, body=TransferCode)
 async def recover(call: Call) -> Recovered:
     """Trade a recovery code for one more token of its player, and a fresh code."""
+    _check_codes_are_used(call)
     body = call.body(TransferCode)
     await call.spend(CODES)
     recovered = await call.store.devices.recover(body.code, body.key, device_label(call))
@@ -86,6 +92,7 @@ async def recover(call: Call) -> Recovered:
 @api("POST /api/codes", body=TransferCode)
 async def check_code(call: Call) -> CodeOwner:
     """Which kind a code is, and whose. It does not use the code up."""
+    _check_codes_are_used(call)
     body = call.body(TransferCode)
     await call.spend(CODES)
     owner = await call.store.devices.owner_of(body.code, body.key)
@@ -110,7 +117,7 @@ async def read_cookie(call: Call) -> Remembered:
         return Remembered(None)
     _check_origin(call)
     try:
-        person = await call.gateway.identify(token)
+        person = await call.gateway.identify(token, colleague_of(call.request))
     except RequestError as error:
         if error.reason == "banned":
             raise
@@ -125,7 +132,13 @@ async def clear_cookie(call: Call) -> Response:
 
 
 def _token(call: Call) -> str:
-    return call.request.headers.get("Authorization", "").partition(" ")[2].strip()
+    return token_of(call.request) or ""
+
+
+def _check_codes_are_used(call: Call) -> None:
+    if call.gateway.site.user_header:
+        message = "this site has no codes: signing in gives you your player on any device"
+        raise RequestError("forbidden", message, "no_codes")
 
 
 def _refund_try(call: Call) -> None:
@@ -148,6 +161,9 @@ def _check_origin(call: Call) -> None:
     headers = call.request.headers
     if "Sec-Fetch-Site" in headers:
         is_ours = headers["Sec-Fetch-Site"] == "same-origin"
+    elif TOKEN_HEADER in headers:
+        # A browser lets no other site's page add a header, and a proxy may have changed `Host`.
+        is_ours = True
     else:
         is_ours = headers.get("Origin", "").partition("://")[2] == headers.get("Host")
     if not is_ours:
