@@ -7,11 +7,13 @@ from typing import cast
 import msgspec
 
 from cellrace_gateway.access import addresses
+from cellrace_gateway.access.sign_in import colleague_of
 from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.api.calls import HEADERS, Api, Call
 from cellrace_gateway.api.clubs.routes import list_clubs
 from cellrace_gateway.api.duels import list_blocks, shown_duels
 from cellrace_gateway.api.events.results import results_of
+from cellrace_gateway.api.players.colleagues import player_for
 from cellrace_gateway.api.players.devices import list_devices
 from cellrace_gateway.api.players.guest_names import made_up_name
 from cellrace_gateway.api.players.profiles import profile
@@ -36,8 +38,13 @@ api = Api()
 
 @api("POST /api/players", status=201, body=NewPlayer)
 async def create_player(call: Call) -> Identity:
-    """Make a guest. A name is made up where none is given."""
+    """Make a guest. A name is made up where none is given.
+
+    On a private site, this gives a token of the caller's own player, unless a bot is asked for.
+    """
     wanted = call.body(NewPlayer)
+    if colleague := colleague_of(call.request):
+        return await player_for(call, colleague, wanted)
     name = made_up_name() if wanted.name is None else call.gateway.site.checked_text(wanted.name)
     await call.spend(addresses.PLAYERS)
     identity = await call.store.players.create(
