@@ -3,8 +3,11 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from starlette.requests import HTTPConnection
 from starlette.types import Scope
 
+from cellrace_gateway.access.links import is_own_origin
+from cellrace_gateway.access.sign_in import colleague_of
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.rooms.client import Client
 from cellrace_gateway.socket import duel_requests, event_requests, new_rooms, room_requests
@@ -34,7 +37,7 @@ _HANDLERS: dict[type, Callable[[Gateway, Client, Any], Awaitable[None]]] = {
 
 
 class Handlers:
-    __slots__ = ("_client", "_gateway", "_search", "_tracking", "is_welcome")
+    __slots__ = ("_client", "_gateway", "_scope", "_search", "_tracking", "is_welcome")
 
     def __init__(self, gateway: Gateway, client: Client, scope: Scope) -> None:
         self.is_welcome = False
@@ -42,6 +45,7 @@ class Handlers:
         self._tracking = Tracking(gateway, client, scope)
         self._gateway = gateway
         self._client = client
+        self._scope = scope
 
     async def handle(self, request: requests.Request) -> None:
         match request:
@@ -67,11 +71,17 @@ class Handlers:
         client = self._client
         if client.person is not None and request.token != client.token:
             raise RequestError("bad_message", "this connection has said hello as a player already")
-        player = None
+        player, handshake = None, HTTPConnection(self._scope)
+        colleague = colleague_of(handshake)
+        # A browser signs in any site's socket, but only our own pages can get a token.
+        if colleague and request.token is None and not is_own_origin(handshake, self._gateway.site):
+            raise RequestError("unauthorized", "another site's page may not watch this private one")
         if request.token is not None:
-            client.person = await self._gateway.identify(request.token)
+            client.person = await self._gateway.identify(request.token, colleague)
             client.token, player = request.token, Player(client.person.id, client.person.name)
             self._gateway.connected.add(client, player.id)
+        if "Origin" in handshake.headers:
+            self._gateway.handshakes.note(was_dropped=False)
         client.wants_presence, self.is_welcome = request.presence, True
         client.send(messages.Welcome(player, self._gateway.store.clock.now(), ref=request.ref))
         await self._tracking.ask_as_player()
