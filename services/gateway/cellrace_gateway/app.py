@@ -16,6 +16,7 @@ from cellrace_gateway.api import health
 from cellrace_gateway.api.calls import problem
 from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_gateway.api.pages import Pages
+from cellrace_gateway.api.private_site import PrivateSite
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.metrics import ROUTES
 from cellrace_gateway.socket import session
@@ -23,7 +24,7 @@ from cellrace_gateway.tracked.trackers import Trackers
 
 
 def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
-    pages = Pages(gateway.site.name)
+    pages = Pages(gateway.site)
 
     async def no_route(request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
@@ -35,6 +36,13 @@ def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
             return problem("not_found", "there is no such route")
         return await pages.shell(request, 404)
 
+    async def no_upgrade(request: Request) -> Response:
+        # A proxy that drops `Upgrade` still passes the key on. A page tells of any other kind.
+        if "Sec-WebSocket-Key" in request.headers or "dropped" in request.query_params:
+            gateway.handshakes.note(was_dropped=True)
+        cause = "/ws is a WebSocket: a proxy must pass on the headers Upgrade and Connection"
+        return problem("bad_message", cause, 426)
+
     async def failed(request: Request, error: Exception) -> Response:
         return problem("unavailable", "the server failed on this request")
 
@@ -42,6 +50,7 @@ def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
         routes=[
             WebSocketRoute("/ws", session.endpoint),
             *(Route(each.path, each, methods=[each.method]) for each in OPERATIONS),
+            Route("/ws", no_upgrade),
             Route("/healthz", health.healthz),
             Route("/readyz", health.readyz),
             *pages.routes(),
@@ -49,6 +58,8 @@ def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
         middleware=[Middleware(_in_turns, gateway)],
         exception_handlers={HTTPException: no_route, Exception: failed},
     )
+    if gateway.site.user_header:
+        app.add_middleware(PrivateSite, gateway.site.user_header)
     app.state.gateway, app.state.trackers = gateway, trackers
     return app
 

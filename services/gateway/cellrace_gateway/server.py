@@ -36,7 +36,7 @@ async def serve(
     trackers = Trackers(gateway)
     # They stop in this order, so that the last requests still find the gateway working.
     jobs = [
-        serve_app(make_app(gateway, trackers), [listener], proxies),
+        serve_app(make_app(gateway, trackers), [listener], proxies, user_header=site.user_header),
         trackers.run(),
         gateway.run(),
         keep_monitoring(store),

@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from cellrace_gateway.api.calls import problem
 from cellrace_gateway.api.previews import with_preview
+from cellrace_gateway.site import DEFAULT_SITE, Site
 
 PAGES = (
     *("/", "/daily", "/deal/{number}", "/room/{room}", "/replay/{room}", "/review/{room}/{seat}"),
@@ -40,8 +41,8 @@ _ENCODINGS = {"br": ".br", "gzip": ".gz"}
 
 
 class Pages:
-    def __init__(self, site_name: str = "cellrace") -> None:
-        self._site_name = site_name
+    def __init__(self, site: Site = DEFAULT_SITE) -> None:
+        self._site = site
         self._root = Path(str(files("cellrace_web"))) / "static"
         self._is_checkout = (self._root.parents[1] / "src").is_dir()
         if not (self._root / STAMP).exists():
@@ -53,10 +54,19 @@ class Pages:
         found = {path.name: path.read_bytes() for path in self._root.glob("[!.]*")}
         for name, data in found.items():
             if name.endswith(".html"):
-                found[name] = data.replace(b"{{site}}", html.escape(self._site_name).encode())
+                found[name] = self._filled_shell(data)
             elif name in FIXED:
-                found[name] = data.replace(b"{{site}}", json.dumps(self._site_name)[1:-1].encode())
+                found[name] = data.replace(b"{{site}}", json.dumps(self._site.name)[1:-1].encode())
         self._files, self._built_at = found, built_at
+
+    def _filled_shell(self, shell: bytes) -> bytes:
+        site = self._site
+        values = {
+            b"site": site.name,
+            b"public_url": site.public_url or "",
+            b"sign_in": "proxy" if site.user_header else "",
+        }
+        return re.sub(rb"{{(\w+)}}", lambda blank: html.escape(values[blank[1]]).encode(), shell)
 
     def _follow_rebuilds(self) -> None:
         """In a checkout, serve a new bundle once it is whole, so that `npm run watch` shows."""
