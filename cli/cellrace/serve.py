@@ -61,7 +61,7 @@ def serve(
     """
     for group in (front, solving, common):
         group.check()
-    site.load()
+    site.load(bool(front.proxy_list))
     check_range("gateways", gateways, 1, 256)
     check_range("workers", workers, 1, 256)
     start_logging("serve", common)

@@ -5,6 +5,8 @@ import logging
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
+from dataclasses import replace
+from ipaddress import ip_address
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -52,11 +54,12 @@ def gateway(
     from cellrace_gateway.waiting import serve_waiting
 
     front.check()
-    own = site.load()
+    own = site.load(bool(front.proxy_list))
     allow_many_sockets()
     bound = (
         listen(front.host, front.port)[0] if listener is None else socket.socket(fileno=listener)
     )
+    own = replace(own, listens_everywhere=ip_address(bound.getsockname()[0]).is_unspecified)
     metrics = (
         listen_for_metrics(front)
         if metrics_listener is None

@@ -1,8 +1,10 @@
 """The settings by which a host makes the site their own."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from cyclopts import Parameter
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 SITE_NAME_LENGTH = 40
 FILE_BYTES = 64 * 1024
+_BROWSERS_HEADERS = ("authorization", "cookie", "host", "cellrace-token")
 
 
 @Parameter(name="*")
@@ -33,6 +36,10 @@ class SiteSettings:
         A Markdown file that replaces the account of what is stored and for how long.
     refused_words
         A file of words, one on each line, that no name or title may hold.
+    public_url
+        The site's address in every link and QR code, such as https://cards.example.org.
+    user_header
+        The header in which one of the --proxies names who has signed in. It makes the site private.
     """
 
     site_name: str = "cellrace"
@@ -40,8 +47,10 @@ class SiteSettings:
     about: Path | None = None
     privacy: Path | None = None
     refused_words: Path | None = None
+    public_url: str = ""
+    user_header: str = ""
 
-    def load(self) -> "Site":
+    def load(self, has_proxies: bool = False) -> "Site":
         """Read the files, and name whatever is wrong with a setting."""
         from cellrace_gateway.refused_words import RefusedWords
         from cellrace_gateway.site import Site
@@ -54,13 +63,39 @@ class SiteSettings:
             words = RefusedWords((_read("refused-words", self.refused_words) or "").splitlines())
         except ValueError as error:
             raise UsageError(f"--refused-words: {self.refused_words}: {error}") from None
+        header = self.user_header.strip().removesuffix(":")
+        if not re.fullmatch("[A-Za-z0-9_-]*", header) or header.lower() in _BROWSERS_HEADERS:
+            raise UsageError("--user-header takes the name of a proxy's header, as in Remote-User")
+        if header and not has_proxies:
+            raise UsageError("--user-header is believed only from a proxy: name it with --proxies")
         return Site(
             name,
             self.contact or None,
             _read("about", self.about),
             _read("privacy", self.privacy),
             words,
+            _origin(self.public_url.strip()) if self.public_url.strip() else None,
+            header or None,
         )
+
+
+def _origin(url: str) -> str:
+    """The public URL as a browser writes it. No error repeats it, since it may hold a password."""
+    form = "--public-url takes an address such as https://cards.example.org"
+    try:
+        parts = urlsplit(url)
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        raise UsageError(form) from None
+    usual_port = {"http": 80, "https": 443}.get(parts.scheme)
+    if not usual_port or not re.fullmatch("[a-z0-9_.:-]+", host) or host in ("0.0.0.0", "::"):
+        raise UsageError(form)
+    if "@" in parts.netloc:
+        raise UsageError(f"{form}, with no name or password")
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise UsageError(f"{form}, with no path: the site needs a host name of its own")
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if port in (None, usual_port) else f":{port}")
 
 
 def _read(flag: str, path: Path | None) -> str | None:
