@@ -16,7 +16,7 @@ from loadtests.support.stack import cellrace
 
 MIB = 1 << 20
 # A page that has only tracked routes pings this often.
-PING_SECONDS = 20
+PING_SECONDS = 30
 LISTED_EVENTS = 5
 
 

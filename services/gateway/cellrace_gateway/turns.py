@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 
 # A slice is as long as the rest of the last turn, within these, so moves starve nothing.
 SHORTEST_SLICE_SECONDS = 0.001
-LONGEST_SLICE_SECONDS = 0.01
+LONGEST_SLICE_SECONDS = 0.004
 # A slice that ran over by this much is followed by a rest of its own length.
 OVERRUN_SECONDS = 0.002
 STEPS_A_SLICE = 100

@@ -189,3 +189,16 @@ async def test_the_socket_of_a_client_that_never_reads_again_is_freed(link, monk
         return link.wire.disconnected
 
     assert await eventually(is_freed)
+
+
+async def test_a_postponed_ping_comes_later_and_still_comes(link, monkeypatch):
+    due = link.wire.ping_timer.when()
+    link.wire.postpone_ping()
+    assert link.wire.ping_timer.when() > due + 10
+    monkeypatch.setattr(wire, "POSTPONED_PING_SECONDS", 0)
+    link.wire.postpone_ping()
+
+    async def was_answered():
+        return link.wire.last_ping_rtt
+
+    await eventually(was_answered, 10)

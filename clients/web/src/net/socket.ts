@@ -10,7 +10,7 @@ import { identity, identityEvents, noteRefusal } from "./identity.js";
 
 const PING_MILLISECONDS = 5000;
 // Thousands of tabs only track routes, and their pings would be most of a quiet server's work.
-const IDLE_PING_MILLISECONDS = 20_000;
+const IDLE_PING_MILLISECONDS = 30_000;
 const IDLE_REQUESTS = ["hello", "ping", "track", "untrack"];
 const SILENCE_MILLISECONDS = 4000;
 // The server's own wait for Redis is 5 s, and its answer to that should still be heard.

@@ -96,6 +96,9 @@ class Client:
             self.outbox = []
             self._wire.write(self.codec.join(outbox), self.codec.binary)
 
+    def postpone_ping(self) -> None:
+        self._wire.postpone_ping()
+
     def drop(self, code: int, reason: str) -> None:
         self.flush()
         self._wire.drop(code, reason)

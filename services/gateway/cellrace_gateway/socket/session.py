@@ -63,7 +63,16 @@ class _Bucket:
 class Session:
     """A request that has to wait holds a lane: later ones for its room queue up behind it."""
 
-    __slots__ = ("_client", "_flood", "_gateway", "_handlers", "_lanes", "_rate", "_tasks")
+    __slots__ = (
+        "_client",
+        "_flood",
+        "_gateway",
+        "_handlers",
+        "_is_idle",
+        "_lanes",
+        "_rate",
+        "_tasks",
+    )
 
     def __init__(self, gateway: Gateway, client: Client, scope: Scope) -> None:
         self._gateway = gateway
@@ -71,6 +80,8 @@ class Session:
         self._handlers = Handlers(gateway, client, scope)
         self._rate = _Bucket(limits.MESSAGE_BURST) if gateway.addresses.is_on else None
         self._flood = _Bucket(FLOOD)
+        # True for as long as the client has done nothing but track routes.
+        self._is_idle = True
         self._lanes: dict[object, deque[Request]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -121,7 +132,10 @@ class Session:
         elif isinstance(request, requests.Ping):
             rooms = {room: self._gateway.feeds[room].v for room in client.following}
             client.send(Pong(self._gateway.store.clock.now(), rooms, ref=request.ref))
+            if self._is_idle:
+                client.postpone_ping()
         else:
+            self._is_idle &= isinstance(request, requests.Hello | requests.Track | requests.Untrack)
             lane = _lane_of(request)
             lanes[lane] = deque()
             task = asyncio.create_task(self._handle(request, lane))

@@ -20,6 +20,7 @@ from cellrace_protocol.limits import FRAME_BYTES, UNSENT_BYTES
 
 EXTENSION = "cellrace.wire"
 LINGER_SECONDS = 10.0
+POSTPONED_PING_SECONDS = 40.0
 NOT_UTF8, TOO_BIG, TOO_SLOW = 1007, 1009, 1013
 
 _SHORT, _MEDIUM, _LONG = struct.Struct("!BB"), struct.Struct("!BBH"), struct.Struct("!BBQ")
@@ -65,6 +66,12 @@ class Wire(WebSocketsSansIOProtocol):
             DROPPED.labels(code).inc()
             self.conn.send_close(code, reason)
             self._hang_up(code)
+
+    def postpone_ping(self) -> None:
+        """The client has shown that it is there, and nobody would wait for it if it went."""
+        if self.ping_timer is not None:
+            self.ping_timer.cancel()
+            self.ping_timer = self.loop.call_later(POSTPONED_PING_SECONDS, self.send_keepalive_ping)
 
     def free_soon(self) -> None:
         """Closing a transport waits for unsent data, which a client may never take."""
