@@ -61,8 +61,8 @@ def main() -> None:
     except (CycloptsError, UsageError) as error:
         message = " ".join(str(error).split())
         if isinstance(error, CycloptsError):
-            # It quotes the words that it did not expect, and a URL may hold a password.
-            message = re.sub(r"://.*(@|password).*", "://…", message)
+            # It quotes the words that it did not expect, and a URL may hold a secret.
+            message = re.sub("://.*", "://…", message)
         print(f"cellrace: {message}", file=sys.stderr)
         status = 2
     except KeyboardInterrupt:

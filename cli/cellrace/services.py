@@ -71,8 +71,10 @@ def gateway(
             logger.info("Serving %s", url_of(bound))
         if metrics and metrics_listener is None:
             logger.info("The metrics are at %s/metrics", url_of(metrics))
-        heats = minutes_of(common.heats)
-        await serve(store, bound, front.rate_limits == "on", front.proxy_list, own, heats, metrics)
+        heats, chats = minutes_of(common.heats), [*dict.fromkeys(map(str.strip, site.announce))]
+        await serve(
+            store, bound, front.rate_limits == "on", front.proxy_list, own, heats, metrics, chats
+        )
 
     with bound, metrics or nullcontext():
         return _run("gateway", redis, common, run, lambda: serve_waiting(bound))

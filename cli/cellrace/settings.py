@@ -185,7 +185,7 @@ def as_environment(*groups: Common | Front | SiteSettings | Solving) -> dict[str
     """The variables that give a child process these settings."""
     values = {field.name: getattr(group, field.name) for group in groups for field in fields(group)}
     return {
-        f"CELLRACE_{name.upper()}": str(value)
+        f"CELLRACE_{name.upper()}": " ".join(value) if isinstance(value, tuple) else str(value)
         for name, value in values.items()
-        if value is not None
+        if value not in (None, ())
     }

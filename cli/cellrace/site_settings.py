@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 from cyclopts import Parameter
@@ -40,6 +40,8 @@ class SiteSettings:
         The site's address in every link and QR code, such as https://cards.example.org.
     user_header
         The header in which one of the --proxies names who has signed in. It makes the site private.
+    announce
+        The Apprise URL of a chat that is told of races, events and results. It may be repeated.
     """
 
     site_name: str = "cellrace"
@@ -49,6 +51,7 @@ class SiteSettings:
     refused_words: Path | None = None
     public_url: str = ""
     user_header: str = ""
+    announce: Annotated[tuple[str, ...], Parameter(negative="")] = ()
 
     def load(self, has_proxies: bool = False) -> "Site":
         """Read the files, and name whatever is wrong with a setting."""
@@ -68,6 +71,8 @@ class SiteSettings:
             raise UsageError("--user-header takes the name of a proxy's header, as in Remote-User")
         if header and not has_proxies:
             raise UsageError("--user-header is believed only from a proxy: name it with --proxies")
+        if self.announce:
+            self._check_chats(has_proxies)
         return Site(
             name,
             self.contact or None,
@@ -77,6 +82,19 @@ class SiteSettings:
             _origin(self.public_url.strip()) if self.public_url.strip() else None,
             header or None,
         )
+
+    def _check_chats(self, has_proxies: bool) -> None:
+        from cellrace_gateway.announcing.chats import Chat
+
+        if has_proxies and not self.public_url.strip():
+            raise UsageError("behind a proxy, --announce needs --public-url for its links")
+        for number, url in enumerate(self.announce, 1):
+            if len(url.split()) != 1:
+                raise UsageError(f"--announce: address {number} is empty or has a space in it")
+            try:
+                Chat(url.strip(), number)
+            except ValueError as error:
+                raise UsageError(f"--announce: {error}") from None
 
 
 def _origin(url: str) -> str:

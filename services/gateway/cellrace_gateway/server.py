@@ -5,6 +5,7 @@ import socket
 import sys
 from collections.abc import Sequence
 
+from cellrace_gateway.access.links import listening_url
 from cellrace_gateway.app import make_app, make_metrics_app
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.monitor import keep_monitoring
@@ -25,11 +26,12 @@ async def serve(
     site: Site = DEFAULT_SITE,
     heats: Sequence[int] = (),
     metrics: socket.socket | None = None,
+    chats: Sequence[str] = (),
 ) -> None:
     """Serve until cancelled.
 
     `X-Forwarded-For` is believed only from the `proxies`. `heats` are minutes of the UTC day.
-    /metrics is served on the socket `metrics` alone.
+    /metrics is served on the socket `metrics` alone. `chats` are the addresses to announce at.
     """
     sys.setswitchinterval(SWITCH_SECONDS)
     gateway = Gateway(store, rate_limits, site, heats)
@@ -41,6 +43,10 @@ async def serve(
         gateway.run(),
         keep_monitoring(store),
     ]
+    if chats:
+        from cellrace_gateway.announcing.announcer import Announcer
+
+        jobs.append(Announcer(gateway, chats, site.public_url or listening_url(listener)).run())
     if metrics:
         jobs.append(serve_app(make_metrics_app(gateway), [metrics], websockets=False))
     tasks = list(map(asyncio.create_task, jobs))

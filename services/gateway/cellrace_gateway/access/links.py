@@ -78,3 +78,11 @@ def machine_url(port: int) -> str | None:
                 if not each.is_loopback and not each.is_link_local:
                     return f"http://{each}:{port}"
     return None
+
+
+def listening_url(listener: socket.socket) -> str:
+    """The best address for other people that is known with no request and no public URL."""
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        return machine_url(port) or f"http://127.0.0.1:{port}"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,1 @@
+"""Posts what is happening on the site to the host's chats."""
