@@ -39,9 +39,12 @@ export function api<R extends Route>(
   return call(route.split(" ")[0], path, options) as Promise<Answer<R>>;
 }
 
-/** The headers that say which player a request is from. */
+/**
+ * The header that says which player a request is from, or that it is from none. `Authorization` is
+ * left to the browser, for a proxy that asks for a password.
+ */
 export function credentials(player = identity()): Record<string, string> {
-  return player ? { Authorization: `Bearer ${player.token}` } : {};
+  return { "Cellrace-Token": player?.token ?? "" };
 }
 
 /** `api` for an address that `pathOf` has made. */
@@ -54,7 +57,8 @@ export async function call(
   const raw = body === undefined || typeof body === "string" || body instanceof Blob;
   let response, answer;
   try {
-    response = await fetch(path, {
+    // A bare path is refused on a page whose address was typed with a password in it.
+    response = await fetch(location.origin + path, {
       method,
       headers: { ...credentials(as), ...(!raw && { "Content-Type": "application/json" }) },
       body: raw ? body : JSON.stringify(body),
