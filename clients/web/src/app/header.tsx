@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 
 import { language, t } from "../i18n/language.js";
+import { obstacle } from "../net/obstacle.js";
 import { outbox } from "../net/outbox.js";
 import { socket } from "../net/socket.js";
 import { IconButton } from "../ui/buttons.js";
@@ -29,12 +30,14 @@ const isTroubled = () => socket.status === "offline" || socket.status === "unava
 
 function Connection() {
   const { status } = socket;
-  const count = isTroubled() ? outbox.count() : 0;
+  const count = isTroubled() && !obstacle.value ? outbox.count() : 0;
   const title = status === "online" ? t("connection.online") : "";
   return (
     <div class="connection" role="status" data-connection={status} title={title}>
       {isTroubled() && (
-        <span>{count ? t("unsent.waiting", { count }) : t(`connection.${status}`)}</span>
+        <span>
+          {count ? t("unsent.waiting", { count }) : t(`connection.${obstacle.value ?? status}`)}
+        </span>
       )}
     </div>
   );

@@ -4,6 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 
 import { explain, t } from "../i18n/language.js";
 import { isTemporary } from "../net/errors.js";
+import { obstacle } from "../net/obstacle.js";
 import { OfflineOffer } from "../offline/offer.js";
 import type { Outcome } from "../state/answers.js";
 import { Notice } from "../ui/notice.js";
@@ -23,7 +24,7 @@ export function Failure({ error }: { error: unknown }) {
   if (!isTemporary(error)) return <Notice title={explain(error)} />;
   return (
     <Notice title={explain(error)}>
-      <p class="muted">{t("retrying")}</p>
+      <p class="muted">{t(obstacle.value ? `obstacle.${obstacle.value}` : "retrying")}</p>
       <OfflineOffer />
     </Notice>
   );

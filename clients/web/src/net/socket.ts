@@ -7,6 +7,7 @@ import { backOff } from "../app/timers.js";
 import type { Message, MessageOf, SocketRequest } from "../protocol/index.js";
 import { RequestError } from "./errors.js";
 import { identity, identityEvents, noteRefusal } from "./identity.js";
+import { noteSocketFailed, noteSocketOpened } from "./obstacle.js";
 
 const PING_MILLISECONDS = 5000;
 // Thousands of tabs only track routes, and their pings would be most of a quiet server's work.
@@ -145,6 +146,7 @@ class Socket extends Emitter {
     const link = (this.#link = spare && spare.readyState <= WebSocket.OPEN ? spare : newLink());
     const token = identity()?.token;
     const greet = () => {
+      noteSocketOpened();
       this.#askedAt = Date.now();
       this.#write({ t: "hello", token, presence: true });
     };
@@ -229,6 +231,7 @@ class Socket extends Emitter {
   }
 
   #lose(status: Status) {
+    if (status === "offline") void noteSocketFailed();
     this.#hangUp();
     this.#setStatus(status);
     this.#retryTimer = setTimeout(() => this.#connect(), backOff(this.#failures++ / 2));
