@@ -7,6 +7,7 @@ import { t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { RequestError } from "../net/errors.js";
 import { identity } from "../net/identity.js";
+import { isPrivateSite } from "../net/site.js";
 import type { Me } from "../protocol/index.js";
 import { useMe } from "../state/player.js";
 import { Button } from "../ui/buttons.js";
@@ -68,7 +69,7 @@ function hasRecord({ days, profile }: Me) {
 export function RecoveryOffer({ hasStake = false }: { hasStake?: boolean }) {
   const [declinedBy, setDeclinedBy] = useState(() => browserStore.read("noRecovery"));
   const me = useMe().value;
-  if (!me || me.has_recovery_code || !(hasStake || hasRecord(me))) return null;
+  if (isPrivateSite || !me || me.has_recovery_code || !(hasStake || hasRecord(me))) return null;
   const { id } = me.profile.player;
   if (declinedBy === id) return null;
   const decline = () => {

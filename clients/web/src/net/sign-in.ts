@@ -3,6 +3,7 @@
 import { api } from "./api.js";
 import { failedWith, RequestError } from "./errors.js";
 import { catchUp, earlierIdentities, identity, refusedIdentity, setIdentity } from "./identity.js";
+import { isPrivateSite } from "./site.js";
 
 /** A page that starts a game as it opens has only just asked for the cookie, and need not again. */
 const FRESH_MILLISECONDS = 2000;
@@ -45,7 +46,9 @@ async function register() {
   await restoreFromCookie(true);
   await retryRefused(true);
   if (refusedIdentity()?.reason === "banned") throw new RequestError("unauthorized", "", "banned");
-  const made = identity() ?? (await api("POST /players", { body: {} }));
+  // A site that has become private lets a newcomer keep the player that this browser has.
+  const as = isPrivateSite ? refusedIdentity()?.player : null;
+  const made = identity() ?? (await api("POST /players", { body: {}, as }));
   // Another tab may have registered meanwhile, and the first one stands.
   catchUp(true);
   const player = identity() ?? made;

@@ -4,6 +4,7 @@ import { useTitle } from "../app/frame.js";
 import { Pending } from "../app/pending.js";
 import { t } from "../i18n/language.js";
 import { retentionInWords } from "../me/retention.js";
+import { isPrivateSite } from "../net/site.js";
 import type { Retention } from "../protocol/index.js";
 import { useAnswer } from "../state/answers.js";
 
@@ -34,6 +35,7 @@ function WhatIsStored({ retention }: { retention: Retention }) {
         {STORED.map((topic) => (
           <li key={topic}>{t(`privacy.${topic}`, retentionInWords(retention))}</li>
         ))}
+        {isPrivateSite && <li>{t("privacy.colleague")}</li>}
       </ul>
     </div>
   );

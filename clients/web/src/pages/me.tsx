@@ -14,6 +14,7 @@ import { RunningGames } from "../me/running.js";
 import { StruckNote } from "../me/struck.js";
 import { SwitchingPanel } from "../me/switching.js";
 import { identity, refusedIdentity } from "../net/identity.js";
+import { isPrivateSite } from "../net/site.js";
 import type { Me, Profile } from "../protocol/index.js";
 import { useTracked } from "../state/answers.js";
 import { useMe } from "../state/player.js";
@@ -121,7 +122,7 @@ export default function MePage() {
       <div class="page">
         <GuestBanner />
         <div class="columns">
-          <SwitchingPanel />
+          {!isPrivateSite && <SwitchingPanel />}
           <DataPanel />
         </div>
       </div>
@@ -141,9 +142,13 @@ export default function MePage() {
           <PastGames />
         </div>
         <div class="stack">
-          <RecoveryPanel me={me} />
-          <DevicesPanel me={me} devices={devices.value.devices} />
-          <SwitchingPanel />
+          {!isPrivateSite && (
+            <>
+              <RecoveryPanel me={me} />
+              <DevicesPanel me={me} devices={devices.value.devices} />
+              <SwitchingPanel />
+            </>
+          )}
           <DataPanel />
         </div>
       </div>

@@ -4,7 +4,8 @@ import { useLayoutEffect } from "preact/hooks";
 
 import { failedWith } from "../net/errors.js";
 import { identity, identityEvents, noteName } from "../net/identity.js";
-import { keepInCookie, restoreFromCookie, retryRefused } from "../net/sign-in.js";
+import { ensureIdentity, keepInCookie, restoreFromCookie, retryRefused } from "../net/sign-in.js";
+import { isPrivateSite } from "../net/site.js";
 import { socket } from "../net/socket.js";
 import type { Me } from "../protocol/index.js";
 import { type Outcome, useTracked } from "./answers.js";
@@ -19,8 +20,16 @@ export function useMe(): Outcome<Me | null> {
   return !identity() || failedWith(me.error, "unauthorized") ? { value: null } : me;
 }
 
+/** The browser may hold no player, or that of whoever signed in on it before. */
+async function becomeColleague() {
+  const player = identity();
+  if (player) await keepInCookie(player).catch(() => null);
+  await ensureIdentity().catch(() => null);
+}
+
 /** Whatever fails here is tried again before a new player is made. */
 async function check() {
+  if (isPrivateSite) return becomeColleague();
   await restoreFromCookie().catch(() => null);
   const player = identity();
   if (player) keepInCookie(player).catch(reconsider);
@@ -39,6 +48,6 @@ export async function settlePlayer() {
   document.addEventListener("visibilitychange", () => document.hidden || reconsider());
   const patience = new Promise((resolve) => setTimeout(resolve, COOKIE_MILLISECONDS));
   const checking = check();
-  if (!identity()) await Promise.race([checking, patience]);
+  if (isPrivateSite || !identity()) await Promise.race([checking, patience]);
   identityEvents.on("switch", check);
 }
