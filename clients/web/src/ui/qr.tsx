@@ -2,6 +2,7 @@ import { useRef, useState } from "preact/hooks";
 
 import { t } from "../i18n/language.js";
 import { api } from "../net/api.js";
+import { linkTo } from "../net/site.js";
 import { useTask } from "../state/answers.js";
 import { useLifetime } from "../state/lifetime.js";
 
@@ -19,7 +20,7 @@ export function QrCode({ path, size = 160 }: { path: string; size?: number }) {
     observer.observe(image.current!);
     signal.addEventListener("abort", () => observer.disconnect());
   }, []);
-  const link = location.origin + path;
+  const link = linkTo(path);
   const code = useTask(isSeen ? link : null, (signal) =>
     api("POST /qr", { body: { link }, signal }),
   );
