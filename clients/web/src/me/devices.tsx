@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 
 import { navigate } from "../app/navigation.js";
 import { formatTime, t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
 import { api } from "../net/api.js";
 import { forgetIdentity, identity } from "../net/identity.js";
 import type { Device, Me, Transfer } from "../protocol/index.js";
@@ -74,7 +75,7 @@ function AddDevice() {
         <code>{transfer.code}</code>
       </p>
       <QrCode path={path} />
-      <LinkField label={t("me.link")} link={location.origin + path} />
+      <LinkField label={t("me.link")} link={linkTo(path)} />
       <p class="muted small">{t("me.codeTerms", { time })}</p>
     </div>
   );
