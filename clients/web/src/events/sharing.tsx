@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 
 import { t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
 import { api, pathOf } from "../net/api.js";
 import type { EventInfo } from "../protocol/index.js";
 import type { EventView } from "../state/event.js";
@@ -42,10 +43,7 @@ export function Invitation({ view: { event, mayHost } }: { view: EventView }) {
   return (
     <section class="panel event-invitation">
       <div class="stack">
-        <LinkField
-          label={t(event.club ? "event.linkClub" : "event.link")}
-          link={location.origin + address}
-        />
+        <LinkField label={t(event.club ? "event.linkClub" : "event.link")} link={linkTo(address)} />
         <div class="row">
           <LinkButton href={`${address}?screen`} target="_blank" icon="tv">
             {t("event.projector")}
@@ -74,7 +72,7 @@ async function copyStandings(event: EventInfo) {
   const lines = [
     `${isolated(eventTitle(event))} · ${state}`,
     ...linesForChat(entries, total - entries.length),
-    location.origin + eventAddress(event),
+    linkTo(eventAddress(event)),
   ];
   await copyText(lines.join("\n"));
 }
