@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { askUntilDone } from "../app/timers.js";
 import { t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
+import { LocalLinkNote } from "../ui/local-link.js";
 import { api } from "../net/api.js";
 import { socket } from "../net/socket.js";
 import type { EventInfo, RoundEntry } from "../protocol/index.js";
@@ -48,8 +50,9 @@ function WayIn({ event }: { event: EventInfo }) {
       <QrCode path={address} />
       <p>
         <b>{t("event.scan")}</b>
-        {location.host + address}
+        {linkTo(address).split("//")[1]}
       </p>
+      <LocalLinkNote />
     </div>
   );
 }
