@@ -9,6 +9,7 @@ import { useTitle } from "../app/frame.js";
 import type { PageProps } from "../app/navigation.js";
 import { Pending } from "../app/pending.js";
 import { formatTime, t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
 import { useAnswer } from "../state/answers.js";
 import { useFindings } from "../state/findings.js";
 import { useLifetime } from "../state/lifetime.js";
@@ -86,7 +87,7 @@ function Replay({ room, enlarged }: { room: Dealt; enlarged: number | null }) {
   );
   const skipWaits = (box: HTMLInputElement) =>
     (playback.longestWait = box.checked ? SHORT_WAIT_MILLISECONDS : Infinity);
-  const share = () => shareText(`${location.origin}/replay/${room.room}`);
+  const share = () => shareText(linkTo(`/replay/${room.room}`));
   const date = formatTime(room.starts_at ?? 0, { dateStyle: "short" });
   return (
     <Study
