@@ -7,6 +7,7 @@ import { useFrame, useTitle } from "../app/frame.js";
 import type { PageProps } from "../app/navigation.js";
 import { EventsFirst } from "../events/tv.js";
 import { t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
 import { Following } from "../spectate/follow.js";
 import { Screen } from "../spectate/screen.js";
 import { useChannel } from "../state/channel.js";
@@ -24,7 +25,7 @@ export default function TvPage({ query }: PageProps) {
   useTitle(t("tv.title"));
   useFrame(overlay ? "none" : "page");
   const races = <Races room={room} overlay={overlay} />;
-  const overlayLink = `${location.origin}/tv?overlay${query.toString() && `&${query}`}`;
+  const overlayLink = linkTo(`/tv?overlay${query.toString() && `&${query}`}`);
   return (
     <div class={classes("tv-page", overlay && "tv-overlay")}>
       <h1 class="unseen">{t("tv.title")}</h1>
