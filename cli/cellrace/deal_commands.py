@@ -17,7 +17,7 @@ from cellrace.errors import UsageError
 from cellrace_engine.deal_numbers import deal_number
 from cellrace_engine.texts import MAX_TEXT_BYTES, SOLVER_BANNER
 from cellrace_engine.translation import read_solution
-from cellrace_engine.variants import variant_named
+from cellrace_engine.variants import VARIANTS, variant_named
 
 # Work that may take longer than this many seconds gets a progress bar.
 PROGRESS_AFTER = 2.0
@@ -25,17 +25,17 @@ PROGRESS_AFTER = 2.0
 MAX_SOLVER_BYTES = 4 * 1024 * 1024
 
 Switch = Annotated[bool, Parameter(negative="")]
+VARIANT_HELP = f"One of {', '.join(VARIANTS)}."
+VariantName = Annotated[str, Parameter(help=VARIANT_HELP)]
 
 
-def deal(number: str, /, *, variant: str = "freecell") -> int:
+def deal(number: str, /, *, variant: VariantName = "freecell") -> int:
     """Print a board as dealt, a column to a line, as fc-solve reads it.
 
     Parameters
     ----------
     number
         The deal, from 1 to 1000000.
-    variant
-        freecell, freecell-3, freecell-2, freecell-1, bakers or seahaven.
     """
     print(board_text(engine.dealt_board(_deal(number), _variant(variant))), end="")
     return 0
@@ -43,7 +43,7 @@ def deal(number: str, /, *, variant: str = "freecell") -> int:
 
 def solve(
     *deals: str,
-    variant: str = "freecell",
+    variant: VariantName = "freecell",
     budget: float = 1.0,
     first: Switch = False,
     json: Switch = False,
@@ -54,8 +54,6 @@ def solve(
     ----------
     deals
         Deal numbers, or ranges such as 1-32000.
-    variant
-        freecell, freecell-3, freecell-2, freecell-1, bakers or seahaven.
     budget
         Seconds for each deal. A longer search finds a shorter win.
     first
@@ -87,7 +85,9 @@ def replay(
     file: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    variant: str | None = None,
+    variant: Annotated[
+        str | None, Parameter(help=f"{VARIANT_HELP} By default, the text's own.")
+    ] = None,
     json: Switch = False,
 ) -> int:
     """Translate a solution, ours or one written elsewhere, and play it.
@@ -98,9 +98,6 @@ def replay(
         The deal, from 1 to 1000000.
     file
         The solution, or - for standard input.
-    variant
-        freecell, freecell-3, freecell-2, freecell-1, bakers or seahaven. By default it is the one
-        that the text's heading names, or else freecell.
     json
         Print the commands and the tally as JSON.
     """

@@ -32,7 +32,9 @@ _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]|\x1b\\[[0-9;]{0,20}m")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _WORDS = r"(?:[^\W\d][\w'’-]*[,:]? ){0,4}"
 _DEAL_WORD = "(?:game|deal|игр[аы]|расклада?|парти[яи])"
-_GAME_NAME = r"(?:free ?cell(?:-[123])?|seahaven(?: towers)?|baker['’]?s)"
+# "FreeCell" in someone else's heading names the family, not our variant.
+_VARIANTS = "|".join(sorted(VARIANTS.keys() - {"freecell"}, reverse=True)) + "|baker['’]s"
+_GAME_NAME = rf"(?:seahaven towers|{_VARIANTS}|free ?cell)"
 # What may stand before a deal's number. `Move #3`, `Attempt 2` and `freecell 1` name no deal.
 _LEADS = (
     r"(?:#|no\.) ?",
@@ -41,8 +43,7 @@ _LEADS = (
     rf"(?:ms |microsoft )?{_GAME_NAME}:? (?=[0-9]{{2}})",
 )
 _HEADING = re.compile(rf"(?:#+ )?({'|'.join(_LEADS)})({NUMBER})")
-# "FreeCell" in someone else's heading names the family, not our variant.
-_VARIANT_NAME = re.compile(r"\b(?:freecell-[123]|seahaven|baker['’]?s)\b")
+_VARIANT_NAME = re.compile(rf"\b(?:{_VARIANTS})\b")
 _JSON_LINE = re.compile(r'\{(?:"deal": ?(\d{1,12}),)?[^\[]*"commands": ?(\[[^\]]*\]|null)')
 _SOLVER_BOARD_END = "=" * 20
 

@@ -1,4 +1,4 @@
-"""The six games that the engine plays."""
+"""The games that the engine plays. After changing their list, run scripts/schemas."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ class Variant:
     kings_only: bool = False
     # How many of the last cards are dealt to the cells, from the second cell on.
     dealt_to_cells: int = 0
+    # What the game is called in English, where that is not FreeCell.
+    title: str = "FreeCell"
 
     @cached_property
     def places(self) -> str:
@@ -45,8 +47,15 @@ VARIANTS: Mapping[str, Variant] = MappingProxyType(
             Variant("freecell-3", cells=3),
             Variant("freecell-2", cells=2),
             Variant("freecell-1", cells=1),
-            Variant("bakers", same_suit=True),
-            Variant("seahaven", columns=10, same_suit=True, kings_only=True, dealt_to_cells=2),
+            Variant("bakers", same_suit=True, title="Baker’s Game"),
+            Variant(
+                "seahaven",
+                columns=10,
+                same_suit=True,
+                kings_only=True,
+                dealt_to_cells=2,
+                title="Seahaven Towers",
+            ),
         )
     }
 )
