@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
+from cellrace_engine.variants import VARIANTS
 from cellrace_gateway.access.duel_message import duel_message
 from cellrace_gateway.access.visibility import sight_of
 from cellrace_gateway.events.answers import Names, names_of
@@ -18,7 +19,6 @@ from cellrace_store.schema.room_log import RoomRecord
 from cellrace_store.schema.snapshots import SeatState
 
 NAMES_SHOWN = 3
-GAMES = {"bakers": "Baker’s Game", "seahaven": "Seahaven Towers"}
 
 
 class Preview(NamedTuple):
@@ -145,7 +145,7 @@ def _listed(players: list[str], names: Names) -> str:
 
 
 def _game(variant: str) -> str:
-    return GAMES.get(variant, "FreeCell")
+    return VARIANTS[variant].title
 
 
 def _counted(count: int, noun: str) -> str:
