@@ -122,7 +122,7 @@ class MatchQueue:
         if partner is None:
             return {}
         players = [each.seek.player for each in sorted((own, partner), key=lambda s: s.since)]
-        ids = [player.id for player in players]
+        ids: list[str] = [player.id for player in players]
         create = Open(
             seek.new_room, None, players, QuickMatch(ids), "freecell", seek.source, None, RULES
         )
