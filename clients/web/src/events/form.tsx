@@ -6,6 +6,7 @@ import { t } from "../i18n/language.js";
 import { socket } from "../net/socket.js";
 import type { EventEdit, EventInfo, NewEvent } from "../protocol/index.js";
 import { VariantField } from "../room/deal-fields.js";
+import { DelayField } from "../room/delay-field.js";
 import { formatLimit } from "../room/terms.js";
 import { Choice, Field, Form, Select, Submit } from "../ui/fields.js";
 import { dealList } from "./deal-list.js";
@@ -143,6 +144,7 @@ export function EventForm({ from, editing, challenge, action, onSubmit }: Props)
       starts_at: moment(given.starts),
       ends_at: moment(given.ends),
       spectators: given.spectators as Terms["spectators"],
+      delay: given.delay ? Number(given.delay) : undefined,
       bots: "bots" in given,
       listed: "listed" in given,
     });
@@ -229,6 +231,7 @@ export function EventForm({ from, editing, challenge, action, onSubmit }: Props)
                 />
               </Field>
             )}
+            {!isOpen && <DelayField initial={from.delay ?? 20} />}
           </div>
           <Check name="bots" initial={from.bots} />
           {!from.club && <Check name="listed" initial={from.listed} />}

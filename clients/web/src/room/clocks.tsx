@@ -7,12 +7,14 @@ import { formatClock } from "../i18n/language.js";
 import { useNow } from "../state/lifetime.js";
 import { classes } from "../ui/classes.js";
 import { sound } from "../ui/sound.js";
+import { shownAt } from "./delay.js";
 
 const HURRY_MILLISECONDS = 30_000;
 
 /** What is left of a room's time limit. */
-export function TimeLeft({ room: { ends_at, phase } }: { room: Room }) {
-  const now = useNow(phase === "playing" ? 250 : null);
+export function TimeLeft({ room }: { room: Room }) {
+  const { ends_at, phase } = room;
+  const now = shownAt(room, useNow(phase === "playing" ? 250 : null));
   const left = (ends_at ?? Infinity) - now;
   return (
     <span class={classes("clock", left < HURRY_MILLISECONDS && "hurry")} role="timer">

@@ -8,6 +8,7 @@ import { useRoom } from "../state/room.js";
 import { Recording } from "../viewer/recording.js";
 import { usePlayback } from "../viewer/use-playback.js";
 import { LiveViewer, Viewer } from "../viewer/viewer.js";
+import { Behind } from "./behind.js";
 
 /** `onEnded` is called when the room has ended, or cannot be shown. */
 export function LiveBoards({ room, onEnded }: { room: string; onEnded?: () => void }) {
@@ -20,6 +21,8 @@ export function LiveBoards({ room, onEnded }: { room: string; onEnded?: () => vo
   if (!feed) return error ? <p class="empty">{explain(error)}</p> : null;
   return (
     <>
+      <Behind room={feed.room} />
+      {feed.room.hints_off && <p class="small muted">{t("error.hints_off.deal_in_play")}</p>}
       <LiveViewer key={room} feed={feed} racers={racers} />
       {feed.room.hidden === "daily" && <p class="small muted">{t("event.hiddenDaily")}</p>}
     </>

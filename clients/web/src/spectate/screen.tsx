@@ -3,6 +3,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
+import { Behind } from "./behind.js";
+import { shownAt } from "../room/delay.js";
 import { explain, formatClock, t } from "../i18n/language.js";
 import { SeriesScore } from "../room/series-table.js";
 import { winnerOf } from "../room/standings.js";
@@ -39,7 +41,8 @@ function headline(room: Room) {
     .join(" · ");
 }
 
-function Clock({ room: { phase, starts_at, ends_at } }: { room: Room }) {
+function Clock({ room }: { room: Room }) {
+  const { phase, starts_at, ends_at } = room;
   const now = useNow(250);
   if (phase === "countdown" && starts_at) {
     const seconds = Math.max(1, Math.ceil((starts_at - now) / 1000));
@@ -49,7 +52,7 @@ function Clock({ room: { phase, starts_at, ends_at } }: { room: Room }) {
   return (
     <span role="timer">
       <Icon name="clock" />
-      {formatClock(ends_at - now)}
+      {formatClock(ends_at - shownAt(room, now))} <Behind room={room} />
     </span>
   );
 }

@@ -5,6 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { askUntilDone } from "../app/timers.js";
 import { api } from "../net/api.js";
 import { socket } from "../net/socket.js";
+import { shownAt } from "../room/delay.js";
 import { isRace } from "../room/terms.js";
 import { Recording, trackOf } from "../viewer/recording.js";
 import { useLifetime } from "./lifetime.js";
@@ -46,7 +47,7 @@ function follow(feed: RoomFeed, until: AbortSignal, listener: (recording: Record
   }
 
   function add(move: Played) {
-    const time = socket.now() - (feed.room.starts_at ?? 0);
+    const time = shownAt(feed.room, socket.now()) - (feed.room.starts_at ?? 0);
     heard?.push([move, time]);
     show(recording.after(move, time));
   }

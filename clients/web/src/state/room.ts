@@ -13,6 +13,7 @@ import { lineAfter } from "../rules/checksum.js";
 import { useTask } from "./answers.js";
 
 const LINGER_MILLISECONDS = 1000;
+const CLOSED_DEAL_MILLISECONDS = 5000;
 const NEWS = ["room", "played", "progress", "presence", "reaction"] as const;
 type News = MessageOf<(typeof NEWS)[number]>;
 
@@ -114,6 +115,12 @@ export class RoomFeed extends Emitter {
       ({ rooms }) => (rooms[this.id] ?? Infinity) > this.room.v && this.refresh(),
       until,
     );
+    // Nothing tells a follower that the race which has closed this deal is over.
+    const asking = setInterval(
+      () => this.room.hints_off && this.refresh(),
+      CLOSED_DEAL_MILLISECONDS,
+    );
+    until.addEventListener("abort", () => clearInterval(asking));
     keep(this.id, until);
   }
 

@@ -32,6 +32,7 @@ export async function showHint(feed: TableFeed, { seat, view, voice }: Hand) {
   const behind = socket.status === "offline" || seat.unsent > MOST_UNSENT;
   if (feed.local || behind) return voice.say(t("table.hintOffline"));
   if (!feed.room.options.hints) return voice.say(t("error.hints_off"));
+  if (feed.room.hints_off) return voice.say(t("error.hints_off.deal_in_play"));
   if (feed.seat?.ranked && !feed.seat.tally?.hints) {
     const title = t("table.hintAsk");
     if (!(await confirmed(title, t("table.hintRanks"), t("table.hint")))) return;
