@@ -120,6 +120,7 @@ async def test_spectators_are_behind_by_every_route_and_see_the_end_in_order(ven
     for seen in (joined, fetched):
         assert [seen["seats"][0]["seq"], seen["seats"][0]["tally"]["moves"]] == [0, 0]
     assert fetched["seats"][0]["commands"] == []
+    assert (await late.ask("ping"))["rooms"] == {room: joined["v"]}
     await early.next("analysis", seat=0, seq=0)
 
     move_clock(venue, 31)

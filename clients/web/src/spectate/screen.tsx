@@ -3,9 +3,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
-import { Behind } from "./behind.js";
-import { shownAt } from "../room/delay.js";
 import { explain, formatClock, t } from "../i18n/language.js";
+import { shownAt } from "../room/delay.js";
 import { SeriesScore } from "../room/series-table.js";
 import { winnerOf } from "../room/standings.js";
 import { isDecided, isRace } from "../room/terms.js";
@@ -19,6 +18,7 @@ import { Recording } from "../viewer/recording.js";
 import { PlayButton } from "../viewer/transport.js";
 import { usePlayback } from "../viewer/use-playback.js";
 import { LiveViewer, Viewer } from "../viewer/viewer.js";
+import { Behind } from "./behind.js";
 import { hasFreeSeat, isLive, raceName, Shelf } from "./listing.js";
 import { Rivalry } from "./rivalry.js";
 

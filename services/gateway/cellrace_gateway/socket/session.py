@@ -130,7 +130,8 @@ class Session:
         elif denial := self._unauthorized(request):
             client.error(RequestError("unauthorized", denial), request.ref)
         elif isinstance(request, requests.Ping):
-            rooms = {room: self._gateway.feeds[room].v for room in client.following}
+            feeds = self._gateway.feeds
+            rooms = {room: feeds.followed_by(client, room).v for room in client.following}
             client.send(Pong(self._gateway.store.clock.now(), rooms, ref=request.ref))
             if self._is_idle:
                 client.postpone_ping()

@@ -85,6 +85,12 @@ export default {
   "error.not_ended": "This game has not ended yet",
   "error.daily_deal": "That would give away today’s deal. Play your attempt first",
   "error.attempt_running": "Your attempt at today’s deal is running in another game",
+  "race.delay": "Delay for spectators",
+  "race.delay.none": "None",
+  "race.delayed": "Spectators are {count} s behind",
+  "stands.behind": "{count} s delay",
+  "error.hints_off.deal_in_play":
+    "This deal is being raced without hints. Its hints, par, reviews and replays come back when that race is over.",
   "error.hints_off": "The host has turned hints off",
   "error.bad_solution": "This solution cannot be read or played",
   "error.too_large": "That is too large for the server",
