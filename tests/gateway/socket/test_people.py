@@ -113,5 +113,5 @@ async def test_a_tracked_route_is_sent_again_when_its_answer_changes(connect):
     assert (await player.next("tracked"))["body"]["games"][0]["room"] == room
     assert (await anonymous.ask("track", path="/api/me"))["status"] == 401
     assert (await anonymous.ask("track", path="/api/nothing"))["code"] == "not_found"
-    answers = [await anonymous.ask("track", path=f"/api/ladder?limit={n}") for n in range(1, 9)]
-    assert [answer.get("code") for answer in answers] == [None] * 7 + ["rate_limited"]
+    answers = [await anonymous.ask("track", path=f"/api/ladder?limit={n}") for n in range(1, 13)]
+    assert [answer.get("code") for answer in answers] == [None] * 11 + ["rate_limited"]
