@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from cellrace_protocol.limits import MAX_DEAL, MAX_DELAY
+from cellrace_protocol.variants import Variant as Variant
 
 Ref = int | float | str | UnsetType | None
 DealNumber = Annotated[int, Meta(ge=1, le=MAX_DEAL)]
 Delay = Annotated[int, Meta(ge=0, le=MAX_DELAY)]
-Variant = Literal["freecell", "freecell-3", "freecell-2", "freecell-1", "bakers", "seahaven"]
 Mode = Literal["solo", "race"]
 Phase = Literal["lobby", "countdown", "playing", "ended"]
 Status = Literal["playing", "won", "resigned"]
