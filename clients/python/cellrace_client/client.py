@@ -17,6 +17,7 @@ from cellrace_client.event import Event
 from cellrace_client.room import Room
 from cellrace_client.sign_in import proxy_error, split_password
 from cellrace_protocol import messages, requests
+from cellrace_protocol.bodies.duels import Duel, Duels
 from cellrace_protocol.bodies.events import NewEvent
 from cellrace_protocol.bodies.seeks import Seek, Seeks
 from cellrace_protocol.errors import RequestError
@@ -135,6 +136,24 @@ class Client:
         finally:
             self._match = None
 
+    async def new_duel(self, rival: str | None = None) -> Duel:
+        """Challenge the player with this id, or with none, take or make an open duel."""
+        body = {"rival": rival, "key": secrets.token_hex(12)}
+        return msgspec.convert(await self._insist("POST", "/api/duels", body), Duel)
+
+    async def duel(self, duel: str) -> Room:
+        """Your game in a duel. It is dealt after a countdown, and counts from then on."""
+        return await self._enter(requests.Duel(duel))
+
+    async def duels(self, offset: int = 0, limit: int = 50) -> list[Duel]:
+        """Your duels, those that wait for you first."""
+        page = await self._insist("GET", f"/api/duels?offset={offset}&limit={limit}")
+        return msgspec.convert(page, Duels).duels
+
+    async def decline(self, duel: str) -> None:
+        """Decline or withdraw a duel in which your cards are not dealt."""
+        await self._insist("DELETE", f"/api/duels/{duel}")
+
     async def create_event(self, title: str, **options: Any) -> Event:
         """Make an event and follow it. The options are the fields of `POST /api/events`."""
         if unknown := options.keys() - set(NewEvent.__struct_fields__):
@@ -168,12 +187,12 @@ class Client:
             raise RequestError("unavailable", cause) from None
         return answer
 
-    async def _insist(self, method: str, path: str) -> Any:
+    async def _insist(self, method: str, path: str, body: object = None) -> Any:
         """Call a route that it is harmless to repeat, until it is available or patience ends."""
         deadline = time.monotonic() + self._patience
         while True:
             try:
-                return await self.http(method, path)
+                return await self.http(method, path, body)
             except RequestError as error:
                 if error.code != "unavailable" or time.monotonic() > deadline:
                     raise

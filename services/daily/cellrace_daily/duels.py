@@ -3,6 +3,7 @@
 Every step is harmless to repeat, and a duel stays due until all are done.
 """
 
+import asyncio
 from contextlib import suppress
 
 from cellrace_daily import ranking
@@ -21,30 +22,27 @@ CHECK_MS = 1000
 
 async def step(store: Store) -> bool:
     """Deal with some of the duels that are due, and return whether more may be."""
-    due = await store.duels.due(AT_ONCE)
+    due, decided = await store.duels.due(AT_ONCE), []
     for duel_id in due:
         # A duel that is gone, or that needs an archive which is down, must not hold up the others.
         with suppress(RequestError, ArchiveUnavailable):
             duel = await store.duels.change(duel_id, lambda duel, now: None)
             if duel.outcome == "decided" and not duel.is_settled:
                 await store.duels.put_off(duel_id, CHECK_MS)
-                await _settle(store, duel)
+                if duel.is_rated and duel.sides[0].rating is None:
+                    await _rate(store, duel)
+                decided.append(duel)
+    # A silent archive is waited for once, however many rooms are in it.
+    await asyncio.gather(*(_settle(store, duel) for duel in decided))
     return len(due) == AT_ONCE
 
 
 async def _settle(store: Store, duel: DuelRecord) -> None:
-    if duel.is_rated and duel.sides[0].rating is None:
-        await _rate(store, duel)
-    have_heard = True
-    for side in duel.sides:
-        try:
-            have_heard &= await _tell_room(store, duel, side)
-        except StoreUnavailable:
-            have_heard = False
-    if have_heard:
-        await store.duels.change(duel.id, lambda duel, now: duel.settle())
-    for player in duel.players:
-        await ranking.mind_standing(store, player)
+    with suppress(StoreUnavailable):
+        if all(await asyncio.gather(*(_tell_room(store, duel, side) for side in duel.sides))):
+            for player in duel.players:
+                await ranking.mind_standing(store, player)
+            await store.duels.change(duel.id, lambda duel, now: duel.settle())
 
 
 async def _rate(store: Store, duel: DuelRecord) -> None:
