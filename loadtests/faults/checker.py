@@ -25,6 +25,7 @@ from cellrace_store.schema.purposes import EventGame
 from cellrace_store.schema.room_log import RoomRecord, UnreadableLog, decode_log
 from cellrace_store.store import Store
 from loadtests.faults.deployment import Deployment
+from loadtests.faults.duel_checks import check_duel, games_of_duels
 from loadtests.faults.event_checks import EventStory
 from loadtests.faults.ledger import Ledger, Told
 from loadtests.faults.result_checks import Results
@@ -154,6 +155,8 @@ class Checker:
             for own in map(keys.PartitionKeys, range(self._store.partitions)):
                 if any(await connection.many([("HLEN", own.effects), ("XLEN", own.results)])):
                     return "stuck", f"{own.effects} or {own.results} is not emptied"
+            if await connection.call("ZCOUNT", keys.DUELS_DUE, "-inf", soon):
+                return "stuck", "a duel stays due"
             return None
 
         await self._until(busy, DRAIN_SECONDS)
@@ -201,7 +204,14 @@ class Checker:
             ledger.counts["wins in events"] += sum(entry.wins for entry in shown)
             ledger.counts["starts moved by an outage"] += story.moved_starts
 
+    def check_duels(self, records: dict[str, RoomRecord]) -> None:
+        for duel, games in games_of_duels(records).items():
+            for kind, text in check_duel(games):
+                self._ledger.accuse(kind, f"{duel}: {text}")
+            self._ledger.counts["duels decided"] += games[0].is_decided
+
     async def check_results(self, records: dict[str, RoomRecord], tokens: dict[str, str]) -> None:
+        self.check_duels(records)
         ledger, results = self._ledger, Results(records)
         async for kind, text in results.check(self._http, tokens):
             ledger.accuse(kind, text)

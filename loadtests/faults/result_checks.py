@@ -12,7 +12,7 @@ from cellrace_protocol.bodies.daily import Entry, Leaderboard
 from cellrace_protocol.bodies.games import Games
 from cellrace_protocol.bodies.players import Me
 from cellrace_protocol.shapes import Tally
-from cellrace_store.schema.purposes import QuickMatch
+from cellrace_store.schema.purposes import DuelGame, QuickMatch
 from cellrace_store.schema.room_log import RoomRecord
 from loadtests.faults.room_checks import Violation, final_tally
 
@@ -27,13 +27,22 @@ class Results:
         self.boards: defaultdict[str, dict[str, tuple[str, Tally]]] = defaultdict(dict)
         self.rated: defaultdict[str, list[str]] = defaultdict(list)
         self.ended: defaultdict[str, dict[str, Tally]] = defaultdict(dict)
-        self.untouched: set[str] = set()
+        self.uncounted: set[str] = set()
+        self.beaten: set[tuple[str, str]] = set()
         for room, record in records.items():
             for seat in record.seats:
-                if (tally := final_tally(record, seat)) is None:
+                if seat.is_scripted or (tally := final_tally(record, seat)) is None:
                     continue
-                if isinstance(record.purpose, QuickMatch) and _is_decided(record):
+                purpose = record.purpose
+                if isinstance(purpose, QuickMatch) and purpose.rated and _is_decided(record):
                     self.rated[seat.player].append(room)
+                # The duels' own checks vouch for their places.
+                if isinstance(purpose, DuelGame) and not seat.place:
+                    self.uncounted.add(room)
+                elif isinstance(purpose, DuelGame) and purpose.rated:
+                    self.rated[seat.player].append(purpose.race or "")
+                if (seat.place or 1) > 1:
+                    self.beaten.add((seat.player, room))
                 if record.day:
                     ranked = self.attempts[record.day].setdefault(seat.player, [])
                     ranked += [room] * seat.ranked
@@ -42,7 +51,7 @@ class Results:
                     if record.purpose.name == "solo" and not (
                         seat.ranked or tally.moves or tally.undos
                     ):
-                        self.untouched.add(room)
+                        self.uncounted.add(room)
                     if seat.ranked and record.day:
                         self.boards[record.day][seat.player] = (room, tally)
 
@@ -99,10 +108,9 @@ class Results:
             profile.rating != (history[-1].after if history else None)
         ):
             yield "rating", "has a rating that does not follow from its changes"
-        counts = (
-            len(ended.keys() - self.untouched),
-            sum(tally.status == "won" for tally in ended.values()),
-        )
+        counted = ended.keys() - self.uncounted
+        unbeaten = [room for room in counted if (player, room) not in self.beaten]
+        counts = (len(counted), sum(ended[room].status == "won" for room in unbeaten))
         if (profile.played, profile.won) != counts:
             yield "games", f"has played and won {(profile.played, profile.won)}, not {counts}"
         for game in me.running:

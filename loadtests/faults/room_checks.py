@@ -72,7 +72,8 @@ def check_room(record: RoomRecord, told: Told) -> Iterator[Violation]:
         if (seat.player, seat.ranked) != (player, ranked) or place not in (None, seat.place):
             yield "untrue", f"seat {index} was shown as {(player, ranked, place)}"
     for index, seat in enumerate(record.seats):
-        yield from _check_commands(record, index, seat, told)
+        if not seat.is_scripted:
+            yield from _check_commands(record, index, seat, told)
         if record.deal is not None:
             yield from _check_positions(Game(record.deal, record.variant), index, seat, told)
 

@@ -1,4 +1,4 @@
-"""Real clients that play solo games, races, quick matches and daily attempts."""
+"""Real clients that play solo games, races, quick matches, duels and daily attempts."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -11,6 +11,8 @@ from loadtests.faults.players import Players, line_for
 LOBBY_SECONDS = 6.0
 # What a slow lobby or the day's rules may rightly answer.
 LOBBY_REFUSALS = ("not_seated", "room_full", "attempt_running", "daily_deal")
+# What a jump of the clocks, or a table that only ever goes first, may rightly bring about.
+DUEL_REFUSALS = ("duel_over", "not_seated", "too_many_duels")
 
 
 class Table(Players):
@@ -19,7 +21,7 @@ class Table(Players):
     async def run(self, number: int) -> None:
         games: list[Callable[[Client, Client], Awaitable[None]]]
         games = [self._solo, self._race, self._daily, self._match, self._match, self._desert]
-        games += [self._solo, self._daily, self._race]
+        games += [self._duel, self._daily, self._race, self._solo, self._duel]
         game = games[number % len(games)]
         while not self._closing.is_set():
             async with self._client(0) as first, self._client(1) as second:
@@ -96,6 +98,34 @@ class Table(Players):
         async with asyncio.TaskGroup() as tasks:
             for player in players:
                 tasks.create_task(seek(player))
+
+    async def _duel(self, first: Client, second: Client) -> None:
+        """Both play an open duel or one between them, at once or in turn."""
+        assert second.player is not None
+        named = await first.new_duel(second.player.id) if self._random.random() < 0.3 else None
+        is_in_turn = self._random.random() < 0.7
+        async with asyncio.TaskGroup() as tasks:
+            for player in (first, second):
+                playing = tasks.create_task(self._duel_game(player, named.duel if named else None))
+                if is_in_turn:
+                    await playing
+
+    async def _duel_game(self, player: Client, duel: str | None) -> None:
+        """Two tabs ask for the game at once."""
+        async with self._client(1, player.token) as tab:
+            try:
+                duel = duel or (await player.new_duel()).duel
+                own, other = await asyncio.gather(player.duel(duel), tab.duel(duel))
+            except RequestError as error:
+                if error.code not in DUEL_REFUSALS:
+                    raise
+                return
+            if own.id != other.id:
+                self._ledger.accuse("duel", f"{duel} gave one player {own.id} and {other.id}")
+            async with self._following(own, other):
+                await own.started()
+                if own.state.deal is not None:
+                    await self._play(own)
 
     async def _lobby(self, host: Client, guest: Client, **options: object) -> list[Room]:
         rooms: list[Room] = []

@@ -22,6 +22,8 @@ KEYS_WITH_THE_ID = {
     r"cr:\{\d+\}:(room|event):.*": "others keep their replays and standings",
     r"cr:\{ratings\}:race:.*": "a race is remembered for an hour, so that it is rated once",
     r"cr:\{u:\w+\}:created:.*": "a request's key is remembered for a day",
+    r"cr:\{duels\}:duel:.*": "the rival keeps an ended duel for 30 days",
+    r"cr:\{duels\}:blocked:.*": "others keep their lists of blocks",
     r"cr:transfer:.*": "a code that no longer works expires in ten minutes",
     r"cr:\{club:\w+\}": "the host of its next weekly event, until that begins",
     r"cr:notices": "the last few players who changed, which gateways follow",
@@ -58,6 +60,12 @@ async def use_everything(site, gone, friend):
     await gone.http("GET", f"/api/rooms/{daily.id}/seats/0/review")
     await friend.create("race", ghost={"room": daily.id, "seat": 0})
     await gone.create("race", listed=True)
+    duel = (await gone.new_duel(friend.player.id)).duel
+    for player in (gone, friend):
+        await win(await player.duel(duel))
+    await win(await gone.duel((await gone.new_duel()).duel))
+    for player, other in ((gone, friend), (friend, gone)):
+        await player.http("PUT", f"/api/me/blocks/{other.player.id}")
     await win(solo := await gone.create(deal=1))
     async with greeted_socket(site.url, gone.token) as socket:
         room = (await socket.ask("create", mode="solo", key="again"))["room"]

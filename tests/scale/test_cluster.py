@@ -12,6 +12,7 @@ from cellrace_store import keys
 from cellrace_store.redis import lua
 from cellrace_store.redis.connection import Connection
 from loadtests.support.cluster import SLOTS, RedisCluster, ask
+from tests.client.test_duels import is_rated, play_open_duel
 from tests.support.lines import winning_line
 from tests.support.services import eventually
 from tests.support.sockets import call, greeted_socket
@@ -115,6 +116,13 @@ async def test_a_race_on_the_daily_is_played_and_ranked(site):
         host.id,
         rival.id,
     ]
+
+
+async def test_an_open_duel_is_taken_and_rated(site):
+    async with Client(site.url) as ann, Client(site.url) as bob:
+        duel = await play_open_duel(ann)
+        assert await play_open_duel(bob) == duel
+        await is_rated(ann, duel)
 
 
 async def test_play_goes_on_in_every_partition_when_a_worker_dies(site):

@@ -4,10 +4,11 @@ import hypothesis
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from tests.simulation.duels import Duels
 from tests.simulation.events import Events
 from tests.simulation.races import Races
 
-SIMULATIONS = [Races, Events]
+SIMULATIONS = [Races, Events, Duels]
 STEPS_A_RUN = 80
 
 

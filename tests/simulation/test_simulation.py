@@ -7,6 +7,8 @@ from cellrace_game.event import entrants
 from cellrace_game.partition import cache
 from cellrace_game.room import event_games, lobby
 from cellrace_gateway.access import visibility
+from cellrace_store.schema.duels import DuelRecord
+from tests.simulation.duels import Duels
 from tests.simulation.events import Events
 from tests.simulation.races import Races
 from tests.simulation.running import SIMULATIONS, simulate
@@ -31,6 +33,7 @@ FAULTS = [
     (Events, entrants, "drop", lambda _: lambda *given, **named: None, "a removed member stays"),
     (Events, event_games, "end_round", lambda real: lambda *given, **_: real(*given), "dropped"),
     (Races, visibility, "_is_progress_only", lambda _: lambda *given: False, "board is shown"),
+    (Duels, DuelRecord, "decline_refusal", lambda _: lambda *given: None, "not count|changed"),
 ]
 
 

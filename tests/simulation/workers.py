@@ -4,6 +4,7 @@ import itertools
 from types import SimpleNamespace
 from typing import NamedTuple
 
+from cellrace_game.partition import effect_work
 from cellrace_game.partition.batch import Batch, needs_log
 from cellrace_game.partition.cache import Cache
 from cellrace_game.partition.match_queue import MatchQueue
@@ -34,6 +35,17 @@ def run(coroutine):
         return stop.value
 
 
+class StoredDuels(dict):
+    def __init__(self, clock):
+        self._clock = clock
+
+    async def change(self, duel_id, apply):
+        duel = self[duel_id]
+        duel.advance(self._clock.now())
+        apply(duel, self._clock.now())
+        return duel
+
+
 class Workers:
     """Applies commands and keeps what a commit would store.
 
@@ -52,6 +64,8 @@ class Workers:
         self._observer = observer
         self._effect_ids = map(str, itertools.count())
         store = SimpleNamespace(clock=SimpleNamespace(now=lambda: self.now), players=self)
+        self.duels = store.duels = StoredDuels(store.clock)
+        self._store = store
         self._cache = Cache(self, store, COUNTDOWN_MS, None)
         self._queue = MatchQueue()
         self._progress = Progress(store, SimpleNamespace(send=self._note_progress))
@@ -139,6 +153,8 @@ class Workers:
                 )
             case effects.Carry():
                 return commands.Credit(effect.to, None, effect_id, effect.wins, effect.places)
+            case effects.DealDuel() | effects.ReportDuel():
+                return run(effect_work.perform(effect_id, effect, self._store, None))
             case effects.Claim():
                 verdicts = {player: self._claim(player, effect.room) for player in effect.players}
                 return commands.Claimed(*head, DAILY_DEAL, verdicts)

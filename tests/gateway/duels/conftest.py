@@ -54,8 +54,12 @@ class Duelling:
         assert room.get("phase") == "countdown", room
         return await who.next("room", room=room["room"], phase="playing")
 
-    async def end(self, who, room, win=False):
+    async def end_game(self, who, room, win=False):
         await who.play(room["room"], winning_line(room["deal"]) if win else ["resign"])
+
+    async def end(self, who, room, win=False):
+        """End a duel's game, and wait until the duel has its result."""
+        await self.end_game(who, room, win)
         await self.until(f"/api/duels/{room['duel']}", who, lambda d: d["state"] != "your_turn")
 
     async def play(self, who, duel, win=False):

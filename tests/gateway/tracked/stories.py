@@ -89,6 +89,32 @@ async def quick_match(site):
     yield "a quick match is rated"
 
 
+async def duel(site):
+    bob, cy = site.bob, site.cy
+    duel = (await site.do("create_duel", cy, {"rival": bob.id}))["duel"]
+    await site.watch(duel=duel)
+    yield "Cy challenges Bob"
+    for player in cy, bob:
+        socket = await site.connect(token=player.token)
+        await ask(socket, "duel", duel=duel)
+        room = await socket.next("room", phase="playing")
+        yield "a duel's game begins"
+        await give_up(socket, room)
+        yield "a duel's game ends"
+    await site.do("mark_duel_read", bob, duel=duel)
+    yield "Bob reads the duel's result"
+    opened = (await site.do("create_duel", bob, {}))["duel"]
+    yield "Bob makes an open duel"
+    await site.do("decline_duel", bob, duel=opened)
+    yield "Bob withdraws it"
+    await site.do("create_duel", site.ann, {"rival": bob.id})
+    await site.do("block_player", bob, player=site.ann.id)
+    yield "Bob blocks Ann, who has challenged him"
+    await site.do("unblock_player", bob, player=site.ann.id)
+    await site.do("create_duel", cy, {"rival": bob.id})
+    yield "Bob unblocks Ann, and Cy challenges him again"
+
+
 async def club(site):
     ann, bob = site.ann, site.bob
     made = await site.do("create_club", ann, {"name": "Office"})
@@ -164,6 +190,6 @@ async def ending(site):
     yield "Cy is deleted"
 
 
-STORIES = [account, daily, solo, listed_race, quick_match, club, live_event]
+STORIES = [account, daily, solo, listed_race, quick_match, duel, club, live_event]
 # Routes other than GET that change nothing in the store.
 HARMLESS = {"check_code", "read_cookie", "clear_cookie", "draw_qr_code", "import_solution"}
