@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.events import Party, status
-from tests.browser.pages import faults_of
+from tests.browser.pages import faults_of, new_player
 from tests.browser.table import button, dealt, keys_for, line_for
 from tests.support.lines import winning_line
 from tests.support.services import eventually
@@ -23,15 +23,21 @@ def server(tmp_path_factory):
         assert "Traceback" not in running.log.read_text()
 
 
-async def test_a_newcomer_is_led_to_the_lesson_and_can_enter_the_next_heat(visit):
+async def test_a_newcomer_is_led_to_the_lesson_and_sees_a_far_heat_once_it_has_an_entrant(
+    visit, server
+):
     page = await visit("/")
     await expect(page.locator(".banner .primary")).to_have_attribute("href", "/learn")
+    heat = (await call(server.url, "GET", "/api/events")).json()["events"][0]["event"]
+    early = await new_player(server)
+    await expect(page.locator(".heat")).to_have_count(0)
+    await call(server.url, "POST", f"/api/events/{heat}/entry", early["token"])
     await expect(page.locator(".heat .event-clock")).to_have_text(re.compile(r"^2:2\d:\d\d$"))
     assert await faults_of(page) == []
     await button(page, "Enter the heat").click()
     await expect(status(page)).to_contain_text("You are in")
     await page.goto("/")
-    await expect(page.locator(".heat")).to_contain_text("1 player has entered")
+    await expect(page.locator(".heat")).to_contain_text("2 players have entered")
     await page.get_by_role("link", name="You are in: open the heat").click()
     await button(page, "Withdraw").click()
     await expect(button(page, "Enter")).to_be_visible()

@@ -18,8 +18,6 @@ from tests.browser.pages import (
     visit_as,
 )
 from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, win
-from tests.support import games
-from tests.support.services import eventually
 from tests.support.sockets import call
 
 MARKUP = "<b>x</b>"
@@ -101,6 +99,7 @@ async def test_two_race_todays_deal_a_third_watches_and_the_leaderboard_shows_it
 
 async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(visit, server):
     ann = await visit_as(visit, server, "Ann", "/race?quick")
+    await button(ann, "Keep waiting").click()
     bob = await visit_as(visit, server, "Bob", "/race?quick")
     await ann.wait_for_url("**/room/*")
     first_link = ann.url
@@ -123,6 +122,7 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
     await expect(ann.locator(".chart .line")).to_have_count(2)
     assert await faults_of(ann) == []
 
+    await button(bob, "More").click()
     await button(bob, "Rematch on a chosen deal").click()
     await ann.evaluate(STALL_AFTER_NAVIGATING)
     await button(ann, "Rematch").click()
@@ -185,33 +185,22 @@ async def test_the_hosts_options_hold_and_a_rival_is_followed_or_removed(visit, 
     await expect(seat(host, 1)).to_contain_text("offline")
 
 
-async def test_a_lone_player_is_offered_a_bot_after_8_seconds(visit):
-    page = await visit()
-    await page.clock.install()
-    await page.goto("/race?quick")
-    await expect(page.get_by_role("heading", name="Looking for a rival…")).to_be_visible()
-    await expect(button(page, "Swift bot")).to_be_hidden()
-    await page.clock.fast_forward(8000)
-    await expect(button(page, "Swift bot")).to_be_visible()
+async def test_a_lone_player_is_offered_a_bot_after_a_duel(visit):
+    page = await visit("/race?quick")
+    await button(page, "Keep waiting").click()
+    await expect(page.locator(".match-offer .button")).to_have_text(["Start a duel", "Race a bot"])
     assert await faults_of(page) == []
-    await button(page, "Swift bot").click()
+    await button(page, "Race a bot").click()
     await dealt(page)
     await expect(seat(page, 1).locator(".rival-name .badge")).to_have_text("bot")
     await resign_to(page, place=2)
-    await expect(step(page, 1)).to_contain_text("Swift bot")
+    await expect(step(page, 1)).to_contain_text("Steady bot")
 
 
-async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost(visit, server):
-    async with Client(server.url) as winner, Client(server.url) as partner:
-        won = await winner.create(deal="daily")
-        await games.win(won)
-        await eventually(lambda: games.own_entry(winner, won.state.day))
-
-        page = await visit()
-        await page.clock.install()
-        await page.goto("/race?quick=daily")
-        await expect(page.get_by_role("timer")).to_be_visible()
-        await page.clock.fast_forward(5000)
+async def test_a_daily_match_whose_partner_leaves_looks_again(visit, server):
+    page = await visit("/race?quick=daily")
+    await expect(button(page, "Race a bot")).to_be_visible()
+    async with Client(server.url) as partner:
         async with asyncio.timeout(PATIENCE_SECONDS):
             lobby = await partner.match("daily")
             await lobby.until(lambda state: any(seat.ready for seat in state.seats))
@@ -221,12 +210,9 @@ async def test_a_daily_match_whose_partner_leaves_looks_again_and_offers_a_ghost
         page.get_by_role("heading", name="Looking for a rival on today’s deal…", exact=True)
     ).to_be_visible()
     seconds = int((await page.get_by_role("timer").text_content()).split(":")[1])
-    assert seconds >= 5, "the search counts from the first press"
-    await page.clock.fast_forward(3000)
-    await page.get_by_role("button").filter(has_text="ghost").click()
-    await expect(stat(page, "deal")).to_have_text(str(won.state.deal))
+    assert seconds >= 2, "the search counts from the first press"
+    await button(page, "Race a bot").click()
     await expect(page.get_by_text("Ranked", exact=True)).to_be_visible()
-    await expect(seat(page, 1).locator(".rival-name .badge").first).to_have_text("ghost")
 
 
 async def test_an_ended_game_is_raced_as_a_labelled_ghost(visit, server):
@@ -245,7 +231,7 @@ async def test_a_search_pauses_in_a_hidden_tab_and_ties_up_nobody(visit, server)
     async with page.expect_websocket() as opened:
         await page.goto("/race?quick")
     link = await opened.value
-    await expect(page.locator("[data-connection]")).to_have_attribute("data-connection", "online")
+    await button(page, "Keep waiting").click()
     async with link.expect_event("framereceived", lambda got: "unmatched" in got):
         await set_hidden(page, True)
     await expect(page).to_have_title(re.compile("^The search is paused"))

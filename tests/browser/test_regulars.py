@@ -129,8 +129,10 @@ async def test_a_result_adds_up_and_shares_its_hints_and_time(visit):
     await resign(page)
     await expect(page.locator(".score-parts dd")).to_have_text(["+0", "−20", "+20", "0"])
     await expect(page.locator(".result")).to_contain_text(re.compile(r"Time 0:\d\d · 1 hint"))
-    challenge = page.get_by_role("link", name="Challenge a friend")
-    await expect(challenge).to_have_attribute("href", f"/events?challenge={room_of(page)}&seat=0")
+    await expect(page.locator(".result .button")).to_have_text(
+        ["New deal", "Play again", "Review", "More"]
+    )
+    await button(page, "More").click()
     await button(page, "Share").click()
     await expect(page.locator(".toasts")).to_contain_text("Copied")
     assert "2 undos · 1 hint" in await page.evaluate("navigator.clipboard.readText()")
@@ -172,6 +174,7 @@ async def test_practice_is_labelled_and_is_not_undone_past_its_start(visit, serv
     await expect(message(page)).to_have_text("There is no move to undo")
     await resign(page)
     await expect(page.locator(".result")).to_contain_text("counts in no record")
+    await button(page, "More").click()
     await button(page, "Share").click()
     await expect(page.locator(".toasts")).to_contain_text("Copied")
     assert "Practice" in await page.evaluate("navigator.clipboard.readText()")
@@ -250,7 +253,7 @@ async def test_a_numbered_deals_result_has_its_records(visit, server):
     await expect(own).to_contain_text(re.compile(r"Your best: \d+ points · 0:\d\d"))
 
 
-async def test_a_daily_is_shared_with_its_date_and_offers_no_challenge(visit, server):
+async def test_a_daily_is_shared_with_its_date(visit, server):
     page = await dealt(await visit("/daily", permissions=CLIPBOARD))
     await resign(page)
     day = (await room_on(server, room_of(page)))["day"]
@@ -259,7 +262,6 @@ async def test_a_daily_is_shared_with_its_date_and_offers_no_challenge(visit, se
     lines = (await page.evaluate("navigator.clipboard.readText()")).splitlines()
     assert lines[0].endswith(f"{date.fromisoformat(day):%-d %B %Y}")
     assert lines[-1] == f"{server.url}/daily?day={day}"
-    await expect(page.get_by_role("link", name="Challenge a friend")).to_have_count(0)
 
 
 async def test_a_browsers_forced_dark_mode_leaves_dark_suits_on_light_cards(visit):

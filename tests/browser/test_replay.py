@@ -116,7 +116,7 @@ async def test_a_solo_game_has_no_place_and_practice_on_it_is_labelled(visit, se
     await expect(frame(page, 0).locator(".bar")).to_have_accessible_name(
         re.compile(f"{progress} ?%")
     )
-    challenge = page.get_by_role("link", name="Challenge a friend")
+    challenge = page.get_by_role("link", name="Make an event of this deal")
     await expect(challenge).to_have_attribute("href", f"/events?challenge={room}&seat=0")
 
     async with greeted_socket(server.url) as player:

@@ -33,6 +33,7 @@ async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(
         await expect(ann.locator(".rematch-askers")).to_contain_text(re.compile("Bob.*Cat"))
         await expect(button(ann, "Rematch")).to_be_in_viewport(ratio=1)
         assert await faults_of(ann) == []
+        await button(ann, "More").click()
         await ann.get_by_role("link", name="Replay").click()
         stranger = await visit(f"/room/{others[0].id}")
         await expect(stranger.locator(".awaited")).to_contain_text("Ann")
@@ -54,6 +55,7 @@ async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(
 
     table = ann.locator(".series-table tbody tr")
     await expect(table).to_have_text(["Bob112", "Cat220", "Ann230"])
+    await button(ann, "More").click()
     await button(ann, "Copy standings").click()
     await expect(ann.locator(".toasts")).to_contain_text("Copied")
     text = await ann.evaluate("navigator.clipboard.readText()")
@@ -76,6 +78,7 @@ async def test_a_round_that_runs_out_says_so_and_its_rematch_takes_a_chosen_deal
         ann = await page_of(visit, race.clients[0], f"/room/{race.room}")
         await expect(ann.locator(".result h2")).to_have_text("Place 1")
         await expect(ann.locator(".result")).to_contain_text("The time ran out")
+        await button(ann, "More").click()
         await button(ann, "Rematch on a chosen deal").click()
         await ann.get_by_label("Deal number").fill("617")
         await ann.get_by_role("dialog").get_by_role("button", name="Rematch").click()

@@ -191,6 +191,7 @@ async def test_finish_shows_its_price_and_the_result_its_par_and_text(visit):
     await expect(result).to_contain_text(re.compile(r"Par: \d\d moves, 1\d{3} points"))
     assert await serious_violations(page) == []
 
+    await button(page, "More").click()
     await button(page, "Copy as text").click()
     await expect(page.locator(".toasts")).to_contain_text("Copied")
     text = await page.evaluate("navigator.clipboard.readText()")

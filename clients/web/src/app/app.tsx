@@ -6,6 +6,7 @@ import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hook
 import { Summons } from "../events/summons.js";
 import { t } from "../i18n/language.js";
 import { identity, identityEvents, refusedIdentity } from "../net/identity.js";
+import { Calls } from "../race/calls.js";
 import { reconsider } from "../state/player.js";
 import { closeDialogs, Dialogs } from "../ui/dialog.js";
 import { Notice } from "../ui/notice.js";
@@ -107,6 +108,7 @@ export function App() {
       <Header />
       <Main key={visit.value.number} shown={visit.value} />
       <Summons />
+      <Calls />
       <Dialogs />
       <Toasts />
     </>

@@ -3,6 +3,7 @@
 export { default as About } from "../pages/about.js";
 export { default as Club } from "../pages/club.js";
 export { default as Clubs } from "../pages/clubs.js";
+export { default as Duel } from "../pages/duel.js";
 export { default as Event } from "../pages/event.js";
 export { default as Events } from "../pages/events.js";
 export { default as Import } from "../pages/import.js";

@@ -18,6 +18,7 @@ const ROUTES: [RegExp, ComponentType<PageProps> | keyof LaterPages][] = [
   [/^\/deal\/(?<number>[^/]+)$/, Deal],
   [/^\/room\/(?<room>[\w.~-]+)$/, Room],
   [/^\/race$/, "Race"],
+  [/^\/duel\/(?<duel>[\w.~-]+)$/, "Duel"],
   [/^\/me$/, "Me"],
   [/^\/rules$/, "Rules"],
   [/^\/replay\/(?<room>[\w.~-]+)$/, "Replay"],

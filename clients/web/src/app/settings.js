@@ -19,6 +19,7 @@ export const CHOICES = {
   speed: ["normal", "fast", "slow"],
   motion: ["auto", "reduced"],
   sound: ["off", "on"],
+  notify: ["off", "on"],
 };
 
 /** @typedef {keyof typeof CHOICES} SettingName */

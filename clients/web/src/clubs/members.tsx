@@ -7,6 +7,7 @@ import { t } from "../i18n/language.js";
 import { api } from "../net/api.js";
 import { identity } from "../net/identity.js";
 import type { Club, Member } from "../protocol/index.js";
+import { ChallengeIcon } from "../race/challenge.js";
 import { Button, IconButton } from "../ui/buttons.js";
 import { confirmed, Dialog } from "../ui/dialog.js";
 import { isolated, nameInText, PlayerName } from "../ui/player.js";
@@ -93,6 +94,7 @@ export function ClubMembers({ club }: { club: Club }) {
               <PlayerName player={member} link />
             </span>
             {member.admin && <span class="badge">{t("clubs.admin")}</span>}
+            <ChallengeIcon player={member} />
             {club.admin && member.id !== own?.id && (
               <IconButton
                 icon="pencil"

@@ -9,7 +9,7 @@ import { asPlayer } from "../net/sign-in.js";
 import type { EventInfo, Me } from "../protocol/index.js";
 import { isLive } from "../spectate/listing.js";
 import { useAnswer, useTracked } from "../state/answers.js";
-import { useOnChange } from "../state/lifetime.js";
+import { useNow, useOnChange } from "../state/lifetime.js";
 import { tabHidden } from "../state/visibility.js";
 import { Button, LinkButton } from "../ui/buttons.js";
 import { Icon } from "../ui/icon.js";
@@ -17,6 +17,7 @@ import { EventClock } from "./clock.js";
 import { eventAddress, isOver } from "./course.js";
 import { EventRow, LinkRow, OwnEventRow } from "./lists.js";
 
+const HEAT_NEWS_MILLISECONDS = 3_600_000;
 const EVENTS_SHOWN = 3;
 const OWN_EVENTS_READ = 10;
 
@@ -32,9 +33,12 @@ function nextHeat(events: EventInfo[], me: Me | null) {
   });
 }
 
+/** A heat shows only in its last hour, or once someone has entered. */
 export function NextHeat({ me }: { me: Me | null }) {
   const heat = nextHeat(useListed(), me);
-  if (!heat) return null;
+  const now = useNow(heat ? 30_000 : null);
+  if (!heat || (!heat.entrants && Number(heat.starts_at) - now > HEAT_NEWS_MILLISECONDS))
+    return null;
   const enter = async () => {
     await asPlayer(() => api("POST /events/{event}/entry", { params: { event: heat.event } }));
     navigate(eventAddress(heat));

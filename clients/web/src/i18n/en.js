@@ -5,6 +5,7 @@ import me from "./en/me.js";
 import moderation from "./en/moderation.js";
 import races from "./en/races.js";
 import record from "./en/record.js";
+import rivals from "./en/rivals.js";
 import rules from "./en/rules.js";
 import site from "./en/site.js";
 import study from "./en/study.js";
@@ -17,6 +18,7 @@ export default {
   ...table,
   ...watching,
   ...races,
+  ...rivals,
   ...home,
   ...me,
   ...rules,

@@ -5,6 +5,7 @@ import me from "./ru/me.js";
 import moderation from "./ru/moderation.js";
 import races from "./ru/races.js";
 import record from "./ru/record.js";
+import rivals from "./ru/rivals.js";
 import rules from "./ru/rules.js";
 import site from "./ru/site.js";
 import study from "./ru/study.js";
@@ -17,6 +18,7 @@ export default {
   ...table,
   ...watching,
   ...races,
+  ...rivals,
   ...home,
   ...me,
   ...rules,

@@ -30,11 +30,11 @@ function Badge({ isGood, children }: { isGood?: boolean; children: ComponentChil
   return <span class={classes("badge", isGood && "good")}>{children}</span>;
 }
 
-function titleOf({ day, deal, mode, variant, difficulty, event }: GameSummary): Part[] {
+function titleOf({ day, deal, mode, variant, difficulty, event, duel }: GameSummary): Part[] {
   const number = deal !== null && t("dealNumber", { deal });
   const name = day ? `${t("nav.daily")}, ${formatDay(day)}` : number;
   return [
-    event ? t("games.event") : mode === "race" && t("games.race"),
+    event ? t("games.event") : mode === "race" && t(duel ? "duel.title" : "games.race"),
     name,
     (variant !== "freecell" || !name) && t(`variant.${variant}`),
     difficulty && t(`difficulty.${difficulty}`),
@@ -72,6 +72,7 @@ function Result({ game, tally }: { game: GameSummary; tally: Tally }) {
   const { mode, place, rivals, practice, struck } = game;
   if (struck) return <Badge>{t("games.struck")}</Badge>;
   if (practice) return <Badge>{t("games.practice")}</Badge>;
+  if (game.undecided) return <Badge>{t("duel.undecided")}</Badge>;
   if (mode === "race" && rivals.length) {
     if (!place) return <Badge>{t("games.unplaced")}</Badge>;
     const isTied = rivals.some((rival) => rival.place === place);
@@ -103,7 +104,7 @@ export function RunningRow(props: RunningGame & { children?: ComponentChildren }
   );
 }
 
-/** An ended game leads to its replay. */
+/** An ended game leads to its replay, or to its duel while that is not decided. */
 function GameRow({ game }: { game: GameSummary }) {
   const { room, seat, tally, time, ended_at, practice, struck } = game;
   if (!tally || !ended_at) return <RunningRow game={game} deal={null} tally={null} />;
@@ -116,7 +117,10 @@ function GameRow({ game }: { game: GameSummary }) {
   ];
   return (
     <li>
-      <a class="game-link" href={`/replay/${room}?seat=${seat}`}>
+      <a
+        class="game-link"
+        href={game.undecided ? `/duel/${game.duel}` : `/replay/${room}?seat=${seat}`}
+      >
         <Description game={game} details={details} />
         <span class="game-outcome">
           <Result game={game} tally={tally} />

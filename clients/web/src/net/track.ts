@@ -22,16 +22,20 @@ class Tracker {
   #asking = new AbortController();
   #fetching = new AbortController();
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    readonly evenHidden: boolean,
+  ) {}
 
-  /** Ask the server to answer now and at each change. A tab out of sight is sent nothing. */
+  /** Ask the server to answer now and at each change. A hidden tab is sent only what is `evenHidden`. */
   start() {
     this.#asking.abort();
     this.#asking = new AbortController();
     // The first answer waits neither for the socket to open, nor for the tab to be shown.
-    const isPushed = socket.isOpen && !document.hidden;
+    const rests = document.hidden && !this.evenHidden;
+    const isPushed = socket.isOpen && !rests;
     if (!isPushed && this.outcome.value === undefined) void this.#fetch();
-    if (document.hidden) socket.send({ t: "untrack", path: this.path });
+    if (rests) socket.send({ t: "untrack", path: this.path });
     else if (socket.isOpen) void this.#subscribe(this.#asking.signal);
     else void socket.reachable();
   }
@@ -100,10 +104,15 @@ identityEvents.on("switch", () => {
 });
 
 /** Tell the listener of each outcome of a GET of `path`, until the signal aborts. */
-export function track(path: string, signal: AbortSignal, listener: (outcome: Outcome) => void) {
+export function track(
+  path: string,
+  signal: AbortSignal,
+  listener: (outcome: Outcome) => void,
+  { evenHidden = false } = {},
+) {
   if (signal.aborted) return;
   const known = trackers.get(path);
-  const tracker = known ?? new Tracker(path);
+  const tracker = known ?? new Tracker(path, evenHidden);
   trackers.set(path, tracker);
   tracker.listeners.add(listener);
   signal.addEventListener("abort", () => {

@@ -1,5 +1,6 @@
 import { Pending } from "../app/pending.js";
 import { TodayBanner } from "../daily/today.js";
+import { DuelNews } from "../duels/lists.js";
 import { Happening, NextHeat } from "../events/happening.js";
 import { t } from "../i18n/language.js";
 import { RetentionNote } from "../me/retention.js";
@@ -8,7 +9,7 @@ import { DealForm } from "../room/deal-fields.js";
 import { startGame } from "../room/start.js";
 import { useTracked } from "../state/answers.js";
 import { useMe } from "../state/player.js";
-import { Button, LinkButton } from "../ui/buttons.js";
+import { LinkButton } from "../ui/buttons.js";
 import { Icon } from "../ui/icon.js";
 
 function RacePanel() {
@@ -18,15 +19,12 @@ function RacePanel() {
         <Icon name="bolt" />
         {t("race.title")}
       </h2>
-      <p class="muted">{t("home.raceText")}</p>
-      <div class="fields">
-        <LinkButton class="primary" href="/race?quick">
-          {t("match.title")}
-        </LinkButton>
-        <Button onClick={() => startGame({ mode: "race" })}>{t("home.raceFriend")}</Button>
-      </div>
+      <p class="muted">{t("match.text")}</p>
+      <LinkButton class="primary large" href="/race?quick">
+        {t("match.find")}
+      </LinkButton>
       <LinkButton class="quiet" href="/race">
-        {t("home.raceOptions")}
+        {t("match.choose")}
       </LinkButton>
       <LinkButton class="quiet" href="/events">
         {t("home.event")}
@@ -56,6 +54,7 @@ export default function HomePage() {
   return (
     <div class="page">
       <TodayBanner daily={daily} me={me} />
+      <DuelNews />
       <NextHeat me={me} />
       <RunningGames running={me?.running ?? []} />
       <Happening day={daily.day} me={me} />

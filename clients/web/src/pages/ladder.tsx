@@ -7,6 +7,7 @@ import { type PageProps, renameAddress } from "../app/navigation.js";
 import { Pending } from "../app/pending.js";
 import { t } from "../i18n/language.js";
 import type { Ladder, Rung } from "../protocol/index.js";
+import { ChallengeIcon } from "../race/challenge.js";
 import { usePages } from "../state/pages.js";
 import { LinkButton } from "../ui/buttons.js";
 import { classes } from "../ui/classes.js";
@@ -35,6 +36,9 @@ function Row({ rung, isOwn }: { rung: Rung; isOwn: boolean }) {
       <td>
         {provisional ? <span title={t("ladder.provisional")}>{rating}?</span> : <b>{rating}</b>}
       </td>
+      <td class="challenge-cell">
+        <ChallengeIcon player={player} />
+      </td>
     </tr>
   );
 }
@@ -50,6 +54,7 @@ function Rungs({ entries, you }: Ladder) {
               {t(`ladder.${name}`)}
             </th>
           ))}
+          <td class="challenge-cell" />
         </tr>
       </thead>
       {you && !entries.some(isOwn) && (
@@ -84,7 +89,7 @@ export default function LadderPage({ query }: PageProps) {
           <p class="muted">{total ? t("ladder.lead", { count: total }) : t("ladder.how")}</p>
         </div>
         <LinkButton class="primary" href="/race?quick" icon="bolt">
-          {t("ladder.play")}
+          {t("match.find")}
         </LinkButton>
       </div>
       <section class="panel stack">

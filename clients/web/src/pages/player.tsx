@@ -11,6 +11,8 @@ import { failedWith } from "../net/errors.js";
 import { identity } from "../net/identity.js";
 import type { HeadToHead, Profile, RatingChange } from "../protocol/index.js";
 import { PlayingNow } from "../spectate/playing-now.js";
+import { BlockButton, ChallengeButton } from "../race/challenge.js";
+import { changeInWords } from "../race/figures.js";
 import { useAnswer, useTracked } from "../state/answers.js";
 import { useOnChange } from "../state/lifetime.js";
 import { LinkButton } from "../ui/buttons.js";
@@ -86,7 +88,7 @@ function RatedRaces({ history }: { history: RatingChange[] }) {
                 {formatTime(at)}
               </a>
               <span class={classes("change", after < before && "loss")}>
-                {after < before ? `−${before - after}` : `+${after - before}`}
+                {changeInWords({ before, after })}
               </span>
               <b>{after}</b>
             </li>
@@ -119,7 +121,11 @@ export default function PlayerPage({ params }: PageProps) {
             {t("player.mine")}
           </LinkButton>
         )}
-        <ReportButton player={player} />
+        <div class="row">
+          <ChallengeButton class="primary" player={player} />
+          <BlockButton class="quiet" player={player} />
+          <ReportButton player={player} />
+        </div>
       </div>
       <Totals profile={profile} />
       {doings ? (

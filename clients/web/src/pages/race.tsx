@@ -1,18 +1,19 @@
-/** The ways into a race: a quick match, a bot, a ghost, and a lobby for friends. */
+/** The one place to choose a rival: anyone, an earlier rival, friends by a link, a bot or a ghost. */
 
 import { useTitle } from "../app/frame.js";
 import type { PageProps } from "../app/navigation.js";
 import { Pending } from "../app/pending.js";
+import { OwnDuels } from "../duels/lists.js";
 import { t } from "../i18n/language.js";
 import { RecoveryOffer } from "../me/recovery.js";
 import type { Me } from "../protocol/index.js";
 import { HostForm } from "../race/host.js";
-import { PACES } from "../race/offer.js";
+import { NotifyChoice } from "../race/notify.js";
 import { Search } from "../race/search.js";
+import { StandIns } from "../race/stand-ins.js";
 import { NewRoom } from "../room/new-room.js";
-import { startGame } from "../room/start.js";
 import { useMe } from "../state/player.js";
-import { Button, LinkButton } from "../ui/buttons.js";
+import { LinkButton } from "../ui/buttons.js";
 import { Icon } from "../ui/icon.js";
 import { Notice } from "../ui/notice.js";
 
@@ -22,7 +23,7 @@ function MatchPanel({ me }: { me: Me | null }) {
       <div class="spread">
         <h2>
           <Icon name="bolt" />
-          {t("match.title")}
+          {t("match.anyone")}
         </h2>
         {me?.profile.rating ? (
           <a class="badge" href="/ladder">
@@ -38,26 +39,10 @@ function MatchPanel({ me }: { me: Me | null }) {
       {(!me || me.today.state === "unused") && (
         <LinkButton href="/race?quick=daily">{t("match.findDaily")}</LinkButton>
       )}
-    </section>
-  );
-}
-
-function BotPanel() {
-  return (
-    <section class="panel stack">
-      <h2>
-        <Icon name="bot" />
-        {t("race.bots")}
-      </h2>
-      <p class="muted">{t("race.botsText")}</p>
-      <div class="row paces">
-        {PACES.map((bot) => (
-          <Button onClick={() => startGame({ mode: "race", bot }, { ready: true })}>
-            {t(`pace.${bot}`)}
-          </Button>
-        ))}
-      </div>
-      <a href="/daily?results">{t("race.ghosts")}</a>
+      <LinkButton class="quiet" href="/ladder">
+        {t("match.players")}
+      </LinkButton>
+      <NotifyChoice />
     </section>
   );
 }
@@ -68,20 +53,23 @@ function Choices() {
   if (me.value === undefined) return <Pending of={[me]} />;
   return (
     <div class="page">
-      <h1>{t("race.title")}</h1>
+      <h1>{t("match.choose")}</h1>
       <div class="columns">
         <div class="stack">
           <MatchPanel me={me.value} />
-          <BotPanel />
+          {me.value && <OwnDuels />}
           <RecoveryOffer />
         </div>
-        <section class="panel stack">
-          <h2>
-            <Icon name="people" />
-            {t("race.host")}
-          </h2>
-          <HostForm />
-        </section>
+        <div class="stack">
+          <section class="panel stack">
+            <h2>
+              <Icon name="people" />
+              {t("race.host")}
+            </h2>
+            <HostForm />
+          </section>
+          <StandIns />
+        </div>
       </div>
     </div>
   );

@@ -2,26 +2,20 @@
 
 import { useLayoutEffect } from "preact/hooks";
 
-import { navigate } from "../app/navigation.js";
 import { t } from "../i18n/language.js";
 import { Wait } from "../room/clocks.js";
 import { namesOf } from "../room/standings.js";
+import { resumeSearch } from "../state/own-search.js";
 import type { RoomFeed } from "../state/room.js";
 import { LinkButton } from "../ui/buttons.js";
 import { toast } from "../ui/toast.js";
 
-/** What a paired player sees. If the match falls through, the search goes on. */
+/** What a paired player sees. If the match falls through, they go back to where they were. */
 export function MatchWait({ feed }: { feed: RoomFeed }) {
   const { room, seat } = feed;
   const hasFailed = !seat || room.seats.length < 2;
   useLayoutEffect(() => {
-    if (!hasFailed) return;
-    // The history's state holds the time of the first press.
-    navigate(room.day ? "/race?quick=daily" : "/race?quick", {
-      replace: true,
-      state: history.state,
-    });
-    toast(t("match.gone"));
+    if (hasFailed) toast(t(resumeSearch(room.room) ? "match.gone" : "match.failed"));
   }, [hasFailed]);
   const names = namesOf(room.seats.filter((other) => other !== seat).map(({ player }) => player));
   return (

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { t } from "../i18n/language.js";
 import { MatchWait } from "../race/match.js";
+import { pairingOf } from "../state/own-search.js";
 import type { RoomFeed } from "../state/room.js";
 import { Dialog, showDialog } from "../ui/dialog.js";
 import { Icon } from "../ui/icon.js";
@@ -17,7 +18,7 @@ import { freeSeats, SeatList } from "./lobby-seats.js";
 import { OutsiderStep, RacerStep } from "./lobby-step.js";
 import { SeriesScore, SeriesTable } from "./series-table.js";
 import { isGroup, roundAddress } from "./standings.js";
-import { isQuickMatch, roomTitle, termsOf } from "./terms.js";
+import { isPastRatedShare, isQuickMatch, roomTitle, termsOf } from "./terms.js";
 
 function Invitation({ id }: { id: string }) {
   const path = `/room/${id}`;
@@ -134,6 +135,9 @@ export function Starting({ room }: { room: Room }) {
           </li>
         ))}
       </ul>
+      {isPastRatedShare(room) && <p>{t("race.unratedWhy")}</p>}
+      {room.duel && <p class="muted">{t("duel.terms")}</p>}
+      {pairingOf(room.room)?.wasPlaying && <p class="muted">{t("match.kept")}</p>}
     </div>
   );
 }

@@ -2,7 +2,8 @@
 
 import { t } from "../i18n/language.js";
 import { ReportButton } from "../moderation/report.js";
-import type { RatingChange } from "../protocol/index.js";
+import { ChallengeIcon } from "../race/challenge.js";
+import { Rating } from "../race/figures.js";
 import { RaceChart } from "../study/race-chart.js";
 import { useTracked } from "../state/answers.js";
 import { Button, LinkButton } from "../ui/buttons.js";
@@ -22,23 +23,11 @@ import {
 
 const STEPS = 3;
 
-function Rating({ before, after }: Pick<RatingChange, "before" | "after">) {
-  return (
-    <span class="rating-change" title={t("me.rating")}>
-      {after}{" "}
-      <span class={classes("badge", after >= before && "good")}>
-        {after < before ? "−" : "+"}
-        {Math.abs(after - before)}
-      </span>
-    </span>
-  );
-}
-
-function Links({ room }: { room: Room }) {
+export function RoundLinks({ room }: { room: Room }) {
   const { previous, rematch, round } = room;
   const isPinned = location.search.includes("result");
   return (
-    <div class="row centre podium-links">
+    <>
       {previous && (
         <LinkButton class="small" icon="previous" href={roundAddress(previous)}>
           {t("race.round", { round: round - 1 })}
@@ -58,11 +47,11 @@ function Links({ room }: { room: Room }) {
           <Icon name="next" />
         </LinkButton>
       )}
-    </div>
+    </>
   );
 }
 
-/** `explained` adds why the race came out so, which a racer reads on their own card. */
+/** `explained` adds why the race came out so, and its links. A racer has those on their own card. */
 export function Podium({
   room,
   explained,
@@ -101,6 +90,7 @@ export function Podium({
                   <PlayerName player={player} kind={kind} link />
                   <span class="podium-figures muted small">
                     {isPlaying && !seat.counted ? t("podium.playsOn") : resultInWords(seat)}
+                    {!overlay && <ChallengeIcon player={player} kind={kind} />}
                     {!overlay && (
                       <ReportButton
                         player={player}
@@ -122,7 +112,11 @@ export function Podium({
         {room.round > 1 && isGroup(room) && <SeriesTable room={room} />}
       </div>
       <RaceChart room={room.room} version={chartVersion} />
-      {!overlay && <Links room={room} />}
+      {explained && !overlay && (
+        <div class="row centre podium-links">
+          <RoundLinks room={room} />
+        </div>
+      )}
     </section>
   );
 }

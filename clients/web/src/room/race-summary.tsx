@@ -6,8 +6,8 @@ import { t } from "../i18n/language.js";
 import type { RoomFeed } from "../state/room.js";
 import { Celebration } from "../table/sheet.js";
 import { Wait } from "./clocks.js";
-import { Podium } from "./race-podium.js";
-import { RematchOffer } from "./rematch.js";
+import { Podium, RoundLinks } from "./race-podium.js";
+import { ChosenRematch, RematchOffer } from "./rematch.js";
 import { ResultCard } from "./result-card.js";
 import { howDecided, namesOf } from "./standings.js";
 import { isDecided, isRace } from "./terms.js";
@@ -24,9 +24,15 @@ function OwnResult({ feed }: { feed: RoomFeed }) {
       <RematchOffer feed={feed} />
     </>
   );
+  const more = isRace(room) && (
+    <>
+      <ChosenRematch feed={feed} />
+      {isDecided(room) && <RoundLinks room={room} />}
+    </>
+  );
   return (
     <div class="own-result">
-      <ResultCard room={room} seat={room.you!} actions={actions} />
+      <ResultCard room={room} seat={room.you!} actions={actions} more={more} />
       {isWinner && <Celebration />}
     </div>
   );

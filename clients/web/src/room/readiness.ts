@@ -34,7 +34,7 @@ export class Readiness {
 
   #isWaiting() {
     const { room, seat } = this.#feed;
-    const racing = room.mode === "race" && room.purpose !== "event";
+    const racing = room.mode === "race" && room.purpose !== "event" && !room.duel;
     return racing && (room.phase === "lobby" || (room.phase === "countdown" && seat !== null));
   }
 

@@ -8,8 +8,9 @@ import { api } from "../net/api.js";
 import { failedWith } from "../net/errors.js";
 import { socket } from "../net/socket.js";
 import { dealNumber } from "../rules/cards.js";
+import { pairingOf } from "../state/own-search.js";
 import { isAwaitedIn, keepWhileAwaited, type RoomFeed, useRoom } from "../state/room.js";
-import { Button } from "../ui/buttons.js";
+import { Button, LinkButton } from "../ui/buttons.js";
 import { classes } from "../ui/classes.js";
 import { confirmed, Dialog } from "../ui/dialog.js";
 import { Form, Submit } from "../ui/fields.js";
@@ -88,13 +89,6 @@ export function RematchOffer({ feed }: { feed: RoomFeed }) {
       void (last.current && isAwaitedIn(last.current) && keepWhileAwaited(last.current.room)),
     [],
   );
-  // Whoever opens the next lobby chooses its deal.
-  const mayPick = next === null || (next !== undefined && isDecided(next));
-  const [isPicking, setPicking] = useState(false);
-  useLayoutEffect(() => {
-    if (isPicking && !mayPick) toast(t("race.rematchTaken"));
-    setPicking(false);
-  }, [mayPick]);
 
   const isLobby = next?.phase === "lobby";
   const isRunning = next && !isLobby && !isDecided(next);
@@ -114,6 +108,10 @@ export function RematchOffer({ feed }: { feed: RoomFeed }) {
     </Button>
   );
   const { day } = feed.room;
+  const pairing = pairingOf(feed.id);
+  let onward = !isAlone && <LinkButton href="/race?quick">{t("match.another")}</LinkButton>;
+  if (day) onward = <LinkButton href={`/daily?day=${day}`}>{t("daily.leaderboard")}</LinkButton>;
+  if (pairing?.wasPlaying) onward = <LinkButton href={pairing.from}>{t("match.back")}</LinkButton>;
   return (
     <>
       <div class={classes("rematch", names && "urgent")}>
@@ -128,25 +126,26 @@ export function RematchOffer({ feed }: { feed: RoomFeed }) {
           </a>
         )}
         {rematch}
-        {!isAlone && (
-          <Button
-            class={classes("quiet small", !mayPick && "withdrawn")}
-            onClick={() => setPicking(true)}
-          >
-            {t("race.rematchDeal")}
-          </Button>
-        )}
       </div>
-      {day && (
-        <a class="button" href={`/daily?day=${day}`}>
-          {t("daily.leaderboard")}
-        </a>
-      )}
-      {!day && !isAlone && (
-        <a class="button" href="/race?quick">
-          {t("match.another")}
-        </a>
-      )}
+      {onward}
+    </>
+  );
+}
+
+/** Whoever opens the next lobby may choose its deal. */
+export function ChosenRematch({ feed }: { feed: RoomFeed }) {
+  const next = useNewestRematch(feed.room.rematch);
+  const mayPick = next === null || (next !== undefined && isDecided(next));
+  const [isPicking, setPicking] = useState(false);
+  useLayoutEffect(() => {
+    if (isPicking && !mayPick) toast(t("race.rematchTaken"));
+    setPicking(false);
+  }, [mayPick]);
+  return (
+    <>
+      <Button class={classes(!mayPick && "withdrawn")} onClick={() => setPicking(true)}>
+        {t("race.rematchDeal")}
+      </Button>
       {isPicking && (
         <Dialog title={t("race.rematchDeal")} onClose={() => setPicking(false)}>
           <Form

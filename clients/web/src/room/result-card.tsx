@@ -3,22 +3,24 @@
 import type { ComponentChildren } from "preact";
 
 import { ClubsOfDay } from "../clubs/of-day.js";
-import { closeOf } from "../daily/days.js";
 import { formatClock, formatDay, t } from "../i18n/language.js";
 import { StruckNote } from "../me/struck.js";
 import { api } from "../net/api.js";
 import { outbox } from "../net/outbox.js";
-import { socket } from "../net/socket.js";
+import { isRival } from "../race/challenge.js";
+import { RaceFigures } from "../race/figures.js";
 import { gameText, scoreParts } from "../rules/game.js";
 import { useTracked } from "../state/answers.js";
+import { pairingOf } from "../state/own-search.js";
 import { ParLine } from "../study/par-line.js";
 import { Sheet } from "../table/sheet.js";
 import { Button, LinkButton } from "../ui/buttons.js";
 import { Icon } from "../ui/icon.js";
+import { More } from "../ui/more.js";
 import { copyText, shareText } from "../ui/share.js";
 import { DealRecords } from "./deal-records.js";
 import { newDeal, sameDeal, startGame } from "./start.js";
-import { dealAddress } from "./terms.js";
+import { dealAddress, isDecided, isRace } from "./terms.js";
 
 /** Why a result is not what it may seem: practice, or a daily that does not rank. */
 function caveat({ purpose, day }: Room, { ranked }: Seat) {
@@ -94,21 +96,30 @@ export function SoloActions({ room }: { room: Room }) {
   );
 }
 
-/** The server makes a challenge only of a whole, timed game, on a deal that nobody has yet to play. */
-function useMayChallenge({ purpose, options, day, event }: Room) {
-  const held = useTracked("GET /events/{event}", event ? { event } : null).value;
-  const isOpen = (day && closeOf(day) > socket.now()) || (event && held?.phase !== "ended");
-  return purpose !== "practice" && !options.untimed && !isOpen;
+/** The racer's time, the change of their rating, and their record against a sole rival. */
+function OwnRaceFigures({ room, seat }: { room: Room; seat: Seat }) {
+  const others = room.seats.filter((other) => other !== seat);
+  const rival = others.length === 1 && isRival(others[0].player, others[0].kind) && others[0];
+  const ratings = useTracked("GET /rooms/{room}/ratings", room.rated ? { room: room.room } : null);
+  const record = useTracked(
+    "GET /players/{player}/against",
+    rival && isDecided(room) ? { player: rival.player.id } : null,
+  );
+  const rating = ratings.value?.changes.find(({ player }) => player === seat.player.id);
+  return <RaceFigures tally={seat.tally!} time={seat.time} rating={rating} record={record.value} />;
 }
 
 interface Props {
   room: Room;
   /** The viewer's own. */
   seat: number;
+  /** At most two buttons, or three in a race on today's deal or one that interrupted a game. */
   actions?: ComponentChildren;
+  /** Buttons that stand behind More. */
+  more?: ComponentChildren;
 }
 
-export function ResultCard({ room, seat: index, actions }: Props) {
+export function ResultCard({ room, seat: index, actions, more }: Props) {
   const { day, room: id } = room;
   const seat = room.seats[index];
   const tally = seat.tally!;
@@ -121,8 +132,7 @@ export function ResultCard({ room, seat: index, actions }: Props) {
     "GET /daily/{day}/leaderboard",
     day && !label ? { day, limit: 1 } : null,
   ).value;
-  const mayChallenge = useMayChallenge(room) && !board?.struck;
-  const time = timeOf(seat);
+  const time = !isRace(room) && timeOf(seat);
   const notes = dotted([
     time && t("result.time", { time }),
     tally.hints > 0 && t("hints", { count: tally.hints }),
@@ -138,6 +148,18 @@ export function ResultCard({ room, seat: index, actions }: Props) {
       </span>
     )
   );
+  const share = (
+    <Button icon="share" onClick={() => shareText(textToShare(room, seat))}>
+      {t("result.share")}
+    </Button>
+  );
+  const review = (
+    <LinkButton icon="chart" href={`/review/${id}/${index}`}>
+      {t("result.review")}
+    </LinkButton>
+  );
+  const isCrowded = isRace(room) && (day || pairingOf(id)?.wasPlaying);
+  const featured = isCrowded ? null : day ? share : review;
   return (
     <Sheet
       heading={isPlaced ? t("seat.place", { place }) : t(`result.${tally.status}`)}
@@ -151,6 +173,7 @@ export function ResultCard({ room, seat: index, actions }: Props) {
           </p>
         )}
         {actions && day && board?.struck && <StruckNote day={day} />}
+        {isRace(room) && <OwnRaceFigures room={room} seat={seat} />}
         <ScoreParts tally={tally} marked={room.mode === "race"} />
         {notes && <p class="result-notes small muted">{notes}</p>}
         {isSeen && <ParLine room={id} />}
@@ -159,28 +182,23 @@ export function ResultCard({ room, seat: index, actions }: Props) {
         )}
         {actions && seat.ranked && day && <ClubsOfDay day={day} />}
       </div>
-      {actions && <div class="result-actions">{actions}</div>}
-      {isSeen && (
-        <div class="result-links">
-          <Button class="small" icon="share" onClick={() => shareText(textToShare(room, seat))}>
-            {t("result.share")}
-          </Button>
-          <LinkButton class="small" icon="chart" href={`/review/${id}/${index}`}>
-            {t("result.review")}
-          </LinkButton>
-          <LinkButton class="small" icon="play" href={`/replay/${id}`}>
-            {t("result.replay")}
-          </LinkButton>
-          <Button class="small" icon="copy" onClick={() => copyGame(room, index)}>
-            {t("result.copy")}
-          </Button>
-          {mayChallenge && (
-            <LinkButton class="small" icon="people" href={`/events?challenge=${id}&seat=${index}`}>
-              {t("result.challenge")}
+      <div class="result-actions">
+        {actions}
+        {isSeen && featured}
+        {isSeen && (
+          <More>
+            {featured !== share && share}
+            {featured !== review && review}
+            <LinkButton icon="play" href={`/replay/${id}`}>
+              {t("result.replay")}
             </LinkButton>
-          )}
-        </div>
-      )}
+            <Button icon="copy" onClick={() => copyGame(room, index)}>
+              {t("result.copy")}
+            </Button>
+            {more}
+          </More>
+        )}
+      </div>
     </Sheet>
   );
 }

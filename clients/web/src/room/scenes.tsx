@@ -4,10 +4,13 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { useFrame, useTitle } from "../app/frame.js";
+import { navigate } from "../app/navigation.js";
+import { duelAddress } from "../duels/words.js";
 import { explain, t } from "../i18n/language.js";
 import { forgetGame } from "../offline/kept-games.js";
 import { Stands } from "../spectate/stands.js";
 import { useLifetime } from "../state/lifetime.js";
+import { useEngagement } from "../state/own-search.js";
 import type { RoomFeed } from "../state/room.js";
 import { tabHidden } from "../state/visibility.js";
 import { useOnceStill } from "../table/table.js";
@@ -63,6 +66,7 @@ export function RoomScenes({ feed, query, around = {} }: Props) {
   const { room, error } = feed;
   const overlay = query.has("overlay");
   useTitle(around.title === undefined ? tabTitle(feed) : around.title);
+  useEngagement(feed);
   const readiness = useRef<Readiness>(null);
   useLifetime((until) => (readiness.current = new Readiness(feed, until)), [feed]);
   useLayoutEffect(() => void (error && forgetGame(feed.id)), [error]);
@@ -76,7 +80,11 @@ export function RoomScenes({ feed, query, around = {} }: Props) {
       sound("start");
     before.current = scene;
   }, [scene]);
+  // A duel's result is about both of its games, so it has a page of its own.
+  const duel = scene === "stands" && room.duel;
+  useLayoutEffect(() => void (duel && navigate(duelAddress({ duel }), { replace: true })), [duel]);
 
+  if (duel) return null;
   if (error) return <Notice title={explain(error)} />;
   if (scene === "table") {
     if (around.ended) return <BareTable feed={feed} aside={around.aside} />;

@@ -20,7 +20,7 @@ export function winnerOf({ seats }: Room) {
 }
 
 /** The tally that a seat's place goes by. Moves made after the race was decided without it do not count. */
-export const placedTally = (seat: Seat) => seat.counted ?? seat.tally;
+export const placedTally = (seat: Pick<Seat, "counted" | "tally">) => seat.counted ?? seat.tally;
 
 export const namesOf = (players: Player[]) => players.map(nameInText).join(", ");
 
@@ -46,7 +46,7 @@ export function howDecided(room: Room, withCause = true) {
 }
 
 /** "1:23 · 80 moves" for a win, and otherwise the cards home, by which it is placed. */
-export function resultInWords(seat: Seat) {
+export function resultInWords(seat: Pick<Seat, "counted" | "tally" | "time">) {
   const tally = placedTally(seat);
   if (tally?.status !== "won") return `${tally?.home ?? 0}/52`;
   const moves = t("moves", { count: tally.moves }).replace(" ", "\u00a0");

@@ -3,7 +3,11 @@
 import { formatClock, t } from "../i18n/language.js";
 
 /** The race into which a search has led, and not its rematches. */
-export const isQuickMatch = (room: Room) => room.rated && room.round === 1;
+export const isQuickMatch = (room: Room) => room.purpose === "match" && room.round === 1;
+
+/** Whether two people's race is unrated only because they have had their share for the day. */
+export const isPastRatedShare = ({ purpose, duel, rated, seats }: Room) =>
+  (purpose === "match" || Boolean(duel)) && !rated && seats.every(({ kind }) => kind !== "bot");
 
 /** Whether a race's order is known, though some may still be playing. */
 export const isDecided = (room: Room) => room.phase === "ended" || room.decided;
@@ -22,6 +26,7 @@ export const isLooking = (query: URLSearchParams) =>
 export function roomTitle(room: Room) {
   const { mode, day, deal, variant, options } = room;
   if (options.title) return options.title;
+  if (room.duel) return t("duel.title");
   if (mode === "race")
     return t(day ? "race.daily" : isQuickMatch(room) ? "match.title" : "race.title");
   if (day) return t("dailyGame");
@@ -38,7 +43,8 @@ export function formatLimit(seconds: number) {
 }
 
 /** What the host chose, each in a few words. */
-export function termsOf({ options, variant, deal, day, rated, round }: Room) {
+export function termsOf(room: Room) {
+  const { options, variant, deal, day, rated, round } = room;
   return [
     round > 1 && t("race.round", { round }),
     options.difficulty && `${t("difficulty.title")}: ${t(`difficulty.${options.difficulty}`)}`,
@@ -48,5 +54,6 @@ export function termsOf({ options, variant, deal, day, rated, round }: Room) {
     t(options.hints ? "race.hintsOn" : "race.hintsOff"),
     options.spectators === "progress" && t("race.progressOnly"),
     rated && t("race.rated"),
+    isPastRatedShare(room) && t("race.unratedWhy"),
   ].filter(Boolean) as string[];
 }

@@ -34,6 +34,10 @@ async function page(request) {
 
 self.addEventListener("install", (event) => event.waitUntil(keepCopy()));
 self.addEventListener("activate", (event) => event.waitUntil(dropOtherCopies()));
+self.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(self.clients.matchAll().then(([tab]) => tab?.focus()));
+});
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);

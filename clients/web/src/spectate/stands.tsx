@@ -13,32 +13,9 @@ import type { RoomFeed } from "../state/room.js";
 import { LinkButton } from "../ui/buttons.js";
 import { classes } from "../ui/classes.js";
 import { Icon } from "../ui/icon.js";
-import { hasEnded } from "../viewer/recording.js";
 import { LiveViewer } from "../viewer/viewer.js";
 import { DailyGuard } from "./daily-guard.js";
 import { Rivalry } from "./rivalry.js";
-
-/** What a visitor can do with the games that have ended. A ghost gives away nothing of today's deal. */
-function AfterLinks({ room: { room, hidden, seats, phase, options } }: { room: Room }) {
-  const ended = phase === "ended";
-  const winner = seats.findIndex(
-    (seat) => seat.kind === "human" && seat.place === 1 && hasEnded(seat) && !seat.player.deleted,
-  );
-  return (
-    <>
-      {ended && !hidden && (
-        <LinkButton class="small" icon="play" href={`/replay/${room}`}>
-          {t("result.replay")}
-        </LinkButton>
-      )}
-      {winner >= 0 && (ended || options.spectators === "boards") && (
-        <LinkButton class="small" icon="ghost" href={`/race?ghost=${room}&seat=${winner}`}>
-          {t("race.ghost")}
-        </LinkButton>
-      )}
-    </>
-  );
-}
 
 function Facts({ feed: { room, presence } }: { feed: RoomFeed }) {
   return (
@@ -89,7 +66,11 @@ export function Stands({ feed, query }: { feed: RoomFeed; query: URLSearchParams
         )}
         <div class="row">
           <Facts feed={feed} />
-          {!seated && !overlay && <AfterLinks room={room} />}
+          {!seated && !overlay && room.phase === "ended" && !room.hidden && (
+            <LinkButton class="small" icon="play" href={`/replay/${room.room}`}>
+              {t("result.replay")}
+            </LinkButton>
+          )}
         </div>
         {!(decided && isGroup(room)) && <SeriesScore room={room} />}
         {!decided && <Rivalry room={room} racers={racers} />}

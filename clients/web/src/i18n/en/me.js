@@ -91,9 +91,8 @@ export default {
   // The ladder and profiles
   "ladder.title": "Ladder",
   "ladder.lead": { one: "{count} rated player", other: "{count} rated players" },
-  "ladder.how": "Ratings come from quick matches between people. Bots and ghosts never count.",
-  "ladder.empty": "Nobody is rated yet. One quick match puts you here.",
-  "ladder.play": "Race for a rating",
+  "ladder.how": "Ratings come from quick matches and duels between people. Bots never count.",
+  "ladder.empty": "Nobody is rated yet. One race with a person puts you here.",
   "ladder.rank": "Rank",
   "ladder.name": "Player",
   "ladder.races": "Races",

@@ -23,7 +23,7 @@ export default {
   "replay.title": "Replay",
   "replay.copy": "Copy as text",
   "replay.ghost": "Race this ghost",
-  "replay.challenge": "Challenge a friend",
+  "replay.challenge": "Make an event of this deal",
   "replay.practice": "Practice",
   "replay.practiceText": "It counts in no record.",
   "replay.practiceFrom": "Taken up after move {seq} of another game. It counts in no record.",

@@ -207,7 +207,6 @@ export default {
   "result.review": "Review",
   "result.replay": "Replay",
   "result.copy": "Copy as text",
-  "result.challenge": "Challenge a friend",
   "result.lateForRace": "Your win came too late for the race. It counts in your own record.",
   "result.lateForRound": "Your win came too late for the round. It counts in your own record.",
   "records.best": "Best here:",

@@ -23,7 +23,7 @@ export default {
   "replay.title": "Повтор",
   "replay.copy": "Копировать ходы",
   "replay.ghost": "Гонка с призраком",
-  "replay.challenge": "Вызвать друга",
+  "replay.challenge": "Турнир на этом раскладе",
   "replay.practice": "Тренировка",
   "replay.practiceText": "В статистику не идёт.",
   "replay.practiceFrom": "Продолжение другой партии после хода {seq}. В статистику не идёт.",

@@ -218,7 +218,6 @@ export default {
   "result.review": "Разбор",
   "result.replay": "Повтор",
   "result.copy": "Ходы текстом",
-  "result.challenge": "Бросить вызов другу",
   "result.lateForRace": "Для гонки эта победа опоздала, но она войдёт в вашу статистику.",
   "result.lateForRound": "Для раунда эта победа опоздала, но она войдёт в вашу статистику.",
   "records.best": "Рекорды здесь:",

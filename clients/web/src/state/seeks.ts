@@ -1,0 +1,41 @@
+/** The people whose search for a race this visitor could accept. */
+
+import { useLayoutEffect } from "preact/hooks";
+
+import { pathOf } from "../net/api.js";
+import { identity } from "../net/identity.js";
+import { socket } from "../net/socket.js";
+import { track } from "../net/track.js";
+import type { Seek, Seeks } from "../protocol/index.js";
+import { useOutcome, useTracked } from "./answers.js";
+
+export type Call = Seek & { isChallenge: boolean };
+
+/** Unlike other tracked answers, these keep coming in a hidden tab for as long as they are wanted. */
+function useSeeks(route: "GET /seeks" | "GET /me/challenges", isWanted: boolean) {
+  const path = pathOf(route);
+  const { value, error } = useOutcome(isWanted ? path : null, (until, report) =>
+    track(path, until, report, { evenHidden: true }),
+  );
+  return value && !error ? (value as Seeks).seeks : [];
+}
+
+/** Challenges come first, and then the longest wait. */
+export function useCalls(isWanted: boolean): Call[] {
+  const me = identity();
+  useLayoutEffect(() => void (isWanted && socket.reachable()), [isWanted]);
+  // With no connection a seek cannot be accepted, and asking would cost a first visit a request.
+  const isOn = isWanted && socket.status === "online";
+  const challenges = useSeeks("GET /me/challenges", isOn && me !== null);
+  const seeks = useSeeks("GET /seeks", isOn).filter(({ player }) => player.id !== me?.id);
+
+  const hasDaily = seeks.some(({ deal }) => deal) || challenges.some(({ deal }) => deal);
+  const own = useTracked("GET /me", me && hasDaily ? {} : null).value;
+  const blocks = useTracked("GET /me/blocks", me && seeks.length ? {} : null).value;
+  const isWelcome = ({ player }: Seek) =>
+    !me || (blocks && !blocks.players.some(({ id }) => id === player.id));
+  return [
+    ...challenges.map((seek) => ({ ...seek, isChallenge: true })),
+    ...seeks.filter(isWelcome).map((seek) => ({ ...seek, isChallenge: false })),
+  ].filter(({ deal }) => !deal || !me || own?.today.state === "unused");
+}
