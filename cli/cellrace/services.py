@@ -50,6 +50,7 @@ def gateway(
     redis
         The URL of Redis, or of any node of a Redis Cluster.
     """
+    from cellrace_gateway.metrics import open_connections
     from cellrace_gateway.server import serve
     from cellrace_gateway.waiting import serve_waiting
 
@@ -77,7 +78,7 @@ def gateway(
         )
 
     with bound, metrics or nullcontext():
-        return _run("gateway", redis, common, run, lambda: serve_waiting(bound))
+        return _run("gateway", redis, common, run, lambda: serve_waiting(bound), open_connections)
 
 
 def game(*, redis: str, solving: Solving = SOLVING, common: Common = COMMON) -> int:
@@ -147,13 +148,14 @@ def _run(
     common: Common,
     service: Callable[[Store], Awaitable[None]],
     while_waiting: Job | None = None,
+    connections: Callable[[], int] = lambda: 0,
 ) -> int:
     common.check()
     start_logging(name, common)
 
     async def run() -> None:
         store = await open_store(url, common)
-        collecting = asyncio.create_task(collect_garbage())
+        collecting = asyncio.create_task(collect_garbage(connections))
         try:
             await prepare(store, common, name, while_waiting)
             await service(store)

@@ -46,14 +46,17 @@ def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
     async def failed(request: Request, error: Exception) -> Response:
         return problem("unavailable", "the server failed on this request")
 
+    static, *shells = pages.routes()
     app = Starlette(
         routes=[
+            # Routes are tried in turn, and half of a first visit's requests are for files.
+            static,
             WebSocketRoute("/ws", session.endpoint),
             *(Route(each.path, each, methods=[each.method]) for each in OPERATIONS),
             Route("/ws", no_upgrade),
             Route("/healthz", health.healthz),
             Route("/readyz", health.readyz),
-            *pages.routes(),
+            *shells,
         ],
         middleware=[Middleware(_in_turns, gateway)],
         exception_handlers={HTTPException: no_route, Exception: failed},

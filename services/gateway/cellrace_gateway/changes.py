@@ -18,6 +18,10 @@ class Changes:
                 watch.outdate()
 
 
+def _do_nothing() -> None:
+    pass
+
+
 class Watch:
     """The topics that one answer was worked out from. `on_outdated` is called at most once.
 
@@ -72,6 +76,8 @@ class Watch:
         self.is_outdated = True
         if self._timer:
             self._timer.cancel()
+        # Both lead back to this watch, and only a full collection of garbage would free a circle.
+        self._timer, self._on_outdated = None, _do_nothing
         watched, self._topics = self._topics, []
         for topic in watched:
             all_watches[topic].remove(self)

@@ -58,14 +58,17 @@ class _Moves(Collector):
 REGISTRY.register(_Moves())
 
 
+def open_connections() -> int:
+    return int(next(iter(CONNECTIONS.collect())).samples[0].value)
+
+
 def traffic() -> Iterator[Traffic]:
     """Each item has the open sockets, and the moves acknowledged since the item before it."""
     counted = [0] * len(ACKNOWLEDGEMENTS.counts)
     while True:
         moves = list(map(sub, ACKNOWLEDGEMENTS.counts, counted))
         counted = [*ACKNOWLEDGEMENTS.counts]
-        connections = int(next(iter(CONNECTIONS.collect())).samples[0].value)
-        yield Traffic(connections, [*ACKNOWLEDGEMENTS.bounds], moves)
+        yield Traffic(open_connections(), [*ACKNOWLEDGEMENTS.bounds], moves)
 
 
 def exposition(reports: list[ProcessReport]) -> bytes:

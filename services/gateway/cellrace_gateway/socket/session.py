@@ -187,7 +187,8 @@ def _lane_of(request: Request) -> object:
 
 async def endpoint(socket: WebSocket) -> None:
     gateway: Gateway = socket.app.state.gateway
-    link: wire.Wire = socket.scope["extensions"][wire.EXTENSION]["wire"]
+    # The wire holds its scope, so it is taken out: a circle would outlive the connection.
+    link: wire.Wire = socket.scope["extensions"].pop(wire.EXTENSION)["wire"]
     offered = socket.scope["subprotocols"]
     chosen = next((name for name in offered if name in CODECS), None)
     if offered and chosen is None:

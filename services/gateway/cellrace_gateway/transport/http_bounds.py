@@ -73,6 +73,8 @@ class BoundedHttp(HttpToolsProtocol):
         kept = self.handshake_headers
         self.headers[:] = (each for each in self.headers if each[0].startswith(kept))
         super().handle_websocket_upgrade()
+        # uvicorn drops the parser when a connection is lost, which this one now never hears of.
+        del self.parser
 
     def _parse(self, data: bytes) -> bytes:
         """Return what is to be parsed next.

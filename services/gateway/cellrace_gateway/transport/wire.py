@@ -118,6 +118,11 @@ class Wire(WebSocketsSansIOProtocol):
                 self._parse(data[at:end])
             at = end
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        # The parser and the connection hold each other, which only a full collection would free.
+        self.conn.parser.close()
+
     def handle_cont(self, event: Frame) -> None:
         # The library bounds a message's bytes, and an empty fragment has none.
         if len(self.frames) < FRAME_BYTES:
@@ -155,7 +160,7 @@ class Wire(WebSocketsSansIOProtocol):
             self.on_frame(payload, binary)
 
     def _parse(self, data: bytes) -> None:
-        if self.conn.parser_exc is None:
+        if self.conn.parser_exc is None and not self.disconnected:
             super().data_received(data)
 
     def _drop_if_behind(self) -> None:
