@@ -28,16 +28,15 @@ async def newcomers(*, visitors: int = 2000, within: float = 30, think: float = 
         typing = pages.MOVES_TO_TYPE_A_NAME * think
         event = await roles.organise(site, within + typing + 1, terms)
 
-        async def arrive(index: int) -> None:
+        async def arrive(index: int) -> bool:
             await asyncio.sleep(within * index / visitors)
-            await roles.visit(site, partial(pages.enter_event, event=event))
+            return await roles.visit(site, partial(pages.enter_event, event=event))
 
         before = stack.cpu_seconds()
-        await asyncio.gather(*map(arrive, range(visitors)))
+        finished = sum(await asyncio.gather(*map(arrive, range(visitors))))
         cpu = {part: used - before[part] for part, used in stack.cpu_seconds().items()}
     for fault, count in waits.faults.most_common():
         print(f"{count:,} × {fault}")
-    finished = len(waits.seconds["own standing"])
     return [
         Figure("visitors who did not play to the end", visitors - finished, most=0),
         Figure("errors", waits.faults.total(), most=0),

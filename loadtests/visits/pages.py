@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 
 from cellrace_engine import Game
-from loadtests.visits.tab import ANSWER_SECONDS, Tab, expect
+from loadtests.visits.tab import ANSWER_SECONDS, Tab
 
 UNDO_CHANCE = 0.03
 RESIGN_CHANCE = 0.003
@@ -24,9 +24,12 @@ LONGEST_GAME_SECONDS = 900
 # Moves stop this long before a round's end, after which they would rightly be refused.
 MARGIN_SECONDS = 1.0
 SPREAD_SECONDS_AN_ENTRANT = 0.002
-ROWS = "offset=0&limit=50"
+DEALT = ("playing", "ended")
+# An event with more entrants than this shows its tables only on request.
+CROWD = 100
+ENTRIES = "/api/me/entries"
 # A page tracks these as soon as it has a player.
-OF_EVERY_PLAYER = ("/api/me/entries",)
+OF_EVERY_PLAYER = (ENTRIES,)
 
 
 async def home(tab: Tab) -> None:
@@ -103,53 +106,79 @@ async def watch(tab: Tab, room: str) -> None:
     await asyncio.gather(tab.call("GET", f"/api/rooms/{room}"), tab.connect())
     await tab.ask("watch", room=room)
     tab.note_usable()
-    await tab.ask("watch", room=room, analysis=True)
+    await _ask_for_analysis(tab, room)
     await tab.stay(MOVES_TO_WATCH * tab.site.think, lambda: tab.rooms[room].phase == "ended")
     await _linger(tab, MOVES_TO_READ)
 
 
 async def enter_event(tab: Tab, event: str) -> None:
     """Follow an event's link, give a name, and play every round that is left."""
-    path = f"/api/events/{event}"
-    standings = f"{path}/standings?{ROWS}"
+    path, table = f"/api/events/{event}", _Table(tab, event)
     await tab.load(f"/event/{event}", later_pages=True)
     await tab.connect()
     await tab.ask("follow", "event", event=event)
     tab.note_usable()
-    await tab.track(standings)
+    await table.show("standings")
     await _linger(tab, MOVES_TO_TYPE_A_NAME)
 
     await tab.look_for_cookie()
     await _become_player(tab)
     await asyncio.gather(
         tab.call("PATCH", "/api/me", {"name": f"Visitor {random.randrange(10**6)}"}),
-        tab.track(standings),
         tab.ask("follow", "event", event=event),
         tab.fetch_service_worker(),
     )
+    await table.show("standings")
+    tab.untrack(ENTRIES)
     await tab.call("POST", f"{path}/entry")
-    played, scores = 0, {}
+    await tab.stay(LONGEST_GAME_SECONDS, lambda: tab.event.round or table.is_crowded)
+    if table.is_crowded:
+        table.hide()
+    played = wins = 0
     while await _next_round(tab, played):
-        for room in [*tab.rooms]:
-            tab.leave(room)
-        tab.untrack(standings)
-        await tab.track(standings)
-        played, room, scores[room] = await _play_round(tab, event, standings)
-    await tab.track(standings)
-    own = (await tab.call("GET", f"{path}/standings?limit=1"))["you"]
-    async with tab.timed("own standing"):
-        shown = {game["room"]: game["tally"]["score"] for game in own["games"] if game}
-        expect(shown == scores, "the standings have other games than were played")
+        played, has_won = await _play_round(tab, event, table)
+        wins += has_won
+    tab.leave_rooms()
+    await table.show("standings")
+
+    def is_standing_right() -> bool:
+        own = msgspec.json.decode(tab.standings.you)
+        return bool(own and own["wins"] == wins)
+
+    await tab.wait_for("the right standing", is_standing_right, ANSWER_SECONDS)
     await _linger(tab, MOVES_TO_READ)
+
+
+class _Table:
+    """The table on an event's page. A crowd is shown the digest instead, which needs no request."""
+
+    def __init__(self, tab: Tab, event: str) -> None:
+        self._tab, self._event = tab, event
+        self._path: str | None = None
+
+    @property
+    def is_crowded(self) -> bool:
+        return max(self._tab.standings.total, self._tab.event.entrants) > CROWD
+
+    async def show(self, name: str) -> None:
+        self.hide()
+        if not self.is_crowded:
+            self._path = f"/api/events/{self._event}/{name}?offset=0&limit=50"
+            await self._tab.track(self._path)
+
+    def hide(self) -> None:
+        if self._path:
+            self._tab.untrack(self._path)
+        self._path = None
 
 
 async def play_out(tab: Tab, room: str, ends_at: int | None = None) -> Game:
     """Play towards the win, now and then taking a move back or giving up."""
-    await tab.wait_for("the cards", lambda: tab.rooms[room].phase == "playing", CARDS_SECONDS)
-    game = Game(tab.rooms[room].deal or 0)
+    await _wait_for_cards(tab, room)
+    game = Game(tab.rooms[room].deal or 1)
     for seq, move in enumerate(_as_a_person(await tab.site.line_for(game.deal)), 1):
         pause = tab.site.think * random.uniform(0.2, 1.8)
-        if ends_at and tab.seconds_until(ends_at) < pause + MARGIN_SECONDS:
+        if ends_at is not None and tab.seconds_until(ends_at) < pause + MARGIN_SECONDS:
             break
         await asyncio.sleep(pause)
         await tab.play(room, game, seq, move)
@@ -171,6 +200,10 @@ async def _become_player(tab: Tab) -> None:
     tab.meanwhile(tab.track(*OF_EVERY_PLAYER))
 
 
+async def _wait_for_cards(tab: Tab, room: str, later: float = 0) -> None:
+    await tab.wait_for("the cards", lambda: tab.rooms[room].phase in DEALT, later + CARDS_SECONDS)
+
+
 async def _linger(tab: Tab, moves: float) -> None:
     await tab.stay(moves * tab.site.think, lambda: False)
 
@@ -185,7 +218,7 @@ async def _race_twice(tab: Tab, room: str) -> None:
 
 async def _race(tab: Tab, room: str) -> None:
     await tab.wait_for("the rival", lambda: tab.rooms[room].phase != "lobby", LOBBY_SECONDS)
-    await tab.wait_for("the cards", lambda: tab.rooms[room].phase == "playing", CARDS_SECONDS)
+    await _wait_for_cards(tab, room)
     if room not in tab.site.races:
         tab.site.races.append(room)
     await play_out(tab, room)
@@ -207,34 +240,45 @@ async def _next_round(tab: Tab, played: int) -> bool:
     return tab.event.phase != "ended"
 
 
-async def _play_round(tab: Tab, event: str, standings: str) -> tuple[int, str, int]:
-    """Return the round's number, the room, and the score."""
-    left = tab.seconds_until(tab.event.round_starts_at or 0)
-    spread = min(left / 2, tab.event.entrants * SPREAD_SECONDS_AN_ENTRANT)
-    await asyncio.sleep(random.uniform(0, max(0, spread)))
+async def _play_round(tab: Tab, event: str, table: _Table) -> tuple[int, bool]:
+    """Return the round's number, and whether the game was won."""
+    tab.leave_rooms()
+    await table.show("standings")
+    left = max(0, tab.seconds_until(tab.event.round_starts_at or 0))
+    spread = min(left / 2, tab.standings.total * SPREAD_SECONDS_AN_ENTRANT)
+    await asyncio.sleep(random.uniform(0, spread))
     own = await tab.ask("next", event=event)
     number = own.round or 0
-    await tab.wait_for(
-        "the round's start", lambda: tab.rooms[own.room].phase == "playing", left + CARDS_SECONDS
-    )
-    tab.untrack(standings)
-    table = f"/api/events/{event}/rounds/{number}?{ROWS}"
-    await tab.track(table)
-    tab.untrack(table)
-    await tab.wait_for("the round's end time", lambda: tab.event.round_ends_at, ANSWER_SECONDS)
-    game = await play_out(tab, own.room, tab.event.round_ends_at)
+    await _wait_for_cards(tab, own.room, later=tab.event.pause)
+    await table.show(f"rounds/{number}")
+    table.hide()
+    # Someone who comes late has only what is left of the round.
+    is_on = tab.event.round == number and tab.event.phase != "ended"
+    ends_at = (tab.event.round_starts_at or 0) + 1000 * tab.event.time_limit if is_on else 0
+    game = await play_out(tab, own.room, ends_at)
     if game.status != "playing":
-        await tab.track(table)
+        await table.show(f"rounds/{number}")
         await _watch_leader(tab, own.room)
-        await _next_round(tab, number)
-        tab.untrack(table)
-    return number, own.room, game.score
+    return number, game.status == "won"
 
 
 async def _watch_leader(tab: Tab, own: str) -> None:
     """Whoever has finished is shown the best game that is still running."""
-    for line in msgspec.json.decode(tab.standings.leaders):
-        if line["room"] != own and line["tally"]["status"] == "playing":
-            await tab.ask("watch", room=line["room"])
-            await tab.call("GET", f"/api/rooms/{line['room']}")
-            return
+
+    def leader() -> str | None:
+        lines = msgspec.json.decode(tab.standings.leaders)
+        running = (line["room"] for line in lines if line["tally"]["status"] == "playing")
+        return next((room for room in running if room != own), None)
+
+    number = tab.event.round
+    await tab.stay(LONGEST_GAME_SECONDS, lambda: leader() or tab.event.round != number)
+    if tab.event.round == number and (room := leader()):
+        await tab.ask("watch", room=room)
+        await tab.call("GET", f"/api/rooms/{room}")
+        await _ask_for_analysis(tab, room)
+
+
+async def _ask_for_analysis(tab: Tab, room: str) -> None:
+    await tab.ask("watch", room=room, analysis=True)
+    for part in ("analysis", "racers"):
+        await tab.call("GET", f"/api/rooms/{room}/{part}")

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from loadtests.visits import pages
 from loadtests.visits.site import Site
@@ -18,16 +18,12 @@ RUSH_SECONDS = 10
 LONGEST_WAIT_SECONDS = 300
 
 
-async def visit(site: Site, role: Role) -> None:
-    """One first visit, in a new browser."""
-    tab = Tab(site)
-    site.open_tabs += 1
-    try:
-        with suppress(GaveUp):
-            await role(tab)
-    finally:
-        site.open_tabs -= 1
-        tab.close()
+async def visit(site: Site, role: Role) -> bool:
+    """Make one first visit, in a new browser. False if a failure ended it."""
+    with closing(Tab(site)) as tab, suppress(GaveUp):
+        await role(tab)
+        return True
+    return False
 
 
 async def racer(tab: Tab) -> None:

@@ -56,7 +56,6 @@ class Site:
     record: Record
     think: float
     as_people: bool = False
-    open_tabs: int = 0
     # Visitors pass these links to each other, as people do in a chat.
     lobbies: deque[str] = field(default_factory=deque)
     races: deque[str] = field(default_factory=lambda: deque(maxlen=RACES_KEPT))

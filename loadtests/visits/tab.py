@@ -77,7 +77,10 @@ class Seen(msgspec.Struct, gc=False):
     round: int | None = None
     entrants: int = 0
     round_starts_at: int | None = None
-    round_ends_at: int | None = None
+    pause: int = 0
+    total: int = 0
+    time_limit: int = 0
+    you: msgspec.Raw = msgspec.Raw(b"null")
     leaders: msgspec.Raw = msgspec.Raw(b"[]")
 
 
@@ -103,7 +106,7 @@ class Tab:
         self._changed = asyncio.Event()
         self._clock_offset = 0.0
         self._fault: str | None = None
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[object]] = set()
 
     async def load(self, path: str, later_pages: bool = False) -> None:
         """Open an address. All pages but the home page and a room's are in the `later_pages`."""
@@ -197,6 +200,10 @@ class Tab:
         self.send({"t": "leave", "room": room})
         self.rooms.pop(room, None)
 
+    def leave_rooms(self) -> None:
+        for room in [*self.rooms]:
+            self.leave(room)
+
     async def play(self, room: str, game: Game, seq: int, move: str) -> None:
         """Play a move here and on the server, which must agree on its steps and the score."""
         right = (seq, game.play(move), SeenTally(game.status, game.score))
@@ -237,6 +244,7 @@ class Tab:
                     room.v = seen.v
             elif seen.t == "standings":
                 self.standings = seen
+                self._changed.set()
             elif seen.t == "event":
                 self.event = seen
                 self._changed.set()
@@ -270,7 +278,7 @@ class Tab:
         self.site.record(name, perf_counter() - began, None)
 
     async def stay(self, seconds: float, until: Callable[[], object]) -> bool:
-        """Return whether that came true in time. It is checked when a room or event changes."""
+        """Return whether that came true in time. It is checked at each room or event message."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not (until() or self._fault):
@@ -287,13 +295,13 @@ class Tab:
             self.site.record(f"wait for {what}", seconds, "it has not come in time")
             raise GaveUp
 
-    def meanwhile(self, work: Coroutine[Any, Any, None]) -> None:
+    def meanwhile(self, work: Coroutine[Any, Any, object]) -> None:
         """Do this beside the visit, for as long as the tab is open."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._forget)
 
-    def _forget(self, task: asyncio.Task[None]) -> None:
+    def _forget(self, task: asyncio.Task[object]) -> None:
         self._tasks.remove(task)
         with suppress(GaveUp, asyncio.CancelledError):
             task.result()
