@@ -1,6 +1,7 @@
 /** Who is ahead in a race and in its series, and why. */
 
 import { formatClock, t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
 import { progressOf } from "../ui/figures.js";
 import { isolated, nameInText } from "../ui/player.js";
 import { isDecided, roomTitle } from "./terms.js";
@@ -114,6 +115,6 @@ export function standingsText(room: Room) {
       (seat) => `${seat.place}. ${nameInText(seat.player)} — ${resultInWords(seat)}`,
     ),
     ...(round > 1 ? [`${t("race.series")}: ${series.join(", ")}`] : []),
-    location.origin + roundAddress(room.room),
+    linkTo(roundAddress(room.room)),
   ].join("\n");
 }
