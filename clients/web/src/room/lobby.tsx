@@ -3,6 +3,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
+import { LocalLinkNote } from "../ui/local-link.js";
 import { MatchWait } from "../race/match.js";
 import { pairingOf } from "../state/own-search.js";
 import type { RoomFeed } from "../state/room.js";
@@ -27,13 +29,14 @@ function Invitation({ id }: { id: string }) {
       <Dialog title={t("lobby.scan")} onClose={close}>
         <div class="qr-large">
           <QrCode path={path} size={400} />
-          <p class="small">{location.origin + path}</p>
+          <p class="small">{linkTo(path)}</p>
+          <LocalLinkNote />
         </div>
       </Dialog>
     ));
   return (
     <div class="invitation">
-      <LinkField label={t("lobby.invite")} link={location.origin + path} />
+      <LinkField label={t("lobby.invite")} link={linkTo(path)} />
       <button class="qr-button" title={t("lobby.scan")} onClick={enlarge}>
         <QrCode path={path} size={104} />
       </button>
