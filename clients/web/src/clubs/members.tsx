@@ -4,6 +4,8 @@ import { useState } from "preact/hooks";
 
 import { navigate } from "../app/navigation.js";
 import { t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
+import { LocalLinkNote } from "../ui/local-link.js";
 import { api } from "../net/api.js";
 import { identity } from "../net/identity.js";
 import type { Club, Member } from "../protocol/index.js";
@@ -24,7 +26,7 @@ export function ClubInvitation({ club: { club, invite, admin, size } }: { club: 
   return (
     <section class="panel stack club-invite">
       <h2>{t(size > 1 ? "clubs.invite" : "clubs.inviteFirst")}</h2>
-      <LinkField label={t("clubs.link")} link={location.origin + path} />
+      <LinkField label={t("clubs.link")} link={linkTo(path)} />
       <div class="row">
         <Button class="quiet" onClick={() => setHasCode(true)}>
           {t("clubs.qr")}
@@ -38,6 +40,7 @@ export function ClubInvitation({ club: { club, invite, admin, size } }: { club: 
       {hasCode && (
         <Dialog title={t("clubs.invite")} onClose={() => setHasCode(false)}>
           <QrCode path={path} size={260} />
+          <LocalLinkNote />
         </Dialog>
       )}
     </section>
