@@ -9,6 +9,7 @@ import {
   NumberField,
   VariantField,
 } from "../room/deal-fields.js";
+import { DelayField } from "../room/delay-field.js";
 import { startGame } from "../room/start.js";
 import { formatLimit } from "../room/terms.js";
 import { dealNumber } from "../rules/cards.js";
@@ -27,6 +28,7 @@ function create(values: Record<string, string>) {
     seats,
     limit,
     spectators,
+    delay,
     hints,
     listed,
   } = values;
@@ -41,6 +43,7 @@ function create(values: Record<string, string>) {
     title: title.trim() || undefined,
     time_limit: Number(limit),
     spectators,
+    delay: Number(delay),
     hints: Boolean(hints),
     listed: Boolean(listed),
   } as GameFields);
@@ -73,6 +76,7 @@ export function HostForm() {
         <Field label={t("race.limit")}>
           <Select name="limit" options={limits} initial={900} />
         </Field>
+        <DelayField initial={0} />
       </div>
       <Choice {...choice("spectators", ["boards", "progress"])} />
       <div class="row host-checks">

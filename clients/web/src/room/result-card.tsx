@@ -126,7 +126,7 @@ export function ResultCard({ room, seat: index, actions, more }: Props) {
   const place = room.mode === "race" ? seat.place : null;
   const isPlaced = place && !(place === 1 && tally.status === "won");
   // A seat that was resigned for an attempt begun elsewhere has seen nothing of the deal.
-  const isSeen = room.deal !== null;
+  const isSeen = room.deal !== null && !room.hints_off;
   const label = caveat(room, seat);
   const board = useTracked(
     "GET /daily/{day}/leaderboard",
@@ -176,6 +176,7 @@ export function ResultCard({ room, seat: index, actions, more }: Props) {
         {isRace(room) && <OwnRaceFigures room={room} seat={seat} />}
         <ScoreParts tally={tally} marked={room.mode === "race"} />
         {notes && <p class="result-notes small muted">{notes}</p>}
+        {room.hints_off && <p class="small muted">{t("error.hints_off.deal_in_play")}</p>}
         {isSeen && <ParLine room={id} />}
         {isSeen && !day && room.purpose === "solo" && (
           <DealRecords deal={room.deal!} variant={room.variant} />

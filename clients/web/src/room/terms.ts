@@ -53,6 +53,7 @@ export function termsOf(room: Room) {
     options.time_limit && formatLimit(options.time_limit),
     t(options.hints ? "race.hintsOn" : "race.hintsOff"),
     options.spectators === "progress" && t("race.progressOnly"),
+    options.delay && t("race.delayed", { count: options.delay }),
     rated && t("race.rated"),
     isPastRatedShare(room) && t("race.unratedWhy"),
   ].filter(Boolean) as string[];

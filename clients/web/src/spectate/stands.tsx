@@ -14,6 +14,7 @@ import { LinkButton } from "../ui/buttons.js";
 import { classes } from "../ui/classes.js";
 import { Icon } from "../ui/icon.js";
 import { LiveViewer } from "../viewer/viewer.js";
+import { Behind } from "./behind.js";
 import { DailyGuard } from "./daily-guard.js";
 import { Rivalry } from "./rivalry.js";
 
@@ -29,6 +30,7 @@ function Facts({ feed: { room, presence } }: { feed: RoomFeed }) {
       )}
       {room.variant !== "freecell" && <span class="badge">{t(`variant.${room.variant}`)}</span>}
       {room.hidden === "race" && <span class="badge">{t("race.progressOnly")}</span>}
+      <Behind room={room} />
       {presence && presence.watchers > 0 && (
         <span class="badge watchers">
           <Icon name="eye" />
@@ -82,6 +84,7 @@ export function Stands({ feed, query }: { feed: RoomFeed; query: URLSearchParams
         </div>
       )}
       {!overlay && room.hidden === "daily" && <DailyGuard feed={feed} />}
+      {room.hints_off && <p class="panel guard">{t("error.hints_off.deal_in_play")}</p>}
       <div class="stands-body">
         <RaceSummary feed={feed} overlay={overlay} />
         <LiveViewer
