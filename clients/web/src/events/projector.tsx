@@ -47,12 +47,12 @@ function WayIn({ event }: { event: EventInfo }) {
   const address = eventAddress(event);
   return (
     <div class="projector-link">
+      <LocalLinkNote />
       <QrCode path={address} />
       <p>
         <b>{t("event.scan")}</b>
         {linkTo(address).split("//")[1]}
       </p>
-      <LocalLinkNote />
     </div>
   );
 }
