@@ -3,8 +3,10 @@
 import asyncio
 import socket
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import httpx
+import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
@@ -159,6 +161,23 @@ async def test_previews_and_codes_have_the_public_address_or_else_the_pages_own(
         assert '"og:url" content="https://cards.example/rules"' in page
         origin = {"Origin": "https://cards.example"}
         assert (await plain.post("/api/qr", headers=origin, json=link)).is_success
+
+
+async def test_the_machines_address_is_offered_only_to_the_machine_itself(store, monkeypatch):
+    known = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.0.2.7"}
+    found = {
+        name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in known.items()
+    }
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: found)
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: dict.fromkeys(known, SimpleNamespace(isup=True))
+    )
+    async with gateway(store, Site(listens_everywhere=True), proxies=()) as http:
+        url = (await http.get("/api/site")).json()["machine_url"]
+        assert url == f"http://192.0.2.7:{http.base_url.port}"
+        assert (await http.post("/api/qr", json={"link": f"{url}/race"})).is_success
+        proxied = await http.get("/api/site", headers={"X-Forwarded-For": "192.0.2.9"})
+        assert proxied.json()["machine_url"] is None
 
 
 async def test_a_dropped_websocket_is_a_problem_until_a_browser_gets_through(store, http):
