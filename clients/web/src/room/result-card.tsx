@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 
 import { ClubsOfDay } from "../clubs/of-day.js";
 import { formatClock, formatDay, t } from "../i18n/language.js";
+import { linkTo } from "../net/site.js";
 import { StruckNote } from "../me/struck.js";
 import { api } from "../net/api.js";
 import { outbox } from "../net/outbox.js";
@@ -50,7 +51,7 @@ function textToShare(room: Room, seat: Seat) {
       hints > 0 && t("hints", { count: hints }),
       timeOf(seat),
     ]),
-    location.origin + (day ? `/daily?day=${day}` : dealAddress(deal, variant)),
+    linkTo(day ? `/daily?day=${day}` : dealAddress(deal, variant)),
   ].join("\n");
 }
 
