@@ -109,10 +109,10 @@ class Results:
         ):
             yield "rating", "has a rating that does not follow from its changes"
         counted = ended.keys() - self.uncounted
-        unbeaten = [room for room in counted if (player, room) not in self.beaten]
-        counts = (len(counted), sum(ended[room].status == "won" for room in unbeaten))
-        if (profile.played, profile.won) != counts:
-            yield "games", f"has played and won {(profile.played, profile.won)}, not {counts}"
+        won = [room for room in counted if ended[room].status == "won"]
+        counts = (len(counted), len(won), sum((player, room) not in self.beaten for room in won))
+        if (totals := (profile.played, profile.won, profile.won_outright)) != counts:
+            yield "games", f"has played, won and won outright {totals}, not {counts}"
         for game in me.running:
             if game.room in ended:
                 yield "games", f"has the ended game {game.room} among the running ones"

@@ -54,7 +54,7 @@ async def test_the_faster_win_is_first_and_the_slower_is_no_win_in_the_headline(
     await duels.play(fast, duel, win=True)
     assert [each["place"] for each in (await duels.rated(duel))["players"]] == [1, 2]
     profile = await duels.until(f"/api/players/{slow.id}", None, lambda p: p["played"])
-    assert profile["won"] == 0
+    assert (profile["won"], profile["won_outright"]) == (1, 0)
 
 
 async def test_games_that_run_at_once_and_out_of_time_are_a_draw(duels):

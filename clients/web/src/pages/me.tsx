@@ -56,7 +56,7 @@ function GuestBanner() {
 }
 
 function Totals({ profile }: { profile: Profile }) {
-  const { played, won, streak, best_streak } = profile;
+  const { played, won_outright: won, streak, best_streak } = profile;
   return (
     <dl class="figures">
       <Figure label={t("me.played", { count: played })}>{played}</Figure>

@@ -24,7 +24,7 @@ import { nameInText } from "../ui/player.js";
 const RACES_SHOWN = 10;
 
 function Totals({ profile }: { profile: Profile }) {
-  const { played, won, streak, best_streak } = profile;
+  const { played, won_outright: won, streak, best_streak } = profile;
   const rate = played ? (won / played).toLocaleString(locale(), { style: "percent" }) : "–";
   return (
     <dl class="panel figures">

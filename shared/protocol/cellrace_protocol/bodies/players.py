@@ -92,7 +92,7 @@ class Devices(Struct):
 class Profile(Struct):
     """What anyone may know of a player. `history` is oldest first.
 
-    A game that was solved, but behind someone else in a race, is not among those `won`.
+    `won` counts every solved game, and `won_outright` leaves out those that lost their race.
     """
 
     player: Player
@@ -103,6 +103,7 @@ class Profile(Struct):
     rating: int | None
     history: list[RatingChange]
     provisional: bool = False
+    won_outright: int = 0
 
 
 class Doings(Struct):

@@ -71,7 +71,8 @@ async def profile(
     if not with_history:
         return found, {}
     totals, days = await store.games.totals(player), await store.days.of_player(player)
-    found.played, found.won = totals.played, totals.won - totals.beaten
+    found.played, found.won = totals.played, totals.won
+    found.won_outright = totals.won - totals.beaten
     found.streak, found.best_streak = streaks(days, store.clock.today())
     found.history = await store.ratings.history(player)
     return found, days
