@@ -133,6 +133,7 @@ async def test_spectators_are_behind_by_every_route_and_see_the_end_in_order(ven
     again = await (await venue.connect(token=late.token)).ask("watch", room=room)
     fetched = await venue.json(f"GET /api/rooms/{room}")
     assert fetched["seats"][0]["commands"] == line[:3]
+    assert len((await venue.json(f"GET /api/rooms/{room}/analysis"))["seats"][0]) == 4
     assert again["seats"][0]["board"] == fetched["seats"][0]["board"]
 
     await ben.play(room, ["resign"])

@@ -70,7 +70,8 @@ export function useAnalysed(feed: RoomFeed, recording: Recording, isAtPresent: b
     [feed],
   );
   // Positions that came before the viewer did, or that were skipped, are fetched at these moments.
-  const moments = [recording.size, feed.room.phase, socket.status === "online", isAtPresent];
+  const { phase, behind } = feed.room;
+  const moments = [recording.size, phase, behind, socket.status === "online", isAtPresent];
   useLifetime(
     (until) => {
       const hasGaps = recording.seats.some((track, seat) =>
