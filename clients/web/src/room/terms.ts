@@ -5,9 +5,15 @@ import { formatClock, t } from "../i18n/language.js";
 /** The race into which a search has led, and not its rematches. */
 export const isQuickMatch = (room: Room) => room.purpose === "match" && room.round === 1;
 
-/** Whether two people's race is unrated only because they have had their share for the day. */
-export const isPastRatedShare = ({ purpose, duel, rated, seats }: Room) =>
-  (purpose === "match" || Boolean(duel)) && !rated && seats.every(({ kind }) => kind !== "bot");
+/**
+ * Before the start, whether two people's race is unrated because they have had their share for the
+ * day. A rematch whose deal is known by then is unrated because it was chosen.
+ */
+export const isPastRatedShare = ({ purpose, duel, rated, deal, seats }: Room) =>
+  (purpose === "match" || Boolean(duel)) &&
+  !rated &&
+  deal === null &&
+  seats.every(({ kind }) => kind !== "bot");
 
 /** Whether a race's order is known, though some may still be playing. */
 export const isDecided = (room: Room) => room.phase === "ended" || room.decided;
