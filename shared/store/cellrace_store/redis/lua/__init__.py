@@ -26,6 +26,8 @@ Result = TypeVar("Result")
 Keys = Sequence[str]
 Arguments = Sequence[Argument]
 
+_SPREAD = (list, tuple)
+
 
 def script(
     declared: Callable[Given, Result],
@@ -57,7 +59,7 @@ def script(
 def _spread(values: Iterable[Any]) -> list[Any]:
     flat: list[Any] = []
     for value in values:
-        if isinstance(value, list | tuple):
+        if isinstance(value, _SPREAD):
             flat += value
         elif value is not None:
             flat.append(int(value) if type(value) is bool else value)
