@@ -28,8 +28,8 @@ DEALT = ("playing", "ended")
 # An event with more entrants than this shows its tables only on request.
 CROWD = 100
 ENTRIES = "/api/me/entries"
-# A page tracks these as soon as it has a player.
-OF_EVERY_PLAYER = (ENTRIES,)
+# A page tracks who waits for a race, and who has challenged its player, unless a game is on.
+SEEKS, CHALLENGES = "/api/seeks", "/api/me/challenges"
 
 
 async def home(tab: Tab) -> None:
@@ -40,7 +40,7 @@ async def home(tab: Tab) -> None:
     panels = ["/api/events", "/api/rooms", f"/api/daily/{day}/live"]
     fetched = (tab.call("GET", path) for path in [*panels, "/api/retention"])
     await asyncio.gather(tab.connect(), *fetched)
-    await tab.track("/api/daily", *panels)
+    await tab.track("/api/daily", SEEKS, *panels)
     await _linger(tab, MOVES_TO_WATCH)
 
 
@@ -89,14 +89,21 @@ async def join_race(tab: Tab, room: str) -> None:
 
 
 async def duel(tab: Tab) -> None:
-    """Take an open duel from the race page, play it, and look at how it stands."""
-    await tab.load("/race", later_pages=True)
-    tab.note_usable()
+    """Ask for a quick match, take an open duel instead, and play it.
+
+    The page offers the duel only after a wait, in which a crowd would all be paired.
+    """
+    await tab.load("/race?quick", later_pages=True)
     await _become_player(tab)
+    await tab.ask("match", "waiting")
+    tab.note_usable()
+    await tab.ask("unmatch", "unmatched")
     taken = (await tab.call("POST", "/api/duels", {"key": secrets.token_hex()}))["duel"]
     room = await tab.ask("duel", duel=taken)
-    await tab.track(f"/api/duels/{taken}")
+    await tab.call("GET", f"/api/rooms/{room.room}")
+    await tab.ask("join", room=room.room)
     await play_out(tab, room.room)
+    await tab.track(f"/api/duels/{taken}")
     await _linger(tab, MOVES_TO_READ)
 
 
@@ -106,6 +113,7 @@ async def watch(tab: Tab, room: str) -> None:
     await asyncio.gather(tab.call("GET", f"/api/rooms/{room}"), tab.connect())
     await tab.ask("watch", room=room)
     tab.note_usable()
+    await tab.track(SEEKS)
     await _ask_for_analysis(tab, room)
     await tab.stay(MOVES_TO_WATCH * tab.site.think, lambda: tab.rooms[room].phase == "ended")
     await _linger(tab, MOVES_TO_READ)
@@ -118,7 +126,7 @@ async def enter_event(tab: Tab, event: str) -> None:
     await tab.connect()
     await tab.ask("follow", "event", event=event)
     tab.note_usable()
-    await table.show("standings")
+    await asyncio.gather(tab.track(SEEKS), table.show("standings"))
     await _linger(tab, MOVES_TO_TYPE_A_NAME)
 
     await tab.look_for_cookie()
@@ -175,6 +183,8 @@ class _Table:
 async def play_out(tab: Tab, room: str, ends_at: int | None = None) -> Game:
     """Play towards the win, now and then taking a move back or giving up."""
     await _wait_for_cards(tab, room)
+    tab.untrack(SEEKS)
+    tab.untrack(CHALLENGES)
     game = Game(tab.rooms[room].deal or 1)
     for seq, move in enumerate(_as_a_person(await tab.site.line_for(game.deal)), 1):
         pause = tab.site.think * random.uniform(0.2, 1.8)
@@ -182,6 +192,7 @@ async def play_out(tab: Tab, room: str, ends_at: int | None = None) -> Game:
             break
         await asyncio.sleep(pause)
         await tab.play(room, game, seq, move)
+    await tab.track(SEEKS, CHALLENGES)
     return game
 
 
@@ -197,7 +208,7 @@ def _as_a_person(line: tuple[str, ...]) -> Iterator[str]:
 async def _become_player(tab: Tab) -> None:
     await tab.sign_up()
     await tab.connect()
-    tab.meanwhile(tab.track(*OF_EVERY_PLAYER))
+    tab.meanwhile(tab.track(ENTRIES, SEEKS, CHALLENGES))
 
 
 async def _wait_for_cards(tab: Tab, room: str, later: float = 0) -> None:

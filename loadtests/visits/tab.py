@@ -99,7 +99,6 @@ class Tab:
         self._socket: Socket | None = None
         self._is_welcome = False
         self._token: str | None = None
-        self._credentials = ""
         self._fetched: set[str] = set()
         self._refs = count(1)
         self._asked: dict[int, asyncio.Future[Seen]] = {}
@@ -134,11 +133,10 @@ class Tab:
             self.site.record("sign up", 0, "the server is too old to mark a load test's players")
             raise GaveUp
         self._token = identity["token"]
-        self._credentials = f"Authorization: Bearer {self._token}\r\n"
         await self.call("PUT", "/api/cookie")
 
     async def call(self, method: str, path: str, body: object = None) -> Any:
-        headers, data = self._credentials, b""
+        headers, data = f"Cellrace-Token: {self._token or ''}\r\n", b""
         if body is not None:
             headers, data = (
                 f"{headers}Content-Type: application/json\r\n",

@@ -82,7 +82,7 @@ async def test_they_duel_only_each_other(server, marked, other_marked, person):
 
     async with greeted_socket(server.url, player={"bot": True}) as bot:
         for pair in (marked, person), (person, marked), (marked, bot):
-            assert (await challenge(*pair)).status_code == 403
+            assert (await challenge(*pair)).status_code == 404
     assert (await challenge(marked, other_marked)).json()["rated"] is False
 
 
