@@ -15,6 +15,7 @@ from statistics import correlation, median
 
 from cellrace_daily import duels as daily_duels
 from cellrace_protocol.errors import RequestError
+from cellrace_protocol.ids import PlayerId
 from cellrace_protocol.shapes import Tally
 from cellrace_store import keys
 from cellrace_store.clock import DAY, Clock
@@ -115,7 +116,7 @@ async def _quiet_run(chance: random.Random, players: int, days: int) -> tuple[fl
 async def _press(store: Store, player: str, strength: float, chance: random.Random) -> str | None:
     """Ask for an open duel and play it. Return its id, or None for a refusal."""
     try:
-        duel, _ = await duel_for(store, Person(player, ""))
+        duel, _ = await duel_for(store, Person(PlayerId(player), ""))
     except RequestError:
         return None
     may_be_rated, room = await store.pairs.may_be_rated(duel.players), keys.new_room_id(0)
@@ -156,7 +157,7 @@ async def _cost(store: Store, takes: int, chance: random.Random) -> tuple[float,
     for _ in range(takes):
         redis_before = await _redis_seconds(store)
         before, began = time.process_time(), time.perf_counter()
-        duel, _ = await duel_for(store, Person(keys.random_id(), ""))
+        duel, _ = await duel_for(store, Person(PlayerId(keys.random_id()), ""))
         times.append(time.perf_counter() - began)
         own += time.process_time() - before
         in_redis += await _redis_seconds(store) - redis_before

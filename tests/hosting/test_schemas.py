@@ -162,7 +162,7 @@ async def test_real_answers_of_every_route_validate(server):
         as_other = {"Authorization": f"Bearer {other['token']}"}
         route.values["player"] = other["id"]
         await route("rename_me", {"name": "Ada"})
-        await route("import_solution", content=winning_line(1)[0], params={"deal": 1})
+        await route("import_solution", content=winning_line(617)[0], params={"deal": 617})
         await route("draw_qr_code", {"link": f"{server.url}/daily"})
         await route("take_transfer", await route("offer_transfer"))
         code = await route("offer_recovery")

@@ -78,4 +78,6 @@ def contents(client):
         b"zset": lambda key: client.zrange(key, 0, -1, withscores=True),
         b"stream": lambda key: (client.xrange(key), client.xinfo_stream(key)["last-generated-id"]),
     }
-    return {key: readers[client.type(key)](key) for key in client.scan_iter(count=1000)}
+    # A key may expire between the scan and its read.
+    kinds = ((key, client.type(key)) for key in client.scan_iter(count=1000))
+    return {key: readers[kind](key) for key, kind in kinds if kind != b"none"}
