@@ -2,10 +2,12 @@
 
 import { useState } from "preact/hooks";
 
-import { today } from "../daily/days.js";
+import { closeOf } from "../daily/days.js";
 import { t } from "../i18n/language.js";
 import { ReportButton } from "../moderation/report.js";
+import { socket } from "../net/socket.js";
 import { StandingBadge } from "../room/standing-badge.js";
+import { useTracked } from "../state/answers.js";
 import { Button, LinkButton } from "../ui/buttons.js";
 import { nameOf, PlayerName } from "../ui/player.js";
 import { hasEnded } from "../viewer/recording.js";
@@ -16,6 +18,13 @@ import { CopyGameButton, resultLine } from "./study.js";
 export const mayStudy = (room: Room) =>
   room.phase === "ended" || hasEnded(room.seats[room.you ?? -1]);
 
+/** The server makes a challenge only of a whole, timed game, on a deal that nobody has yet to play. */
+function useMayChallenge({ purpose, options, day, event }: Room) {
+  const held = useTracked("GET /events/{event}", event ? { event } : null).value;
+  const isOpen = (day && closeOf(day) > socket.now()) || (event && held?.phase !== "ended");
+  return purpose !== "practice" && !options.untimed && !isOpen;
+}
+
 function EndedGame({ room, index }: { room: Room; index: number }) {
   const seat = room.seats[index];
   const { deal, variant } = room;
@@ -23,7 +32,7 @@ function EndedGame({ room, index }: { room: Room; index: number }) {
   const game = `${room.room}&seat=${index}`;
   const [isRace, isPractice] = [room.mode === "race", room.purpose === "practice"];
   // In a race, each row would otherwise have the same offer.
-  const challenges = !isPractice && (!isRace || index === room.you) && room.day !== today();
+  const challenges = useMayChallenge(room) && (!isRace || index === room.you);
   return (
     <li class={`series-${index}`} data-seat={index}>
       <div class="row">
