@@ -38,7 +38,7 @@ for player, (commands, rank, points) in GAMES.items():
     ENTRIES += [log.Entered(player, False), log.Dealt(player, 1, f"{player}'s", START)]
     ENTRIES += [log.Finished(player, 1, tally, 500)]
     games = [RoundGame(f"{player}'s", tally, 0.5, points, 0)]
-    SHOWN += [StandingsEntry(rank, Player(player, "Name"), points, 0, "human", games)]
+    SHOWN += [StandingsEntry(rank, Player(player, "Name"), points, 0, "human", 0, games)]
 
 
 @pytest.mark.parametrize(
