@@ -91,7 +91,7 @@ async def test_a_clubs_event_and_game_unfurl_as_a_missing_page_does(connect, htt
     assert missing.words == SITE
     plain = await picture_of(http, site, missing)
     for path in (f"/event/{event}", f"/room/{game}", f"/club/{club}", "/daily?day=2026-99-99"):
-        assert (await head(http, path)).page == missing.page
+        assert (await head(http, path)).page.replace(path, "/event/none") == missing.page
         assert (await http("GET /api/preview.png", params={"page": path})).content == plain
 
 
