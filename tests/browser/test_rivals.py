@@ -17,7 +17,7 @@ from tests.browser.pages import (
     sign_in,
     visit_as,
 )
-from tests.browser.table import button, dealt, resign, room_of, stat, stored, win
+from tests.browser.table import button, dealt, keys_for, line_for, resign, room_of, stat, stored
 from tests.support.services import eventually
 from tests.support.sockets import call
 from tests.support.stack import serve
@@ -50,6 +50,11 @@ async def come_back(visit, player, path="/", **options):
     await sign_in(page, player)
     await page.goto(path)
     return page
+
+
+async def win(page):
+    await page.keyboard.type(keys_for(*await line_for(page)))
+    await expect(heading(page)).to_be_visible()
 
 
 async def give_up(page):

@@ -23,11 +23,10 @@ function Row({ duel, children }: { duel: Duel; children?: ComponentChildren }) {
   const [own, rival] = [ownSide(duel), rivalSide(duel)];
   const { against, state, rated } = duel;
   const details = [
-    headlineOf(duel),
+    state === "your_turn" ? outlookOf(duel) : headlineOf(duel),
     own?.rating && changeInWords(own.rating),
     against?.races && t("duel.record", { record: recordInWords(against) }),
     !hasEnded(duel) && !rated && t("race.unrated"),
-    state === "your_turn" && outlookOf(duel),
   ];
   return (
     <li class="duel-row" data-state={state}>

@@ -123,7 +123,7 @@ export default function PlayerPage({ params }: PageProps) {
         )}
         <div class="row">
           <ChallengeButton class="primary" player={player} />
-          <BlockButton class="quiet" player={player} />
+          <BlockButton class="quiet small" player={player} />
           <ReportButton player={player} />
         </div>
       </div>

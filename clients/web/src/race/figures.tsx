@@ -36,7 +36,7 @@ export function RaceFigures({ tally, time, rating, record }: Props) {
       {tally.status !== "won" && <Figure label={t("result.home")}>{tally.home}/52</Figure>}
       {time !== null && <Figure label={t("daily.time")}>{formatClock(time * 1000)}</Figure>}
       {rating && (
-        <Figure label={t("me.rating")}>
+        <Figure label={t("ladder.rating")}>
           <Rating {...rating} />
         </Figure>
       )}
