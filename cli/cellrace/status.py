@@ -42,6 +42,9 @@ def status(
     if watch and check:
         raise UsageError("--check looks once, so it cannot go with --watch")
     if watch:
+        # Looking would start that Redis, and it would then be in the way of `cellrace serve`.
+        if (private := location.private) and not private.is_running:
+            raise UsageError(f"no server is running on {private.folder}")
         location.use(lambda store: _watch(store, location, json), as_it_is=True)
     full = location.disk_fault()
     try:

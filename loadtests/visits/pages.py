@@ -103,6 +103,7 @@ async def duel(tab: Tab) -> None:
     await tab.call("GET", f"/api/rooms/{room.room}")
     await tab.ask("join", room=room.room)
     await play_out(tab, room.room)
+    tab.leave(room.room)
     await tab.track(f"/api/duels/{taken}")
     await _linger(tab, MOVES_TO_READ)
 

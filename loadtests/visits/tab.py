@@ -31,7 +31,7 @@ OFFLINE_COPY_SECONDS = 2.0
 # The names under which a move, and the wait from a link to a usable page, are recorded.
 MOVE, PAGE = "play", "page usable"
 
-_PARTICULARS = re.compile(r"(?<=/)(\d+(-[a-z])?-[0-9a-z]{12}|\d{4}-\d\d-\d\d|\d+)(?=/|$)")
+_PARTICULARS = re.compile(r"(?<=/)((\d+(-e)?-)?[0-9a-z]{12}|\d{4}-\d\d-\d\d|\d+)(?=/|$)")
 
 
 def route_of(path: str) -> str:

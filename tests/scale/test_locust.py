@@ -1,6 +1,8 @@
 """Locust runs in processes of its own, since importing it patches a process for gevent."""
 
 import csv
+import json
+import re
 import subprocess
 import sys
 
@@ -17,9 +19,8 @@ def test_a_distributed_scenario_plays_real_games_and_leaves_a_report(tmp_path):
     options = ["--users=16", "--seconds=12", "--think=0.005", "--processes=2"]
     done = python("-m", "loadtests.scenario", *options, f"--reports={tmp_path}")
     assert "2 workers connected" in done.stderr
-    for kind in USERS["mixed"]:
-        assert f'"{kind}": 0' not in done.stderr
-        assert f'"{kind}": ' in done.stderr
+    spawned = json.loads(re.findall(r"All users spawned: (\{.*\})", done.stderr)[-1])
+    assert {kind for kind, count in spawned.items() if count} == set(USERS["mixed"])
     with (tmp_path / "mixed_stats.csv").open() as stats:
         rows = {row["Name"]: row for row in csv.DictReader(stats)}
     assert {"create", "play", "next", "duel", "/static/*", "/api/rooms"} <= rows.keys()
