@@ -108,32 +108,32 @@ class Visitor(User):
                     options.think,
                     options.as_people,
                 )
-        _run(roles.visit(_sites[url, options.think], type(self).role))
+        _run(roles.visit(_sites[url, options.think], self.role))
 
 
 class DailyPlayer(Visitor):
-    role, weight = pages.daily, roles.MIX[pages.daily]
+    role, weight = staticmethod(pages.daily), roles.MIX[pages.daily]
 
 
 class Racer(Visitor):
-    role, weight = roles.racer, roles.MIX[roles.racer]
+    role, weight = staticmethod(roles.racer), roles.MIX[roles.racer]
 
 
 class EventPlayer(Visitor):
-    role, weight = roles.entrant, roles.MIX[roles.entrant]
+    role, weight = staticmethod(roles.entrant), roles.MIX[roles.entrant]
 
 
 class Spectator(Visitor):
-    role, weight = roles.watcher, roles.MIX[roles.watcher]
+    role, weight = staticmethod(roles.watcher), roles.MIX[roles.watcher]
 
 
 class Duellist(Visitor):
-    role, weight = pages.duel, roles.MIX[pages.duel]
+    role, weight = staticmethod(pages.duel), roles.MIX[pages.duel]
 
 
 class HomeReader(Visitor):
-    role, weight = pages.home, roles.MIX[pages.home]
+    role, weight = staticmethod(pages.home), roles.MIX[pages.home]
 
 
 class MidnightPlayer(Visitor):
-    role, weight = roles.midnight_player, 1
+    role, weight = staticmethod(roles.midnight_player), 1

@@ -52,9 +52,9 @@ def status(
     except UsageError as error:
         if not (check and (full or isinstance(error, StoreAway))):
             raise UsageError(full or str(error)) from None
-        found, wrong = None, [full or str(error)]
-    else:
-        wrong = _problems(found, full)
+        print(_text(None, [full or str(error)], json))
+        return 1
+    wrong = _problems(found, full)
     print(_text(found, wrong, json))
     return 1 if check and wrong else 0
 

@@ -40,9 +40,7 @@ def verdict(steps: list[Step], targets: Targets, is_local: bool) -> list[str]:
 
 
 def _cause(step: Step, inside: Inside | None, is_local: bool) -> list[str]:
-    said, service = [], None
-    if inside:
-        said, service = _inside(inside)
+    said, service = _inside(inside) if inside else ([], None)
     if is_local and step.machine_share > BUSY_MACHINE:
         return [
             *said,

@@ -2,14 +2,13 @@
 
 from array import array
 from collections import Counter, defaultdict
-from functools import partial
 
 from loadtests.bench.traffic import quantile
 
 
 class Waits:
     def __init__(self) -> None:
-        self.seconds: defaultdict[str, array[float]] = defaultdict(partial(array, "d"))
+        self.seconds: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
         self.faults: Counter[str] = Counter()
 
     def record(self, name: str, seconds: float, fault: str | None) -> None:

@@ -174,7 +174,7 @@ async def test_each_gateway_serves_the_metrics_of_all_six_processes(stack):
     samples = samples_at(stack, GATEWAYS[1])
     assert all(sample.name.startswith("cellrace_") for sample in samples)
     processes = {(sample.labels["service"], sample.labels["process"]) for sample in samples}
-    assert Counter(service for service, _ in processes) == REPLICAS
+    assert Counter(service for service, _ in processes) == {**REPLICAS, "redis": 1}
     lags = [sample for sample in samples if sample.name == "cellrace_stream_lag_seconds"]
     assert {sample.labels["partition"] for sample in lags} == set("0123")
     changes = Counter()
