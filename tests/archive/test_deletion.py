@@ -25,6 +25,7 @@ KEYS_WITH_THE_ID = {
     r"cr:\{duels\}:duel:.*": "the rival keeps an ended duel for 30 days",
     r"cr:\{duels\}:blocked:.*": "others keep their lists of blocks",
     r"cr:transfer:.*": "a code that no longer works expires in ten minutes",
+    r"cr:\{deal:\d+\}:guards:.*": "a guard expires an hour after its game's time limit",
     r"cr:\{club:\w+\}": "the host of its next weekly event, until that begins",
     r"cr:notices": "the last few players who changed, which gateways follow",
     r"cr:actions": "the moderators' log says what was done",

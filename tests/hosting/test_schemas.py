@@ -156,7 +156,7 @@ async def test_real_answers_of_every_route_validate(server):
     headers = {"Authorization": f"Bearer {player.token}", "Origin": server.url}
     async with httpx.AsyncClient(base_url=server.url, headers=headers, trust_env=False) as http:
         route = Caller(
-            http, room=daily["room"], day=daily["day"], seat=0, round=1, device="0", deal=1
+            http, room=daily["room"], day=daily["day"], seat=0, round=1, device="0", deal=617
         )
         other = await route("create_player")
         as_other = {"Authorization": f"Bearer {other['token']}"}

@@ -123,7 +123,7 @@ def test_a_long_run_shares_out_every_fault():
     ],
 )
 def test_a_long_run_fails_with_any_of_its_deployments(tmp_path, capsys, violations, status, lines):
-    plan = Plan(1, 1, 0, 0, 1, 0.1, ["fail-over"], "none", 20, 3, 30, cluster=True)
+    plan = Plan(1, 1, 0, 0, 1, 0.1, ["fail-over"], "sqlite", 20, 3, 30, cluster=True)
     trial = Trial("fail-over", 0, 4, 1, 0, 0, 3.5)
     for name, found in ("first", {}), ("second", violations):
         if found is not None:
