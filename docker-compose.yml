@@ -1,4 +1,4 @@
-# docker compose up --detach [--scale gateway=2 --scale game=3]; see docs/hosting.md.
+# docker compose up --detach [--scale gateway=2 --scale game=3]; see docs/hosts/installing.md.
 name: cellrace
 
 x-service: &service
@@ -119,7 +119,7 @@ services:
     depends_on: [gateway]
     logging: *logging
 
-  # docker compose --profile monitoring up --detach; see docs/monitoring.md.
+  # docker compose --profile monitoring up --detach; see docs/hosts/monitoring.md.
   prometheus:
     profiles: [monitoring]
     image: prom/prometheus:v3.5.0

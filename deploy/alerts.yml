@@ -1,5 +1,5 @@
 # Prometheus alert rules. They expect a job named cellrace that scrapes the gateways' --metrics;
-# see docs/monitoring.md.
+# see docs/hosts/monitoring.md.
 groups:
   - name: cellrace
     rules:

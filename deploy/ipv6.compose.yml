@@ -1,4 +1,4 @@
-# Gives the containers IPv6, so that each IPv6 player keeps their own address; see docs/hosting.md.
+# Gives the containers IPv6, so that each IPv6 player keeps their own address; see docs/hosts/installing.md.
 networks:
   default:
     enable_ipv6: true

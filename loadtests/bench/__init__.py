@@ -1,1 +1,1 @@
-"""The benchmarks of docs/performance.md: python -m loadtests.bench --help"""
+"""The benchmarks of docs/hosts/reference/performance.md: python -m loadtests.bench --help"""

@@ -1,1 +1,1 @@
-"""The fault harness: `python -m loadtests.faults --help`; see docs/reliability.md."""
+"""The fault harness: `python -m loadtests.faults --help`; see docs/contributors/."""

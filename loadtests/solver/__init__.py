@@ -1,1 +1,1 @@
-"""The solver's benchmarks and its tuning, which docs/solver.md describes."""
+"""The solver's benchmarks and its tuning, which docs/bots/reference/solver.md describes."""

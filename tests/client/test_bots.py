@@ -1,4 +1,4 @@
-"""`cellrace bot`, and the examples of docs/bots.md."""
+"""`cellrace bot`, and the examples of docs/bots/writing-a-bot.md."""
 
 import asyncio
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 from cellrace_client import Client
 from loadtests.support.processes import CELLRACE
 
-PAGE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs" / "bots/writing-a-bot.md").read_text()
 FIRST, RACER, CONTEST = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 (DIGGER,) = re.findall(r"```js\n(.*?)```", PAGE, re.DOTALL)
 

@@ -46,7 +46,7 @@ def test_help_explains_each_entry_and_names_each_flag_s_variable(call, command):
 
 def test_the_hosting_page_lists_every_setting(call):
     helps = "".join(call(command, "--help")[1] for command in NEED_A_STORE)
-    page = (ROOT / "docs" / "hosting.md").read_text()
+    page = (ROOT / "docs" / "hosts/installing.md").read_text()
     assert [flag for flag in re.findall(r"│[* ]+(--[a-z-]+)", helps) if flag not in page] == []
 
 

@@ -12,7 +12,7 @@ from tests.support.games import daily_race
 from tests.support.stack import serve
 
 PASSWORD = "p@ss/w0rd#ё"
-HOSTING = ROOT / "docs" / "hosting.md"
+HOSTING = ROOT / "docs" / "hosts/installing.md"
 
 
 async def race_and_back_up(url, folder):

@@ -1,4 +1,4 @@
-"""An async client for cellrace that reconnects and resends by itself; see docs/bots.md."""
+"""An async client for cellrace that reconnects and resends by itself; see docs/bots/."""
 
 from cellrace_client.client import Client
 from cellrace_client.event import Event
