@@ -40,6 +40,7 @@ async def test_a_newcomer_is_led_to_the_lesson_and_sees_a_far_heat_once_it_has_a
     await expect(page.locator(".heat")).to_contain_text("2 players have entered")
     await page.get_by_role("link", name="You are in: open the heat").click()
     await button(page, "Withdraw").click()
+    await page.get_by_role("dialog").get_by_role("button", name="Withdraw").click()
     await expect(button(page, "Enter")).to_be_visible()
 
 

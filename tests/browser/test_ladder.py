@@ -17,7 +17,7 @@ async def test_a_quick_match_reaches_the_ladder_the_profile_and_its_chart(visit,
         await race.ready()
         page = await visit(f"/player/{race.clients[0].player.id}")
         await expect(page.get_by_text("No rated race yet.")).to_be_visible()
-        await expect(figure(page, "Win rate")).to_have_text("—")
+        await expect(figure(page, "Win rate")).to_have_text("–")
         await race.started()
         await race.play(0, winning_line(race.deal))
         await race.play(1, ["resign"])
@@ -27,7 +27,7 @@ async def test_a_quick_match_reaches_the_ladder_the_profile_and_its_chart(visit,
     await sign_in(page, winner)
     await page.goto("/ladder?page=999")
     own = page.locator(".ladder .you")
-    await expect(own.get_by_role("cell").last).to_have_text(f"{change['after']}?")
+    await expect(own.get_by_role("cell").nth(3)).to_have_text(f"{change['after']}?")
     await expect(page.get_by_text("is provisional")).to_be_visible()
     assert await own.locator("bdi").inner_text() == NAME
     assert await faults_of(page) == []

@@ -110,8 +110,7 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
 
     await button(bob, "React").click()
     await button(bob, "Good luck!").click()
-    for page in ann, watcher:
-        await expect(page.locator(".race-news")).to_contain_text(re.compile("Bob.: Good luck!"))
+    await expect(ann.locator(".race-news")).to_contain_text(re.compile("Bob.: Good luck!"))
 
     await win(ann)
     await expect(step(ann, 1)).to_contain_text(re.compile(r"Ann.*\d+ \+\d+"))

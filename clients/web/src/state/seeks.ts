@@ -2,6 +2,7 @@
 
 import { useLayoutEffect } from "preact/hooks";
 
+import { visit } from "../app/navigation.js";
 import { pathOf } from "../net/api.js";
 import { identity } from "../net/identity.js";
 import { socket } from "../net/socket.js";
@@ -23,7 +24,10 @@ function useSeeks(route: "GET /seeks" | "GET /me/challenges", isWanted: boolean)
 /** Challenges come first, and then the longest wait. */
 export function useCalls(isWanted: boolean): Call[] {
   const me = identity();
-  useLayoutEffect(() => void (isWanted && socket.reachable()), [isWanted]);
+  // A page that may be making its visitor a player opens the socket itself, once it knows as whom.
+  const { path, query } = visit.value;
+  const mayConnect = isWanted && !/^\/(daily|deal|room)\b/.test(path) && !query.has("quick");
+  useLayoutEffect(() => void (mayConnect && socket.reachable()), [mayConnect]);
   // With no connection a seek cannot be accepted, and asking would cost a first visit a request.
   const isOn = isWanted && socket.status === "online";
   const challenges = useSeeks("GET /me/challenges", isOn && me !== null);
