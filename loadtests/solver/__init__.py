@@ -1,1 +1,1 @@
-"""The solver's benchmarks and its tuning, which docs/bots/reference/solver.md describes."""
+"""The solver's tuning, and the benchmarks of docs/hosts/reference/solver-figures.md."""

@@ -18,7 +18,7 @@ def test_the_examples_in_docstrings_run(module):
     assert failed == 0
 
 
-@pytest.mark.parametrize("page", ["players/reference/rules.md", "bots/reference/solver.md"])
+@pytest.mark.parametrize("page", ["bots/reference/engine.md", "bots/reference/solver.md"])
 def test_the_examples_in_the_manual_run(page):
     failed, attempted = doctest.testfile(str(DOCS / page), module_relative=False, encoding="utf-8")
     assert attempted > 0
@@ -26,5 +26,5 @@ def test_the_examples_in_the_manual_run(page):
 
 
 def test_the_manual_lists_every_public_name():
-    manual = (DOCS / "players/reference/rules.md").read_text("utf-8")
+    manual = (DOCS / "bots/reference/engine.md").read_text("utf-8")
     assert [name for name in cellrace_engine.__all__ if f"`{name}" not in manual] == []

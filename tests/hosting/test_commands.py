@@ -44,9 +44,9 @@ def test_help_explains_each_entry_and_names_each_flag_s_variable(call, command):
             assert f"CELLRACE_{flag[1].upper().replace('-', '_')}]" in entry
 
 
-def test_the_hosting_page_lists_every_setting(call):
+def test_the_settings_page_lists_every_setting(call):
     helps = "".join(call(command, "--help")[1] for command in NEED_A_STORE)
-    page = (ROOT / "docs" / "hosts/installing.md").read_text()
+    page = (ROOT / "docs" / "hosts/reference/settings.md").read_text()
     assert [flag for flag in re.findall(r"│[* ]+(--[a-z-]+)", helps) if flag not in page] == []
 
 

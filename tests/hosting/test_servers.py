@@ -12,7 +12,7 @@ from tests.support.games import daily_race
 from tests.support.stack import serve
 
 PASSWORD = "p@ss/w0rd#ё"
-HOSTING = ROOT / "docs" / "hosts/installing.md"
+REDIS_PAGE = ROOT / "docs" / "hosts/redis.md"
 
 
 async def race_and_back_up(url, folder):
@@ -48,7 +48,7 @@ async def test_a_race_runs_on_a_redis_with_tls_and_a_client_certificate(new_redi
 
 
 def url_with_the_documented_acl(server, *changes):
-    (rules,) = re.findall(r"ACL SETUSER cellrace (.*?)\n```", HOSTING.read_text(), re.DOTALL)
+    (rules,) = re.findall(r"ACL SETUSER cellrace (.*?)\n```", REDIS_PAGE.read_text(), re.DOTALL)
     with client_of(server.url) as client:
         rules = rules.replace(">PASSWORD", ">w0rd").split()
         client.execute_command("ACL", "SETUSER", "cellrace", *rules, *changes)

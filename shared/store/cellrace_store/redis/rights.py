@@ -45,5 +45,5 @@ def check_denial(error: StoreUnavailable) -> None:
 
 def _lacking(rights: str) -> StoreUnusable:
     return StoreUnusable(
-        f"Redis's user lacks a right: give it {rights}. docs/hosts/installing.md has the whole ACL"
+        f"Redis's user lacks a right: give it {rights}. docs/hosts/redis.md has the whole ACL"
     )
