@@ -114,6 +114,8 @@ async def test_a_quick_match_leads_to_a_podium_and_a_rematch_with_its_spectator(
 
     await win(ann)
     await expect(step(ann, 1)).to_contain_text(re.compile(r"Ann.*\d+ \+\d+"))
+    # A spectator who stays is 20 s behind, and one who comes to a decided race is not.
+    await watcher.reload()
     await expect(step(watcher, 2)).to_contain_text(re.compile(r"Bob.*still playing\d+ −\d+"))
     await expect(bob.locator(".rival.own")).to_contain_text("Place 2")
     await resign_to(bob, place=2)

@@ -45,8 +45,8 @@ export default {
   "notify.offer": "Notify me of rivals while this tab is hidden",
   "notify.refused": "This browser does not allow the site’s notifications",
   "setting.notify": "Notify me of rivals while the tab is hidden",
-  "setting.notify.off": "Off",
-  "setting.notify.on": "On",
+  "setting.notify.off": "No",
+  "setting.notify.on": "Yes",
 
   // Challenges
   challenge: "Challenge",
