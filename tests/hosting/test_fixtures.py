@@ -9,7 +9,7 @@ from cellrace_client import Client
 from cellrace_store import keys
 from cellrace_store.format import FORMAT
 from tests.hosting.tools import ROOT, client_of, contents, output_of, refusal_of
-from tests.support.games import ranked
+from tests.support.games import ranked, until
 from tests.support.sockets import greeted_socket
 from tests.support.stack import serve
 
@@ -49,9 +49,18 @@ async def test_a_store_of_each_format_gives_its_old_answers_and_plays_on(number,
 
             (entry,) = await ranked(client, expected["waiting"]["day"], 1)
             assert entry["player"]["id"] == expected["waiting"]["player"]
+            if number >= 3:
+                await finish_the_duel(client, expected["duel"])
         if number >= 2:
             await check_codes_and_the_event(server.url, expected)
     assert " error " not in server.log.read_text()
+
+
+async def finish_the_duel(client, duel):
+    room = await client.duel(duel)
+    await room.started()
+    await room.play("resign")
+    await until(client, f"/api/duels/{duel}", lambda answer: answer["state"] == "decided")
 
 
 async def check_codes_and_the_event(url, expected):
