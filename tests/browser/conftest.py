@@ -1,6 +1,6 @@
 """One Chromium for all these tests, and a new visitor for each call of `visit`."""
 
-import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from loadtests.support.chromium import chromium
@@ -10,15 +10,16 @@ from tests.browser.pages import DESK, PATIENCE_SECONDS
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
-@pytest.fixture(scope="package")
-def chromium_address(tmp_path_factory):
-    """Started outside any event loop, since each test has a loop of its own."""
+@pytest_asyncio.fixture(scope="package", loop_scope="session")
+async def browser(tmp_path_factory):
+    """Playwright takes a second to start, so the tests that use it share one event loop."""
     with chromium(tmp_path_factory.mktemp("chromium")) as address:
-        yield address
+        async with async_playwright() as playwright:
+            yield await playwright.chromium.connect_over_cdp(address)
 
 
-@pytest.fixture
-async def visit(server, chromium_address):
+@pytest_asyncio.fixture(loop_scope="session")
+async def visit(server, browser):
     """`await visit(path, **context_options)` opens a page in a browser that has never been here.
 
     With no path the page stays blank. An exception or a logged error in any page fails the test.
@@ -36,6 +37,8 @@ async def visit(server, chromium_address):
         defaults = {"base_url": server.url, "viewport": DESK, "locale": "en-GB"}
         # Each new visitor would fetch and keep the whole site.
         defaults["service_workers"] = "block"
+        # With no GPU, flying cards are most of a page's CPU. The table's own tests let them fly.
+        defaults["reduced_motion"] = "reduce"
         context = await browser.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
@@ -46,15 +49,13 @@ async def visit(server, chromium_address):
             await page.goto(path)
         return page
 
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.connect_over_cdp(chromium_address)
-        yield open_page
-        for context in contexts:
-            await context.close()
+    yield open_page
+    for context in contexts:
+        await context.close()
     assert faults == []
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def network(server):
     """A way to the server that a test can slow, stall or cut: `visit(base_url=network.url)`."""
     async with Network(server.url) as relay:

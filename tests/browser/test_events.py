@@ -5,7 +5,7 @@ import re
 import time
 
 import httpx
-import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.events import Party, confirm, isolated, names_in_table, status
@@ -16,7 +16,7 @@ from tests.support.lines import winning_line
 from tests.support.sockets import call
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def party(server):
     async with Party(server) as people:
         yield people

@@ -12,7 +12,7 @@ def text_box(page):
 
 
 async def test_the_example_plays_by_itself_and_survives_a_reload(visit):
-    page = await visit("/import", viewport=PHONE)
+    page = await visit("/import", viewport=PHONE, reduced_motion="no-preference")
     await button(page, "Example").click()
     await page.keyboard.press("Enter")
     await expect(page.get_by_text("Won · 39 moves · 1142 points")).to_be_visible()
@@ -28,7 +28,7 @@ async def test_the_example_plays_by_itself_and_survives_a_reload(visit):
 async def test_a_utf16_file_names_its_own_deal_and_variant(visit):
     line = winning_line(5, "seahaven")[:12]
     saved = export(5, "seahaven", line).replace("\n", "\r\n").encode("utf-16")
-    page = await visit("/import", reduced_motion="reduce")
+    page = await visit("/import")
     async with page.expect_file_chooser() as opening:
         await button(page, "Open a file").click()
     chooser = await opening.value
@@ -42,7 +42,7 @@ async def test_a_utf16_file_names_its_own_deal_and_variant(visit):
 
 
 async def test_another_solution_starts_with_an_empty_form(visit):
-    page = await visit("/import", reduced_motion="reduce")
+    page = await visit("/import")
     await text_box(page).fill("83")
     await page.locator("[name=deal]").fill("617")
     await button(page, "Watch").click()

@@ -37,7 +37,7 @@ class Player:
 
     @classmethod
     async def arrive(cls, visit, network):
-        options = {"service_workers": "allow", "reduced_motion": "reduce"}
+        options = {"service_workers": "allow"}
         page = await visit("/rules", base_url=network.url, **options)
         await page.wait_for_function("() => navigator.serviceWorker.controller")
         return cls(page, network)

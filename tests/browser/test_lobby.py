@@ -1,18 +1,11 @@
 import re
-from functools import partial
 
-import pytest
 from playwright.async_api import expect
 
 from cellrace_client import Client
 from tests.browser.games import get_ready, page_of, race_of, seat
 from tests.browser.pages import PHONE, faults_of, set_hidden, visit_as
 from tests.browser.table import button, dealt, room_of
-
-
-@pytest.fixture
-def visit(visit):
-    return partial(visit, reduced_motion="reduce")
 
 
 def badge(page, index):

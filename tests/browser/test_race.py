@@ -1,8 +1,6 @@
 import asyncio
 import re
-from functools import partial
 
-import pytest
 from playwright.async_api import expect
 
 from cellrace_client import Client
@@ -31,12 +29,6 @@ STALL_AFTER_NAVIGATING = """() => {
         });
     };
 }"""
-
-
-@pytest.fixture
-def visit(visit):
-    """Several pages of flying cards are slow to draw with no GPU."""
-    return partial(visit, reduced_motion="reduce")
 
 
 async def resign_to(page, place):

@@ -20,7 +20,7 @@ def piles_after(commands):
 async def test_a_game_is_stepped_scrubbed_and_copied_and_shows_its_par(visit, server):
     commands = ["8a", "undo", *winning_line(617)]
     room = await ended_game(server, 617, commands, name=MARKUP)
-    page = await visit(f"/replay/{room}", permissions=CLIPBOARD, reduced_motion="reduce")
+    page = await visit(f"/replay/{room}", permissions=CLIPBOARD)
     await expect(frame(page, 0)).to_contain_text(MARKUP)
     assert await piles_on(page) == piles_of(Game(617))
 
@@ -57,7 +57,7 @@ async def test_a_race_replays_in_step_and_in_its_own_timing(visit, server):
     line = winning_line(617)
     async with race_of(server, ["Ann", "Bob"], deal=617) as race:
         await race.ready()
-        page = await visit(color_scheme="dark", reduced_motion="reduce")
+        page = await visit(color_scheme="dark")
         await race.started()
         await race.play(1, ["8a"])
         await race.play(0, line[:2])
@@ -108,7 +108,7 @@ async def test_a_running_game_shows_no_cards_and_todays_can_only_be_raced(visit,
 async def test_a_solo_game_has_no_place_and_practice_on_it_is_labelled(visit, server):
     line = winning_line(617)
     room = await ended_game(server, 617, [*line[:30], "resign"])
-    page = await visit(f"/replay/{room}", reduced_motion="reduce")
+    page = await visit(f"/replay/{room}")
     await button(page, "To the end").click()
     await expect(frame(page, 0)).to_contain_text("Resigned")
     await expect(page.locator("main")).not_to_contain_text("Place")

@@ -16,7 +16,7 @@ BLUNDER = ["83", "3a", "a3", "undo", "undo", "undo", "3c", "8a", "resign"]
 
 async def test_the_losing_move_is_marked_and_its_better_line_wins(visit, server):
     room = await ended_game(server, 617, BLUNDER)
-    page = await visit(f"/replay/{room}", reduced_motion="reduce")
+    page = await visit(f"/replay/{room}")
     await page.get_by_role("link", name="Review").click()
     await expect(page.locator(".chart .mark.danger")).to_have_count(1)
     await expect(page.locator(".chart .mark.warning").first).to_be_visible()
@@ -47,7 +47,7 @@ async def test_the_losing_move_is_marked_and_its_better_line_wins(visit, server)
 async def test_a_visitor_sees_a_rough_result_and_plays_on_from_a_position(visit, server):
     commands = ["1a", "2b", "3c", "4d", "undo", "5d", "undo", "6d", "undo", "7d", "resign"]
     room = await ended_game(server, 1, commands)
-    page = await visit(viewport=PHONE, locale="ru-RU", reduced_motion="reduce")
+    page = await visit(viewport=PHONE, locale="ru-RU")
     path = f"/api/rooms/{room}/seats/0/review"
 
     async def finished():

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from functools import partial
 
 import pytest
 from playwright.async_api import expect
@@ -38,11 +37,6 @@ def server(tmp_path_factory):
     with serve(tmp_path_factory.mktemp("rivals")) as running:
         yield running
         assert "Traceback" not in running.log.read_text()
-
-
-@pytest.fixture
-def visit(visit):
-    return partial(visit, reduced_motion="reduce")
 
 
 async def come_back(visit, player, path="/", **options):

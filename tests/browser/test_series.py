@@ -1,7 +1,5 @@
 import re
-from functools import partial
 
-import pytest
 from playwright.async_api import expect
 
 from cellrace_client import Client
@@ -10,11 +8,6 @@ from tests.browser.pages import CLIPBOARD, PHONE, faults_of
 from tests.browser.table import button, dealt, room_of
 from tests.support.lines import winning_line
 from tests.support.sockets import greeted_socket
-
-
-@pytest.fixture
-def visit(visit):
-    return partial(visit, reduced_motion="reduce")
 
 
 async def test_a_groups_series_keeps_seats_counts_every_round_and_links_to_each(visit, server):

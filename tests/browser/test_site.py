@@ -30,7 +30,7 @@ async def test_the_tables_page_is_under_150_kb_and_can_be_installed(visit, serve
 
 
 async def test_practice_deals_the_chosen_variant_and_settings_outlive_a_reload(visit):
-    page = await visit("/")
+    page = await visit("/", reduced_motion="no-preference")
     await page.get_by_label("Variant").select_option("freecell-2")
     await page.get_by_label("Deal number").fill("#617")
     await button(page, "Deal the cards").click()

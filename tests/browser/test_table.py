@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
@@ -36,6 +37,11 @@ FINISHABLE = 58
 TO_FINISH = translate(
     "5a 51 7b 4c 46 73 75 a8 c8 65 68 6h 36v2 38 7h 25 37 31 31 24 27 2h 12v4 1a 16", FINISHABLE
 )
+
+
+@pytest.fixture
+def visit(visit):
+    return partial(visit, reduced_motion="no-preference")
 
 
 async def test_a_deal_opens_at_once_and_cards_move_by_drag_and_by_click(visit, server):

@@ -35,7 +35,7 @@ async def test_the_watch_page_and_the_tv_follow_a_race_from_lobby_to_replay(visi
     listing = await visit("/watch", locale="ru", viewport=PHONE, color_scheme="dark")
     await expect(tv(listing)).to_contain_text("Гонка ботов")
     await button(listing, "Пауза").click()
-    screen = await visit(reduced_motion="reduce")
+    screen = await visit()
     await screen.clock.install()
     await screen.goto("/tv")
     await expect(frame(screen, 1).locator(".badge")).to_have_text("bot")
@@ -104,7 +104,7 @@ async def test_a_followed_race_is_judged_wound_back_reviewed_and_compared(visit,
     line = winning_line(617)
     async with race_of(server, ["Ann", "Bob"], deal=617, listed=True) as race:
         await race.ready()
-        page = await visit(f"/player/{race.clients[1].player.id}", reduced_motion="reduce")
+        page = await visit(f"/player/{race.clients[1].player.id}")
         await race.started()
         # The viewer comes late, so this move and its position must be fetched.
         await race.play(1, ["83"])

@@ -75,13 +75,16 @@ async def test_guests_lobbies_and_games_expire_as_the_settings_say(guarded):
         lobby = (await player.ask("create", mode="race", deal=1))["room"]
         assert (days_left(account), days_left(keys.log(lobby))) == (2, 2)
         game = (await player.ask("create", mode="solo", deal=1))["room"]
-        await player.play(game, ["6a", "resign"])
+        await player.play(game, ["6a"])
         assert days_left(keys.log(game)) == 30
 
         async def outlives_the_game():
-            return days_left(account) == days_left(keys.player(player.id).games) == 32
+            return days_left(account) == days_left(keys.player(player.id).running) == 32
 
         await eventually(outlives_the_game)
+        # No archiver runs here, and an ended game must not expire before it is archived.
+        await player.play(game, ["resign"])
+        assert guarded.redis.pttl(keys.log(game)) == -1
         for key in account, keys.log(game):
             guarded.redis.pexpire(key, 0)
         assert (await player.ask("watch", room=game))["code"] == "no_such_room"
@@ -143,6 +146,6 @@ async def test_only_a_ranked_result_leaves_keys_that_never_expire(redis_url):
         await second.play(ranked, ["resign"])
         day, own = keys.day(today), keys.player(second.id)
         assert await lasting() == {
-            *(keys.log(ranked), own.account, own.games, own.days, own.totals),
+            *(keys.log(ranked), own.account, own.days),
             *(day.attempts, day.board, day.entries),
         }
