@@ -188,7 +188,8 @@ async def test_a_phones_first_visit_asks_for_the_event_only_on_the_socket(visit,
     await page.goto(party.path)
     await expect(page.locator(".event-entrants li")).to_have_text(["Early"])
     await expect(status(page)).to_contain_text(f"it starts when {isolated('Hana')} says")
-    assert [url.split("/api/")[1] for url in asked if "/api/" in url] == ["cookie"]
+    # Only a page on loopback asks for the site, to offer the machine's address for its link.
+    assert [url.split("/api/")[1] for url in asked if "/api/" in url] == ["cookie", "site"]
     await button(page, "QR code").click()
     await page.locator(".qr").scroll_into_view_if_needed()
     await expect(page.locator(".qr")).to_have_attribute("src", re.compile("^data:"))

@@ -4,6 +4,7 @@ import asyncio
 import random
 
 import pytest
+from websockets.asyncio.server import serve
 
 from cellrace_client import Client, RequestError
 from cellrace_engine import Game
@@ -94,3 +95,20 @@ async def test_every_wait_of_a_deleted_player_ends_with_the_cause(server):
         for wait in room.started, lambda: event.until(lambda state: False), client.create:
             with pytest.raises(RequestError, match="unauthorized"):
                 await wait()
+
+
+async def test_a_redirect_to_a_socket_is_followed_and_one_to_a_page_is_explained(server):
+    def redirect(connection, request):
+        response = connection.respond(302, "")
+        response.headers["Location"] = place
+        return response
+
+    async with serve(None, "127.0.0.1", 0, process_request=redirect) as proxy:
+        url = f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
+        place = f"{server.url.replace('http', 'ws')}/ws"
+        async with Client(url, name="Moved") as client:
+            assert client.player.name == "Moved"
+        place = f"{server.url}/sign-in"
+        with pytest.raises(RequestError, match="redirects to"):
+            async with Client(url):
+                pass

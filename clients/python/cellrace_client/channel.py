@@ -34,11 +34,13 @@ def error_of(answer: messages.Error | messages.Refused) -> RequestError:
 
 
 class _Connect(connect):
-    def process_redirect(self, exc: Exception) -> Exception:
-        """No redirect is followed, and a refusal by a proxy becomes an error that ends the run."""
-        if isinstance(exc, InvalidStatus):
-            return proxy_error(exc.response.status_code, exc.response.headers) or exc
-        return exc
+    def process_redirect(self, exc: Exception) -> Exception | str:
+        """Follow a redirect to another socket. Any other refusal by a proxy ends the run."""
+        if not isinstance(exc, InvalidStatus):
+            return exc
+        if exc.response.headers.get("Location", "").startswith(("ws://", "wss://")):
+            return super().process_redirect(exc)
+        return proxy_error(exc.response.status_code, exc.response.headers) or exc
 
 
 class Channel:
