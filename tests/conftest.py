@@ -30,7 +30,7 @@ def pytest_collection_modifyitems(items):
     order = {folder: index for index, folder in enumerate(SLOWEST_FIRST)}
     items.sort(key=lambda item: order.get(item.path.relative_to(TESTS).parts[0], len(order)))
     for item in items:
-        if "browser" in item.fixturenames:
+        if "shared_browser" in item.fixturenames:
             item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
 
 

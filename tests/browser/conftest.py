@@ -11,7 +11,7 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest_asyncio.fixture(scope="package", loop_scope="session")
-async def browser(tmp_path_factory):
+async def shared_browser(tmp_path_factory):
     """Playwright takes a second to start, so the tests that use it share one event loop."""
     with chromium(tmp_path_factory.mktemp("chromium")) as address:
         async with async_playwright() as playwright:
@@ -19,7 +19,7 @@ async def browser(tmp_path_factory):
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(server, browser):
+async def visit(server, shared_browser):
     """`await visit(path, **context_options)` opens a page in a browser that has never been here.
 
     With no path the page stays blank. An exception or a logged error in any page fails the test.
@@ -39,7 +39,7 @@ async def visit(server, browser):
         defaults["service_workers"] = "block"
         # With no GPU, flying cards are most of a page's CPU. The table's own tests let them fly.
         defaults["reduced_motion"] = "reduce"
-        context = await browser.new_context(**defaults | options)
+        context = await shared_browser.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         context.on("console", note)

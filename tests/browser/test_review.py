@@ -1,4 +1,7 @@
+import asyncio
+import json
 import re
+from functools import partial
 
 from playwright.async_api import expect
 
@@ -54,19 +57,32 @@ async def test_a_visitor_sees_a_rough_result_and_plays_on_from_a_position(visit,
         review = (await call(server.url, "GET", path)).json()
         return review["state"] == "done" and review
 
-    # The solver may be done before the page asks, so the page's first answer is made a rough one.
+    # The solver may be done before the page asks, so its answers are made rough ones for a while.
     rough = await eventually(finished, 60) | {"state": "working", "done": 0, "marks": []}
-    await page.route(f"**{path}", lambda route: route.fulfill(json=rough), times=1)
-    # It may be gone again before a test could look, so the page notes it.
-    await page.add_init_script("""new MutationObserver(() => {
-        window.rough ??= document.querySelector(".chart ~ .working")?.parentNode.textContent;
-    }).observe(document, { subtree: true, childList: true })""")
+    held = asyncio.Queue()
+
+    def relay(socket):
+        def pass_on(frame):
+            messages = json.loads(frame)
+            for message in messages if isinstance(messages, list) else [messages]:
+                if message.get("path") == path:
+                    held.put_nowait(partial(socket.send, json.dumps(message)))
+                    message["body"] = rough
+                socket.send(json.dumps(message))
+
+        socket.connect_to_server().on_message(pass_on)
+
+    await page.route(f"**{path}", lambda route: route.fulfill(json=rough))
+    await page.route_web_socket("**/ws", relay)
     await page.goto(f"/review/{room}/0")
-    await expect(page.locator(".chart .line").first).to_be_attached()
+    note = page.locator(".chart ~ .working")
+    await expect(note).to_have_text(
+        "Это беглая оценка, лишние ходы ещё ищем. Разобрано 0 из 12 позиций"
+    )
+    await expect(note.locator("..")).not_to_contain_text("ни одного лишнего")
+    (await asyncio.wait_for(held.get(), 60))()
     await expect(page.locator("progress")).to_have_count(0)
-    shown = await page.evaluate("window.rough")
-    assert shown.endswith("Это беглая оценка, лишние ходы ещё ищем. Разобрано 0 из 12 позиций")
-    assert "ни одного лишнего" not in shown
+    await expect(page.locator(".chart .line").first).to_be_attached()
     await scrubber(page).fill("3")
     await button(page, "Доиграть отсюда").click()
     await dealt(page)

@@ -73,9 +73,10 @@ def compare(server, visit, monkeypatch):
             await asyncio.gather(roles.visit(site, role), browse())
             with suppress(TimeoutError):
                 await eventually(has_caught_up)
+            # A page that is being closed may or may not get to untrack its routes.
+            model, browser = kinds(modelled), kinds(real)
             await page.context.close()
         assert not waits.faults
-        model, browser = kinds(modelled), kinds(real)
         missing, extra = sorted(browser.keys() - model), sorted(model.keys() - browser)
         assert missing + extra == [], f"only the page sends {missing}, and only the model {extra}"
         assert model.total() == pytest.approx(browser.total(), rel=LEEWAY)

@@ -14,7 +14,7 @@ from playwright.async_api import expect
 
 from cellrace_client import Client, RequestError
 from loadtests.support.processes import CELLRACE, Process, free_port, wait_for
-from tests.browser.conftest import browser, visit  # noqa: F401
+from tests.browser.conftest import shared_browser, visit  # noqa: F401
 from tests.browser.games import get_ready
 from tests.browser.table import button, dealt, room_of
 from tests.hosting.tools import ROOT, program

@@ -33,7 +33,11 @@ def test_a_working_server_shows_its_processes_and_no_deal(server):
 async def test_watching_shows_the_connections_and_the_moves_as_they_come(server):
     command = [*CELLRACE, "status", "--watch", "--json", "--data", server.data]
     watch = await asyncio.create_subprocess_exec(
-        *command, env=environment(), stdout=subprocess.PIPE
+        *command,
+        env=environment(),
+        stdout=subprocess.PIPE,
+        # A test run that a shell put in the background ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
         async with greeted_socket(server.url) as player, asyncio.timeout(60):
