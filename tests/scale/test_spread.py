@@ -5,7 +5,7 @@ from loadtests.bench.spread import MOVES_A_GAME, work_done
 from loadtests.support.processes import RedisServer
 from tests.support.stack import serve
 
-# Connections and rooms land at random. With 350, a share is 30% off far less than once in 25,000 runs.
+# Connections and rooms land at random. With 350, a share is all but never 30% off.
 # The benchmark `spread` also runs four processes of each kind.
 PLAYERS = 350
 
