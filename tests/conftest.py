@@ -13,10 +13,39 @@ from tests.support.services import open_store
 from tests.support.stack import serve
 
 TESTS = Path(__file__).parent
-SLOWEST_FIRST = ["reliability", "browser", "scale", "hosting", "gateway", "cli"]
+SLOWEST_FIRST = ["reliability", "browser", "scale", "extra", "hosting", "gateway", "cli"]
 
-# These need more than apt, pip and npm give. scripts/test-extra names the folder, which runs them.
-collect_ignore = ["extra"]
+# scripts/test leaves these files and folders to scripts/test-extra, so that it stays quick.
+SLOW = (
+    "browser/test_daily.py",
+    "browser/test_kept_games.py",
+    "browser/test_race.py",
+    "browser/test_regulars.py",
+    "browser/test_rivals.py",
+    "browser/test_visit_model.py",
+    "browser/test_watch.py",
+    "browser/test_webkit.py",
+    "cli/test_serve.py",
+    "client/test_bots.py",
+    "extra",
+    "gateway/events/test_secrets.py",
+    "gateway/test_own_site.py",
+    "gateway/tracked/test_mix.py",
+    "hosting/test_backup.py",
+    "hosting/test_backup_history.py",
+    "hosting/test_fixtures.py",
+    "hosting/test_servers.py",
+    "reliability/test_faults.py",
+    "scale",
+    "simulation",
+)
+
+
+def pytest_ignore_collect(collection_path, config):
+    """tests/extra needs more than apt, pip and npm give, so it runs only when it is asked for."""
+    if collection_path == TESTS / "extra" and config.option.markexpr != "slow":
+        return True
+    return None
 
 
 def pytest_sessionstart(session):
@@ -25,11 +54,14 @@ def pytest_sessionstart(session):
         subprocess.run(["node", TESTS.parent / "clients/web/build.js"], check=True)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Runners take files in this order. A folder stays together, so its servers start once each."""
     order = {folder: index for index, folder in enumerate(SLOWEST_FIRST)}
     items.sort(key=lambda item: order.get(item.path.relative_to(TESTS).parts[0], len(order)))
     for item in items:
+        if any(item.path.is_relative_to(TESTS / path) for path in SLOW):
+            item.add_marker("slow")
         if "shared_browser" in item.fixturenames:
             item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
 

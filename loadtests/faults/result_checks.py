@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable, Mapping
 from datetime import date
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import httpx
 import msgspec
@@ -11,7 +11,9 @@ import msgspec
 from cellrace_protocol.bodies.daily import Entry, Leaderboard
 from cellrace_protocol.bodies.games import Games
 from cellrace_protocol.bodies.players import Me
+from cellrace_protocol.bodies.ratings import Ladder
 from cellrace_protocol.shapes import Tally
+from cellrace_store.data.ratings import Skill
 from cellrace_store.schema.purposes import DuelGame, QuickMatch
 from cellrace_store.schema.room_log import RoomRecord
 from loadtests.faults.room_checks import Violation, final_tally
@@ -70,6 +72,11 @@ class Results:
             me = msgspec.json.decode(answer.raise_for_status().content, type=Me)
             for kind, text in self._check_player(player, me):
                 yield kind, f"{player} {text}"
+            # A draw moves no rating, so only this count shows that one was rated twice.
+            answer = await http.get("/api/ladder", params={"limit": 1}, headers=headers)
+            rung = msgspec.json.decode(answer.raise_for_status().content, type=Ladder).you
+            if rung and rung.races != len(self.rated[player]):
+                yield "rating", f"{player} has {rung.races} races for {len(self.rated[player])}"
             answer = await http.get("/api/me/games", params={"limit": PAGE}, headers=headers)
             games = msgspec.json.decode(answer.raise_for_status().content, type=Games).games
             listed = Counter[object]((game.room, game.tally) for game in games)
@@ -104,8 +111,10 @@ class Results:
         history = profile.history
         if sorted(change.room for change in history) != sorted(self.rated[player]):
             yield "rating", f"was rated {len(history)} times for {len(self.rated[player])} races"
-        if any(earlier.after != later.before for earlier, later in pairwise(history)) or (
-            profile.rating != (history[-1].after if history else None)
+        # A race has one row of history even if it is rated twice, but the rows then leave a gap.
+        reached = [Skill().rating, *(change.after for change in history)]
+        if [change.before for change in history] != reached[:-1] or (
+            profile.rating != (reached[-1] if history else None)
         ):
             yield "rating", "has a rating that does not follow from its changes"
         counted = ended.keys() - self.uncounted

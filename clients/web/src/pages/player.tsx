@@ -116,12 +116,12 @@ export default function PlayerPage({ params }: PageProps) {
           <bdi>{player.name}</bdi>
         </h1>
         <PlayingNow player={player.id} />
-        {player.id === identity()?.id && (
-          <LinkButton href="/me" icon="settings">
-            {t("player.mine")}
-          </LinkButton>
-        )}
         <div class="row">
+          {player.id === identity()?.id && (
+            <LinkButton href="/me" icon="settings">
+              {t("player.mine")}
+            </LinkButton>
+          )}
           <ChallengeButton class="primary" player={player} />
           <BlockButton class="quiet small" player={player} />
           <ReportButton player={player} />
