@@ -7,10 +7,8 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 
-# About ten moves.
+# About thirty moves.
 BYTES_A_TURN = 2048
-# Each read also counts as this many bytes, since a tiny message costs nearly as much as a move.
-READ_BYTES = 128
 
 
 class Intake:
@@ -26,7 +24,7 @@ class Intake:
         taken = self._taken.get(address, 0)
         if taken >= BYTES_A_TURN:
             return False
-        self._taken[address] = taken + size + READ_BYTES
+        self._taken[address] = taken + size
         return True
 
     def defer(self, address: str, size: int, handle: Callable[[], None]) -> None:
