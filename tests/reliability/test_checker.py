@@ -8,7 +8,7 @@ from cellrace_engine import replay
 from cellrace_protocol.bodies.daily import Attempt, Entry, Leaderboard
 from cellrace_protocol.bodies.games import Games, GameSummary
 from cellrace_protocol.bodies.players import Me, Profile
-from cellrace_protocol.bodies.ratings import RatingChange
+from cellrace_protocol.bodies.ratings import Ladder, RatingChange, Rung
 from cellrace_protocol.messages import Progress
 from cellrace_protocol.shapes import Player
 from cellrace_store.clock import day_close, day_start
@@ -86,6 +86,7 @@ CHANGE = RatingChange(PLAYER.id, "room", START, 1500, 1500)
         ({"streak": 1}, "streak"),
         ({"history": [CHANGE, CHANGE]}, "rating"),
         ({"rating": 1400}, "rating"),
+        ({"races": 2}, "rating"),
         ({"played": 2}, "games"),
         ({"games": []}, "games"),
         ({"games": [GAME, GAME]}, "games"),
@@ -97,11 +98,13 @@ async def test_a_result_must_count_once(changed, violation):
     records = {"room": record_of(COMMANDS), **changed.pop("records", {})}
     board = Leaderboard(DAY, 1, changed.pop("entries", [ENTRY]))
     games = Games(1, changed.pop("games", [GAME]))
+    ladder = Ladder(1, [], Rung(1, PLAYER, 1500, changed.pop("races", 1)))
     profile = msgspec.structs.replace(Profile(PLAYER, 1, 0, 0, 0, 1500, [CHANGE]), **changed)
     me = Me(profile, Attempt(DAY, "ended"), [], [], {DAY: False})
 
     def answer(request):
-        body = {"/api/me": me, "/api/me/games": games}.get(request.url.path, board)
+        bodies = {"/api/me": me, "/api/me/games": games, "/api/ladder": ladder}
+        body = bodies.get(request.url.path, board)
         return httpx.Response(200, content=msgspec.json.encode(body))
 
     transport = httpx.MockTransport(answer)

@@ -83,7 +83,7 @@ async def test_guests_lobbies_and_games_expire_as_the_settings_say(guarded):
 
         await eventually(outlives_the_game)
         # No archiver runs here, and an ended game must not expire before it is archived.
-        await player.play(game, ["resign"])
+        await player.play(game, ["resign"], 2)
         assert guarded.redis.pttl(keys.log(game)) == -1
         for key in account, keys.log(game):
             guarded.redis.pexpire(key, 0)
@@ -106,6 +106,7 @@ async def test_only_a_ranked_result_leaves_keys_that_never_expire(redis_url):
             async def is_quiet():
                 pending = [("HLEN", each.effects) for each in own]
                 pending += [("XLEN", each.results) for each in own]
+                pending += [("HLEN", each.unarchived) for each in own]
                 return not any(await site.store.connection.many(pending))
 
             await eventually(is_quiet)
@@ -146,6 +147,6 @@ async def test_only_a_ranked_result_leaves_keys_that_never_expire(redis_url):
         await second.play(ranked, ["resign"])
         day, own = keys.day(today), keys.player(second.id)
         assert await lasting() == {
-            *(keys.log(ranked), own.account, own.days),
+            *(own.account, own.days),
             *(day.attempts, day.board, day.entries),
         }
