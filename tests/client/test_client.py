@@ -103,12 +103,15 @@ async def test_a_redirect_to_a_socket_is_followed_and_one_to_a_page_is_explained
         response.headers["Location"] = place
         return response
 
-    async with serve(None, "127.0.0.1", 0, process_request=redirect) as proxy:
+    async with (
+        Client(server.url, name="Moved") as player,
+        serve(None, "127.0.0.1", 0, process_request=redirect) as proxy,
+    ):
         url = f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
         place = f"{server.url.replace('http', 'ws')}/ws"
-        async with Client(url, name="Moved") as client:
+        async with Client(url, token=player.token) as client:
             assert client.player.name == "Moved"
         place = f"{server.url}/sign-in"
         with pytest.raises(RequestError, match="redirects to"):
-            async with Client(url):
+            async with Client(url, token=player.token):
                 pass
