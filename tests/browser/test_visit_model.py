@@ -47,6 +47,10 @@ def kinds(relay):
     for message in map(json.loads, relay.messages):
         analysis = "with analysis" if message.get("analysis") else ""
         found[f"{message['t']} {tab.route_of(message.get('path', analysis))}".strip()] += 1
+    # A page also fetches a route that it tracks, but only if its socket is not open yet.
+    for kind in list(found):
+        if kind.startswith("track "):
+            del found[kind.replace("track", "GET", 1)]
     return Counter({kind: count for kind, count in found.items() if kind not in UNCOUNTED})
 
 
