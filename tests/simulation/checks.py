@@ -11,6 +11,7 @@ from cellrace_gateway.access.visibility import Viewer, sight_of
 from cellrace_gateway.events.standings import table_of
 from cellrace_store.clock import day_of
 from cellrace_store.schema import event_log as log
+from cellrace_store.schema.event_log import Dealt
 from cellrace_store.schema.purposes import EventGame, QuickMatch
 from cellrace_store.schema.results import Raced
 from tests.simulation.site import LATE_MS, REPORT_MS, Violation
@@ -84,6 +85,12 @@ class NobodyWaitsLong(Check):
         for wait, since in self._waits.values():
             if self.site.now - since > wait.patience:
                 raise Violation(f"{wait.kind} is too long", f"{self.site.now - since} ms, {wait}")
+
+    def on_event(self, copy, entries):
+        """A latecomer's game ends a round's wait, even if it is over before the next rest."""
+        for entry in entries:
+            if isinstance(entry, Dealt):
+                self._waits.pop(("a round's wait", (copy.id, entry.round)), None)
 
     def on_confusion(self):
         """A clock that everyone has been shown must go on. Any other may start again."""
