@@ -11,7 +11,6 @@ from cellrace_gateway.access.visibility import Viewer, sight_of
 from cellrace_gateway.events.standings import table_of
 from cellrace_store.clock import day_of
 from cellrace_store.schema import event_log as log
-from cellrace_store.schema.event_log import Dealt
 from cellrace_store.schema.purposes import EventGame, QuickMatch
 from cellrace_store.schema.results import Raced
 from tests.simulation.site import LATE_MS, REPORT_MS, Violation
@@ -89,7 +88,7 @@ class NobodyWaitsLong(Check):
     def on_event(self, copy, entries):
         """A latecomer's game ends a round's wait, even if it is over before the next rest."""
         for entry in entries:
-            if isinstance(entry, Dealt):
+            if isinstance(entry, log.Dealt):
                 self._waits.pop(("a round's wait", (copy.id, entry.round)), None)
 
     def on_confusion(self):
