@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { backOff, pause } from "../app/timers.js";
 import { dayAt } from "../daily/days.js";
-import { failedWith, isTemporary, RequestError } from "../net/errors.js";
+import { failedWith, isWorthRetrying, RequestError } from "../net/errors.js";
 import { identity } from "../net/identity.js";
 import { socket } from "../net/socket.js";
 import type { EventInfo, RequestOf } from "../protocol/index.js";
@@ -79,7 +79,7 @@ export function useOwnGame({ event, entrants }: EventView): OwnGame {
         );
         break;
       } catch (error) {
-        if (isTemporary(error) || failedWith(error, "rate_limited")) {
+        if (isWorthRetrying(error)) {
           await pause(backOff(failures), until);
           continue;
         }

@@ -28,6 +28,11 @@ export function isTemporary(error: unknown) {
   return failedWith(error, "offline", "unavailable");
 }
 
+/** Whether a request is worth repeating after a wait: it failed for now, or came too soon. */
+export function isWorthRetrying(error: unknown) {
+  return isTemporary(error) || failedWith(error, "rate_limited");
+}
+
 /** Whether work was given up only because its page was left. */
 export function isAbort(error: unknown) {
   return error instanceof DOMException && error.name === "AbortError";

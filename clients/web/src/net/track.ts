@@ -3,7 +3,7 @@
 import { backOff, pause } from "../app/timers.js";
 import type { Problem } from "../protocol/index.js";
 import { call } from "./api.js";
-import { failedWith, isTemporary, RequestError } from "./errors.js";
+import { isWorthRetrying, RequestError } from "./errors.js";
 import { identityEvents } from "./identity.js";
 import { socket } from "./socket.js";
 
@@ -12,8 +12,6 @@ export interface Outcome<Value = unknown> {
   value?: Value;
   error?: unknown;
 }
-
-const mayPass = (error: unknown) => isTemporary(error) || failedWith(error, "rate_limited");
 
 class Tracker {
   readonly listeners = new Set<(outcome: Outcome) => void>();
@@ -49,8 +47,8 @@ class Tracker {
   /** Through an outage the last answer stays. After any other failure it is no longer true. */
   settle(outcome: Outcome) {
     // An answer that is still on its way over HTTP may be older than this one.
-    if (!mayPass(outcome.error)) this.#fetching.abort();
-    this.outcome = mayPass(outcome.error) ? { ...this.outcome, ...outcome } : outcome;
+    if (!isWorthRetrying(outcome.error)) this.#fetching.abort();
+    this.outcome = isWorthRetrying(outcome.error) ? { ...this.outcome, ...outcome } : outcome;
     for (const listener of [...this.listeners]) listener(this.outcome);
   }
 
@@ -77,7 +75,7 @@ class Tracker {
         if (this.outcome.value === undefined && !failures) void this.#fetch();
         // A socket that is down starts every tracker again when it is welcomed.
         const isDown = !socket.isOpen;
-        if (isDown || !mayPass(error)) return;
+        if (isDown || !isWorthRetrying(error)) return;
         await pause(backOff(failures), signal);
       }
     }

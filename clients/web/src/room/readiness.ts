@@ -2,7 +2,7 @@
 
 import { tabStore } from "../app/storage.js";
 import { backOff, pause } from "../app/timers.js";
-import { failedWith, isTemporary } from "../net/errors.js";
+import { isWorthRetrying } from "../net/errors.js";
 import { socket } from "../net/socket.js";
 import type { RoomFeed } from "../state/room.js";
 import { isQuickMatch } from "./terms.js";
@@ -59,7 +59,7 @@ export class Readiness {
       try {
         return await this.#tell();
       } catch (error) {
-        if (!isTemporary(error) && !failedWith(error, "rate_limited")) return;
+        if (!isWorthRetrying(error)) return;
         await pause(backOff(failures), this.#signal);
       }
     }

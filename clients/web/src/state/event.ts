@@ -2,7 +2,7 @@
 
 import { backOff, pause } from "../app/timers.js";
 import { api } from "../net/api.js";
-import { failedWith, isTemporary, RequestError } from "../net/errors.js";
+import { isWorthRetrying, RequestError } from "../net/errors.js";
 import { identity } from "../net/identity.js";
 import { socket } from "../net/socket.js";
 import type { EventInfo, Placing, Standings } from "../protocol/index.js";
@@ -30,7 +30,7 @@ function follow(id: string, until: AbortSignal, report: (outcome: Outcome<News>)
   let known: News | undefined;
   /** Through an outage the last news stays. After any other failure it is no longer true. */
   const fail = (error: unknown) => {
-    if (!isTemporary(error) && !failedWith(error, "rate_limited")) known = undefined;
+    if (!isWorthRetrying(error)) known = undefined;
     report({ value: known, error });
   };
   async function ask() {
@@ -39,7 +39,7 @@ function follow(id: string, until: AbortSignal, report: (outcome: Outcome<News>)
         return await socket.request({ t: "follow", event: id });
       } catch (error) {
         fail(error);
-        if (!isTemporary(error) && !failedWith(error, "rate_limited")) return;
+        if (!isWorthRetrying(error)) return;
         await pause(backOff(failures), until);
       }
     }

@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 
 import { askUntilDone } from "../app/timers.js";
 import { api } from "../net/api.js";
-import { failedWith, isTemporary } from "../net/errors.js";
+import { isWorthRetrying } from "../net/errors.js";
 import { socket } from "../net/socket.js";
 import type { Analysis } from "../protocol/index.js";
 import type { Findings, Recording } from "../viewer/recording.js";
@@ -36,7 +36,7 @@ function fetchFindings(room: string, signal: AbortSignal, listener: (more: Known
       return state === "done";
     } catch (error) {
       // Someone who is playing the deal is refused, and watches with no analysis.
-      return !isTemporary(error) && !failedWith(error, "rate_limited");
+      return !isWorthRetrying(error);
     }
   });
 }

@@ -4,7 +4,7 @@ import { batch, signal } from "@preact/signals";
 
 import { Emitter } from "../app/emitter.js";
 import { backOff, pause } from "../app/timers.js";
-import { failedWith, isTemporary } from "../net/errors.js";
+import { isWorthRetrying } from "../net/errors.js";
 import { identity } from "../net/identity.js";
 import { socket } from "../net/socket.js";
 import type { MessageOf, Presence, Progress, RequestOf } from "../protocol/index.js";
@@ -177,7 +177,7 @@ export class RoomFeed extends Emitter {
         await socket.request(joins && !request.analysis ? { t: "join", room: this.id } : request);
         break;
       } catch (error) {
-        if (isTemporary(error) || failedWith(error, "rate_limited")) {
+        if (isWorthRetrying(error)) {
           await pause(backOff(failures), this.#until);
         } else if (joins) {
           // The seat was freed and taken meanwhile.

@@ -3,7 +3,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 import { pathOf } from "../net/api.js";
-import { failedWith, isTemporary } from "../net/errors.js";
+import { isWorthRetrying } from "../net/errors.js";
 import type { Answer, Params } from "../protocol/index.js";
 import { type Outcome, useTracked } from "./answers.js";
 
@@ -25,6 +25,6 @@ export function useSearch<R extends SearchRoute>(
   useLayoutEffect(() => {
     if (value?.state === "done") setDone({ path, value });
   }, [value]);
-  const mayPass = isTemporary(tracked.error) || failedWith(tracked.error, "rate_limited");
+  const mayPass = isWorthRetrying(tracked.error);
   return { value: value as Answer<R> | undefined, error: mayPass ? undefined : tracked.error };
 }

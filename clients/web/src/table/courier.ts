@@ -1,7 +1,7 @@
 /** Sends the outbox's moves from any page, and tells the player of those that cannot be stored. */
 
 import { t } from "../i18n/language.js";
-import { failedWith, isTemporary } from "../net/errors.js";
+import { failedWith, isWorthRetrying } from "../net/errors.js";
 import { identityEvents } from "../net/identity.js";
 import { ensureIdentity } from "../net/sign-in.js";
 import { outbox, type Unsent } from "../net/outbox.js";
@@ -23,8 +23,7 @@ const postponed = new Set<string>();
 const delivered = new Set<string>();
 let busy = false;
 
-const mayPass = (error: unknown) =>
-  isTemporary(error) || failedWith(error, "rate_limited", "unauthorized");
+const mayPass = (error: unknown) => isWorthRetrying(error) || failedWith(error, "unauthorized");
 
 async function createRoom(name: string, { room: key, offline }: Unsent) {
   const { deal, variant } = offline ?? {};
