@@ -116,9 +116,7 @@ class Simulation(RuleBasedStateMachine):
         if how == "leaves" and person.is_online:
             site.leave(person)
         elif how == "gateway dies":
-            for each in self.online():
-                if each.gateway == person.gateway:
-                    site.vanish(each, is_noticed=False)
+            site.kill_gateway(person.gateway)
         elif how == "is deleted":
             self.on_deleted(person)
             site.delete(person)

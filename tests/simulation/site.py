@@ -56,6 +56,7 @@ class Site:
     def __init__(self, checks):
         self.workers = Workers(NOON, self)
         self.people = {}
+        self._gateways = ["gateway-a", "gateway-b"]
         self.rooms = {}
         self.events = {}
         self.are_effects_slow = False
@@ -77,7 +78,7 @@ class Site:
 
     def new_person(self):
         name = f"p{len(self.people)}"
-        self.people[name] = Person(name, f"gateway-{len(self.people) % 2}")
+        self.people[name] = Person(name, self._gateways[len(self.people) % 2])
         self.workers.players[name] = Player(name, name)
         return self.people[name]
 
@@ -180,6 +181,14 @@ class Site:
         self.tell("on_confusion")
 
     # What the machinery does.
+
+    def kill_gateway(self, dead):
+        """It says nothing more. Like any new process, the one in its place has a new name."""
+        self._gateways[self._gateways.index(dead)] = successor = self.new_id("gateway-")
+        for person in self.people.values():
+            if person.gateway == dead:
+                self.vanish(person, is_noticed=False)
+                person.gateway = successor
 
     def settle(self):
         """Do all that is due by now, and then let the checks look."""
