@@ -1,3 +1,5 @@
+import asyncio
+import functools
 import io
 import itertools
 import subprocess
@@ -13,6 +15,8 @@ from tests.support.services import open_store
 from tests.support.stack import serve
 
 TESTS = Path(__file__).parent
+# Less than pytest-timeout's limit, which also counts the start of the test's servers.
+BROWSER_TEST_SECONDS = 150
 SLOWEST_FIRST = ["reliability", "browser", "scale", "extra", "hosting", "gateway", "cli"]
 
 # scripts/test leaves these files and folders to scripts/test-extra, so that it stays quick.
@@ -64,6 +68,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
         if "shared_browser" in item.fixturenames:
             item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+            item.obj = within_patience(item.obj)
+
+
+def within_patience(test):
+    """pytest-timeout's report shows only the event loop. This shows the line that was waiting."""
+
+    @functools.wraps(test)
+    async def bounded(*given, **named):
+        async with asyncio.timeout(BROWSER_TEST_SECONDS):
+            await test(*given, **named)
+
+    return bounded
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ from loadtests.support.processes import free_port
 from tests.browser.pages import CLIPBOARD, faults_of, visit_as
 from tests.browser.table import button, dealt, line_for, resign, room_of, stat, stored, win
 from tests.support import games
+from tests.support.sockets import call
 from tests.support.stack import serve
 
 
@@ -84,10 +85,13 @@ async def test_the_days_rank_falls_when_someone_does_better(visit, server):
     await resign(page)
     badge = page.locator(".result .badge")
     await expect(badge).to_contain_text("rank")
-    rank, total = map(int, re.findall(r"\d+", await badge.text_content()))
+    rank = int(re.search(r"\d+", await badge.text_content())[0])
     async with Client(server.url) as friend:
         await games.win(await friend.create(deal="daily"))
-    await expect(badge).to_have_text(f"Day’s rank {rank + 1} of {total + 1}")
+    await expect(badge).to_contain_text(f"Day’s rank {rank + 1} of ")
+    day = (await call(server.url, "GET", "/api/daily")).json()["day"]
+    total = (await call(server.url, "GET", f"/api/daily/{day}/leaderboard")).json()["total"]
+    await expect(badge).to_have_text(f"Day’s rank {rank + 1} of {total}")
 
 
 async def test_midnight_and_the_days_close_come_by_the_servers_clock(visit, tmp_path):

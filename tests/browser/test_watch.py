@@ -68,7 +68,8 @@ async def test_the_watch_page_and_the_tv_follow_a_race_from_lobby_to_replay(visi
     await expect(tv(screen).get_by_role("status")).to_have_text(re.compile(f"{MARKUP}.? wins"))
     await screen.clock.fast_forward(6000)
     await expect(tv(screen)).to_have_attribute("data-programme", "exhibition")
-    await shelf(listing, "recent").get_by_role("link").click()
+    # The race is listed as soon as it is decided, and leads to its replay once it has ended.
+    await shelf(listing, "recent").locator(f'a[href="/replay/{race.room}"]').click()
     await expect(listing.get_by_role("heading", name="Повтор")).to_be_visible()
     assert await screen.evaluate("localStorage['cellrace.identity']") is None
 
