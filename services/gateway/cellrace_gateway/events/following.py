@@ -23,7 +23,7 @@ from cellrace_store.store import Store
 
 DIGEST_SECONDS = 0.5
 # A crowd gets its digests less often, so that they take a bounded share of the CPU.
-SECONDS_A_FOLLOWER = 0.000_2
+SECONDS_A_FOLLOWER = 0.000_5
 LONGEST_DIGEST_SECONDS = 1.0
 SHORTEST_TURN_SECONDS = 0.05
 FOLLOWERS_A_SLICE = 40
@@ -51,6 +51,8 @@ class EventFeed:
         self._course: Hashable = None
         self._digested = -1
         self._digest_due = 0.0
+        # Spectators who are behind see the standings change while the event itself does not.
+        self._has_delayed = False
 
     def enter(self, client: Client, copy: EventCopy, names: answers.Names, ref: Ref) -> None:
         message = answers.event_message(copy, client.player, names)
@@ -79,7 +81,7 @@ class EventFeed:
                 logger.exception("Could not update the followers of %s", self._copy.id)
                 await asyncio.sleep(TRUSTED_SECONDS)
             await asyncio.sleep(SHORTEST_TURN_SECONDS)
-            is_owed = self._digested != self._copy.version or self._has_delayed_followers()
+            is_owed = self._digested != self._copy.version or self._has_delayed
             wait = self._digest_due - time.monotonic() if is_owed else TRUSTED_SECONDS
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
@@ -95,13 +97,13 @@ class EventFeed:
             self._course = course
             await self._tell(None)
         began = time.monotonic()
-        has_delayed = self._has_delayed_followers()
-        if (self._digested != copy.version or has_delayed) and began >= self._digest_due:
+        if (self._digested != copy.version or self._has_delayed) and began >= self._digest_due:
             table = await table_of(copy)
             names = await entrant_names.names_in(self._store, copy, table)
             self._digested = table.version
             digest, delayed = Digest(copy, table, names), None
-            if has_delayed:
+            self._has_delayed = self._has_delayed_followers()
+            if self._has_delayed:
                 past = await table_of(copy_for(copy, None, self._store.clock.now()))
                 delayed = Digest(copy, past, await entrant_names.names_in(self._store, copy, past))
             await self._tell(digest, delayed)

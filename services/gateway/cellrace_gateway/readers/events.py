@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -58,7 +58,7 @@ class EventCopy:
         self.is_subscribed = False
         self.read_at = 0.0
         self.used_at = time.monotonic()
-        self.reading = asyncio.Lock()
+        self.reading: asyncio.Task[None] | None = None
 
     def take_entries(self, entries: list[event_log.Entry]) -> None:
         self.state = applied(self.state if self.length else None, entries)
@@ -98,13 +98,13 @@ class EventReader:
     def __init__(self, store: Store, workers: Workers, heats: Sequence[int]) -> None:
         self._store = store
         self._workers = workers
-        self._heats = heats
+        self._heats = tuple(heats)
         self._copies: dict[str, EventCopy] = {}
         workers.on_event_update = self._receive
 
-    def coming_heats(self) -> dict[str, Terms]:
+    def coming_heats(self) -> Mapping[str, Terms]:
         topics.depend_on(_HEATS)
-        return coming_heats(self._heats, self._store.clock.now())
+        return coming_heats(self._heats, self._store.clock.now() // 60_000 * 60_000)
 
     async def get(self, event_id: str, may_be_stale: bool = False) -> EventCopy:
         """The event with all that was stored before this call, unless it `may_be_stale`."""
@@ -115,9 +115,13 @@ class EventReader:
         topics.depend_on(topics.LOG + event_id)
         if may_be_stale:
             asked_at = max(asked_at - TRUSTED_SECONDS, copy.logged_at)
+        if copy.read_at <= asked_at and copy.reading:
+            # This read may have begun too early to serve. All who wait for it share the next.
+            await asyncio.wait([copy.reading])
         if copy.read_at <= asked_at:
+            copy.reading = copy.reading or turns.start_shared(partial(self._read_alone, copy))
             # A cancelled read would leave half of a tail applied.
-            await asyncio.shield(turns.start_shared(partial(self._read_once, copy, asked_at)))
+            await asyncio.shield(copy.reading)
         if not copy.is_subscribed and not copy.state.has_ended:
             topics.recheck_in(TRUSTED_SECONDS)
         return copy
@@ -152,11 +156,11 @@ class EventReader:
                 if copy.used_at == now:
                     self._workers.changes.note([topics.LOG + copy.id])
 
-    async def _read_once(self, copy: EventCopy, asked_at: float) -> None:
-        async with copy.reading:
-            # A read that began after the asking serves it too.
-            if copy.read_at <= asked_at:
-                await self._read(copy)
+    async def _read_alone(self, copy: EventCopy) -> None:
+        try:
+            await self._read(copy)
+        finally:
+            copy.reading = None
 
     async def _read(self, copy: EventCopy) -> None:
         began, is_unheard = time.monotonic(), copy.logged_at < copy.read_at
@@ -187,10 +191,11 @@ class EventReader:
     async def _apply(self, copy: EventCopy, tail: bytes) -> None:
         length = copy.length + len(tail)
         try:
-            for entries in decode_entries(tail):
+            for index, entries in enumerate(decode_entries(tail)):
+                if index:
+                    await asyncio.sleep(0)
                 copy.take_entries(entries)
                 copy.length = length
-                await asyncio.sleep(0)
         except (UnreadableLog, ValueError, LookupError):
             self._drop(copy)
             raise RequestError("not_found", "this event's log is damaged") from None
