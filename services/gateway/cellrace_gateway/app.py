@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
-from starlette.routing import Match, Route, WebSocketRoute
+from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cellrace_gateway.access.addresses import address_of
@@ -17,6 +17,7 @@ from cellrace_gateway.api.calls import problem
 from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_gateway.api.pages import Pages
 from cellrace_gateway.api.private_site import PrivateSite
+from cellrace_gateway.api.routing import RouteTable
 from cellrace_gateway.gateway import Gateway
 from cellrace_gateway.metrics import ROUTES
 from cellrace_gateway.socket import session
@@ -30,7 +31,7 @@ def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
         assert isinstance(error, HTTPException)
         if error.status_code == 405:
             refusal = problem("bad_message", f"this route does not take {request.method}", 405)
-            refusal.headers["Allow"] = _methods_of(request)
+            refusal.headers["Allow"] = ", ".join(table.methods_for(request.scope))
             return refusal
         if request.url.path.startswith("/api/") or request.method != "GET":
             return problem("not_found", "there is no such route")
@@ -46,18 +47,17 @@ def make_app(gateway: Gateway, trackers: Trackers) -> Starlette:
     async def failed(request: Request, error: Exception) -> Response:
         return problem("unavailable", "the server failed on this request")
 
-    static, *shells = pages.routes()
-    app = Starlette(
-        routes=[
-            # Routes are tried in turn, and half of a first visit's requests are for files.
-            static,
-            WebSocketRoute("/ws", session.endpoint),
+    table = RouteTable(
+        [
             *(Route(each.path, each, methods=[each.method]) for each in OPERATIONS),
             Route("/ws", no_upgrade),
             Route("/healthz", health.healthz),
             Route("/readyz", health.readyz),
-            *shells,
-        ],
+            *pages.routes(),
+        ]
+    )
+    app = Starlette(
+        routes=[table, WebSocketRoute("/ws", session.endpoint)],
         middleware=[Middleware(_in_turns, gateway)],
         exception_handlers={HTTPException: no_route, Exception: failed},
     )
@@ -89,10 +89,3 @@ def _in_turns(app: ASGIApp, gateway: Gateway) -> ASGIApp:
             await work()
 
     return serve
-
-
-def _methods_of(request: Request) -> str:
-    """Each method of a path is a route of its own, and starlette names only the first one's."""
-    routes = (route for route in request.app.routes if isinstance(route, Route))
-    fitting = (route for route in routes if route.matches(request.scope)[0] is not Match.NONE)
-    return ", ".join(sorted({method for route in fitting for method in route.methods or ()}))

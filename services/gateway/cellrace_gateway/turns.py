@@ -80,7 +80,7 @@ class Turns:
         """Do the work, with each of its steps in its address's turn."""
         token = _current.set((self, address))
         try:
-            return await self._steps(address, _awaited(work).__await__())
+            return await self._steps(address, work().__await__())
         finally:
             _current.reset(token)
 

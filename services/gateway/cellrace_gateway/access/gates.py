@@ -1,8 +1,6 @@
 """Bounds how much work is under way at once, for each address and in all."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from cellrace_protocol.errors import RequestError
@@ -46,8 +44,11 @@ class Gate:
     def held(self) -> int:
         return self._held
 
-    @asynccontextmanager
-    async def admit(self, address: str) -> AsyncIterator[None]:
+    def admit(self, address: str) -> "_Admission":
+        """Use it with `async with`, around the work."""
+        return _Admission(self, address)
+
+    async def enter(self, address: str) -> None:
         line = self._lines.get(address) or _Line(asyncio.Semaphore(self._own_places))
         if line.length >= self._longest_line:
             cause = f"an address may have {self._longest_line} {self._what} under way"
@@ -57,24 +58,45 @@ class Gate:
         self._lines[address] = line
         line.length += 1
         self._held += 1
+        taken = 0
         try:
-            async with AsyncExitStack() as taken:
-                for places in (line.places, self._places):
-                    await self._take(places)
-                    taken.callback(places.release)
-                yield
-        finally:
-            line.length -= 1
-            self._held -= 1
-            if not line.length:
-                del self._lines[address]
+            for places in (line.places, self._places):
+                await (self._wait_for(places) if places.locked() else places.acquire())
+                taken += 1
+        except BaseException:
+            self.leave(address, taken)
+            raise
 
-    async def _take(self, places: asyncio.Semaphore) -> None:
+    def leave(self, address: str, taken: int = 2) -> None:
+        """`taken` counts the places that were had: the address's own, and then a common one."""
+        line = self._lines[address]
+        for places in (line.places, self._places)[:taken]:
+            places.release()
+        line.length -= 1
+        self._held -= 1
+        if not line.length:
+            del self._lines[address]
+
+    async def _wait_for(self, places: asyncio.Semaphore) -> None:
         try:
-            async with asyncio.timeout(WAIT_SECONDS if places.locked() else None):
+            async with asyncio.timeout(WAIT_SECONDS):
                 await places.acquire()
         except TimeoutError:
             raise self._busy_error() from None
 
     def _busy_error(self) -> RequestError:
         return RequestError("unavailable", f"too many {self._what} are waiting: try again")
+
+
+@dataclass(slots=True)
+class _Admission:
+    """Every request passes a gate, and `asynccontextmanager` would cost it several times this."""
+
+    gate: Gate
+    address: str
+
+    async def __aenter__(self) -> None:
+        await self.gate.enter(self.address)
+
+    async def __aexit__(self, *failure: object) -> None:
+        self.gate.leave(self.address)

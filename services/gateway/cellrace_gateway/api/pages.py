@@ -8,9 +8,11 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from cellrace_gateway.api.calls import problem
 from cellrace_gateway.api.previews import with_preview
@@ -58,6 +60,7 @@ class Pages:
             elif name in FIXED:
                 found[name] = data.replace(b"{{site}}", json.dumps(self._site.name)[1:-1].encode())
         self._files, self._built_at = found, built_at
+        self._answers: dict[tuple[str, str | None], Response] = {}
 
     def _filled_shell(self, shell: bytes) -> bytes:
         site = self._site
@@ -76,9 +79,9 @@ class Pages:
 
     def routes(self) -> list[Route]:
         return [
-            Route("/static/{name}", self._static),
+            Route("/static/{name}", self, methods=["GET"]),
             *(Route(path, self.shell) for path in PAGES),
-            *(Route(f"/{name}", self._fixed) for name in FIXED),
+            *(Route(f"/{name}", self, methods=["GET"]) for name in FIXED),
         ]
 
     async def shell(self, request: Request, status: int = 200) -> Response:
@@ -89,24 +92,26 @@ class Pages:
         page = await with_preview(self._files[name], request)
         return Response(page, status, HEADERS | {"Cache-Control": "no-cache"}, "text/html")
 
-    async def _fixed(self, request: Request) -> Response:
-        return self._respond(request, request.url.path.removeprefix("/"), "no-cache")
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Serve a file. Most of a first visit's requests are for these, so answers are reused."""
+        name = scope["path"].rpartition("/")[2]
+        accepted = Headers(scope=scope).get("Accept-Encoding", "")
+        if name in self._files:
+            fitting = (each for each in _ENCODINGS if each in accepted)
+            encoding = next((e for e in fitting if name + _ENCODINGS[e] in self._files), None)
+            if (name, encoding) not in self._answers:
+                self._answers[name, encoding] = self._answer(name, encoding)
+            answer = self._answers[name, encoding]
+        else:
+            answer = problem("not_found", "there is no such file")
+        await answer(scope, receive, send)
 
-    async def _static(self, request: Request) -> Response:
-        name = request.path_params["name"]
-        if name not in self._files:
-            return problem("not_found", "there is no such file")
+    def _answer(self, name: str, encoding: str | None) -> Response:
         is_named_by_content = name not in FIXED and not name.endswith(".html")
         caching = "max-age=31536000, immutable" if is_named_by_content else "no-cache"
-        return self._respond(request, name, caching)
-
-    def _respond(self, request: Request, name: str, caching: str) -> Response:
         body, headers = self._files[name], HEADERS | {"Cache-Control": caching}
-        accepted = request.headers.get("Accept-Encoding", "")
-        for encoding, suffix in _ENCODINGS.items():
-            if encoding in accepted and name + suffix in self._files:
-                body, headers["Content-Encoding"] = self._files[name + suffix], encoding
-                break
+        if encoding:
+            body, headers["Content-Encoding"] = self._files[name + _ENCODINGS[encoding]], encoding
         media_type = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
         return Response(body, 200, headers, media_type)
 

@@ -25,6 +25,7 @@ HANDSHAKE_HEADERS = (
 
 class BoundedHttp(HttpToolsProtocol):
     _timer: asyncio.TimerHandle | None = None
+    _ends_at = 0.0
     _head_bytes = 0
     handshake_headers: tuple[bytes, ...] = HANDSHAKE_HEADERS
     # The head of a request whose upgrade is declined, to be parsed again without it.
@@ -103,6 +104,17 @@ class BoundedHttp(HttpToolsProtocol):
         return b"\r\n".join([*lines, b"", b""])
 
     def _allow(self, seconds: float | None) -> None:
-        if self._timer is not None:
+        """One timer serves all of a connection's requests, since a new one for each is dear."""
+        if seconds is not None:
+            self._ends_at = self.loop.time() + seconds
+            self._timer = self._timer or self.loop.call_later(HEAD_SECONDS, self._check_time)
+        elif self._timer is not None:
             self._timer.cancel()
-        self._timer = self.loop.call_later(seconds, self.transport.abort) if seconds else None
+            self._timer = None
+
+    def _check_time(self) -> None:
+        """Nothing is allowed less time than a head, so no end can fall between two checks."""
+        if (left := self._ends_at - self.loop.time()) > 0:
+            self._timer = self.loop.call_later(min(left, HEAD_SECONDS), self._check_time)
+        else:
+            self.transport.abort()

@@ -61,12 +61,13 @@ class _BehindProxies:
     """Notes who has connected, before uvicorn puts the forwarded address in their place."""
 
     def __init__(self, app: Any, proxies: Sequence[str]) -> None:
+        self._app = app
         self._forwarding: Any = ProxyHeadersMiddleware(app, [*proxies, *_as_ipv6(proxies)])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         peer = scope["client"][0] if scope.get("client") else None
         scope[FROM_PROXY] = peer in self._forwarding.trusted_hosts
-        await self._forwarding(scope, receive, send)
+        await (self._forwarding if scope[FROM_PROXY] else self._app)(scope, receive, send)
 
 
 async def serve_app(
