@@ -77,6 +77,7 @@ class Gateway:
         async with asyncio.TaskGroup() as jobs:
             jobs.create_task(self.workers.run())
             jobs.create_task(self.workers.keep_refreshing())
+            jobs.create_task(self.workers.keep_counting())
             jobs.create_task(self.feeds.run())
             jobs.create_task(self.analyses.run())
             jobs.create_task(self.events.run())

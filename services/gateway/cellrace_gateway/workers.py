@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.partition.sender import Sender
+from cellrace_store.partition.sender import LONGEST_GAP, Sender
 from cellrace_store.redis.address import Node
 from cellrace_store.redis.subscriptions import Subscriber, Subscriptions
 from cellrace_store.schema.commands import MATCH_QUEUE, Command, Look
@@ -34,7 +35,10 @@ from cellrace_store.store import Store
 
 SWEEP_SECONDS = 0.1
 REFRESH_SECONDS = 2.0
+ROSTER_SECONDS = 0.5
 AWAITED_ANSWERS = 200_000
+# Among many rooms another command is sure to come soon, and can then share a write and a commit.
+GAP_A_ROOM = 0.000_006
 # A full snapshot can reach 1 MB, and Redis drops a subscriber that is 32 MB behind.
 FULL_LOOKS_AT_ONCE = 8
 # A full snapshot with this many commands holds up the worker and the gateway for milliseconds.
@@ -68,6 +72,7 @@ class Workers:
         self._awaited: dict[int, tuple[OnReply, Command | None]] = {}
         self._putting_back: set[asyncio.Task[None]] = set()
         self._count = 0
+        self._live_workers = 0
         self._long_rooms: dict[str, None] = {}
         self._long_look = asyncio.Lock()
         self._full_looks: defaultdict[Node, asyncio.Semaphore] = defaultdict(
@@ -101,6 +106,27 @@ class Workers:
             await asyncio.sleep(REFRESH_SECONDS)
             with suppress(StoreUnavailable):
                 await self._store.refresh()
+
+    async def keep_counting(self) -> None:
+        while True:
+            with suppress(StoreUnavailable):
+                self._live_workers = len(await self._store.roster.workers())
+            await asyncio.sleep(ROSTER_SECONDS)
+
+    def new_partition(self) -> int:
+        """Where a new room or event goes.
+
+        Each busy partition costs a commit, so on a single Redis a worker is given only one: with n
+        workers, each has one of the first n. A cluster needs them all, to reach all of its nodes.
+        """
+        partitions = self._store.partitions
+        if self._live_workers and not self._store.connection.is_cluster:
+            partitions = min(partitions, self._live_workers)
+        return random.randrange(partitions)
+
+    def pace(self, rooms: int) -> None:
+        """Say how many rooms are followed here. A crowd's commands are gathered for longer."""
+        self._sender.least_gap = min(LONGEST_GAP, GAP_A_ROOM * rooms)
 
     async def subscriber(self, room: str) -> Subscriber:
         """That of the room's partition, once it is connected."""

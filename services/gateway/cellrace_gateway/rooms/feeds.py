@@ -189,6 +189,7 @@ class Feeds:
             feeds = list(self._feeds.values())
             for tick in range(TICKS_A_ROUND):
                 FOLLOWED_ROOMS.set(len(self._feeds))
+                self._workers.pace(len(self._feeds))
                 await asyncio.sleep(TICK_SECONDS)
                 self._release_delayed()
                 due, self._changed = self._changed, set()

@@ -1,6 +1,5 @@
 """What every request shares that ends with the client following a room."""
 
-import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -34,7 +33,7 @@ def place_for(gateway: Gateway, client: Client, room: str | None = None) -> Iter
 
 
 def new_room_id(gateway: Gateway) -> str:
-    return keys.new_room_id(random.randrange(gateway.store.partitions))
+    return keys.new_room_id(gateway.workers.new_partition())
 
 
 async def enter(

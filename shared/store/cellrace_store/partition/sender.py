@@ -42,6 +42,8 @@ class Sender:
         connection: Connection,
         on_failure: Callable[[list[Command], str], None],
     ) -> None:
+        # Writes are at least this many seconds apart, however idle the process is.
+        self.least_gap = 0.0
         self._connection = connection.unconfirmed
         self._on_failure = on_failure
         self._loop = asyncio.get_running_loop()
@@ -68,7 +70,7 @@ class Sender:
 
     def _plan_flush(self) -> None:
         self._planned_at = time.monotonic()
-        wait = self._flushed_at + self._gap - self._planned_at
+        wait = self._flushed_at + max(self._gap, self.least_gap) - self._planned_at
         if wait > 0:
             self._flush = self._loop.call_later(wait, self._write_all)
         else:

@@ -1,7 +1,6 @@
 """Events: making, entering and steering them, and their standings."""
 
 import asyncio
-import random
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import partial
@@ -55,7 +54,7 @@ async def create_event(call: Call) -> messages.Event:
     await gateway.addresses.spend(f"player {host}", addresses.PLAYERS_EVENTS)
     recorded = await challenge_of(gateway, wanted, host)
     terms = await terms_of(gateway, wanted, host)
-    event = keys.new_event_id(random.randrange(call.store.partitions))
+    event = keys.new_event_id(gateway.workers.new_partition())
     await gateway.workers.ask(event_commands.Found(event, None, host, terms, recorded))
     # The event lists itself too, but the host should not have to wait for that.
     at = terms.starts_at or call.store.clock.now()
