@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 POLL_SECONDS = 0.05
+WATCH_SECONDS = 0.25
 STOP_SECONDS = 10.0
 STEADY_SECONDS = 5.0
 LONGEST_PAUSE = 5.0
@@ -44,7 +45,7 @@ class Child:
         while True:
             began = time.monotonic()
             while self.is_alive:
-                await asyncio.sleep(POLL_SECONDS)
+                await asyncio.sleep(WATCH_SECONDS)
             status = self._process.returncode
             logger.warning("The %s process ended with status %d: restarting it", self.name, status)
             if cause := self.explain():

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -20,7 +21,6 @@ from cellrace_store.store import Store
 from cellrace_store.weekly_events import WeeklyEvents
 
 IDLE_SECONDS = 0.25
-RESULTS_SECONDS = 0.15
 AFTER_FAULT_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ class DailyService:
             for each in await results.partitions_with_results(store.connection, store.partitions):
                 if each not in consuming or consuming[each].done():
                     consuming[each] = jobs.create_task(_attempt(partial(self._consume, each)))
-            await asyncio.sleep(RESULTS_SECONDS)
+            await _next_beat(IDLE_SECONDS / 2)
 
     async def _consume(self, partition: int) -> None:
         handle = partial(ranking.handle, self._store)
@@ -86,7 +86,12 @@ async def _repeat(step: Callable[[], Awaitable[bool | None]]) -> None:
     """Call `step` for ever, with a pause after one that found no work or that failed."""
     while True:
         if not await _attempt(step):
-            await asyncio.sleep(IDLE_SECONDS)
+            await _next_beat(IDLE_SECONDS)
+
+
+async def _next_beat(seconds: float) -> None:
+    """Idle jobs wake together, and so share one wake-up and one write to Redis."""
+    await asyncio.sleep(seconds - (time.monotonic() + 0.002) % seconds + 0.002)
 
 
 async def _attempt(step: Callable[[], Awaitable[bool | None]]) -> bool:

@@ -9,7 +9,7 @@ from cellrace_engine.cards import CARD_NAMES, DECK_SIZE
 from cellrace_engine.notation import HOME, bad_notation, well_formed_moves, write_move
 from cellrace_engine.progress import covering, progress_of
 from cellrace_engine.refusals import Refusal
-from cellrace_engine.table import Board, Table, Transfer
+from cellrace_engine.table import Board, Table
 from cellrace_engine.variants import variant_named
 
 UNDO_DEPTH = 300
@@ -168,9 +168,9 @@ class Game:
         if not self._history:
             raise Refusal("nothing_to_undo", "there is no move left to take back")
         record = self._history.pop()
-        transfers: list[Transfer] = list(zip(record[::3], record[1::3], record[2::3], strict=True))
         steps = []
-        for card, source, target in reversed(transfers):
+        for end in range(len(record), 0, -3):
+            card, source, target = record[end - 3 : end]
             self._table.take_back(card, source, target)
             steps.append((CARD_NAMES[card], self._table.variant.places[source]))
         self._count_home()
