@@ -78,6 +78,7 @@ class Worker:
             await asyncio.sleep(POLL_SECONDS)
             for partition in self._running.values():
                 partition.keep_time()
+            self._sender.pace(sum(partition.rooms for partition in self._running.values()))
 
     def _hear(self, channel: bytes, announcement: bytes) -> None:
         if partition := self._running.get(channel):

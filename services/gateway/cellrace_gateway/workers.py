@@ -15,7 +15,7 @@ from cellrace_protocol.errors import RequestError
 from cellrace_protocol.limits import ANSWER_SECONDS
 from cellrace_store import keys
 from cellrace_store.errors import StoreUnavailable
-from cellrace_store.partition.sender import LONGEST_GAP, Sender
+from cellrace_store.partition.sender import Sender
 from cellrace_store.redis.address import Node
 from cellrace_store.redis.subscriptions import Subscriber, Subscriptions
 from cellrace_store.schema.commands import MATCH_QUEUE, Command, Look
@@ -37,8 +37,6 @@ SWEEP_SECONDS = 0.1
 REFRESH_SECONDS = 2.0
 ROSTER_SECONDS = 0.5
 AWAITED_ANSWERS = 200_000
-# Among many rooms another command is sure to come soon, and can then share a write and a commit.
-GAP_A_ROOM = 0.000_006
 # A full snapshot can reach 1 MB, and Redis drops a subscriber that is 32 MB behind.
 FULL_LOOKS_AT_ONCE = 8
 # A full snapshot with this many commands holds up the worker and the gateway for milliseconds.
@@ -125,8 +123,7 @@ class Workers:
         return random.randrange(partitions)
 
     def pace(self, rooms: int) -> None:
-        """Say how many rooms are followed here. A crowd's commands are gathered for longer."""
-        self._sender.least_gap = min(LONGEST_GAP, GAP_A_ROOM * rooms)
+        self._sender.pace(rooms)
 
     async def subscriber(self, room: str) -> Subscriber:
         """That of the room's partition, once it is connected."""

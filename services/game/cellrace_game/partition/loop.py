@@ -69,6 +69,11 @@ class Partition:
         self._tidied_at = 0
         self._lag_ms = 0
 
+    @property
+    def rooms(self) -> int:
+        """How many rooms and events are in memory."""
+        return len(self._cache.cached)
+
     async def run(self) -> None:
         reporting = asyncio.create_task(self._progress.run())
         try:
@@ -194,7 +199,7 @@ class Partition:
             self._tidied_at = now
             self._cache.evict(now)
             self._queue.drop_silent(now)
-            self._count(len(self._cache.cached))
+            self._count(self.rooms)
 
     def _count(self, rooms: int) -> None:
         """Bring the gauges up to date, which costs too much to do for each batch."""

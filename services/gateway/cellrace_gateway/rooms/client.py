@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from cellrace_gateway.metrics import REFUSALS
-from cellrace_gateway.transport.wire import Wire
+from cellrace_gateway.transport.wire import PING_SECONDS, Wire
 from cellrace_protocol.codecs import Codec
 from cellrace_protocol.errors import RequestError
 from cellrace_protocol.messages import Error, Message, Refused
@@ -92,12 +92,13 @@ class Client:
         self.send(Refused(play.room, play.seq, code, message, ref=play.ref))
 
     def flush(self) -> None:
-        if outbox := self.outbox:
-            self.outbox = []
-            self._wire.write(self.codec.join(outbox), self.codec.binary)
+        if self.outbox:
+            payload = self.codec.join(self.outbox)
+            self.outbox.clear()
+            self._wire.write(payload, self.codec.binary)
 
-    def postpone_ping(self) -> None:
-        self._wire.postpone_ping()
+    def postpone_ping(self, seconds: float = PING_SECONDS) -> None:
+        self._wire.postpone_ping(seconds)
 
     def drop(self, code: int, reason: str) -> None:
         self.flush()

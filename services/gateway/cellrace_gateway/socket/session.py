@@ -27,6 +27,8 @@ from cellrace_store.errors import StoreUnavailable
 # Messages over the rate limit that a connection may send, in a burst, before it is closed.
 FLOOD = 300
 WAITING_REQUESTS = 2048
+# Nobody would wait for a client that only tracks routes, so its going can be noticed later.
+IDLE_PING_SECONDS = 40.0
 
 _OPEN_TO_ALL = (
     requests.Watch,
@@ -127,14 +129,14 @@ class Session:
 
         if type(request) is requests.Play and client.person and request.room in client.following:
             moves.play(self._gateway.workers, client, client.person.id, request)
+            client.postpone_ping()
         elif denial := self._unauthorized(request):
             client.error(RequestError("unauthorized", denial), request.ref)
         elif isinstance(request, requests.Ping):
             feeds = self._gateway.feeds
             rooms = {room: feeds.followed_by(client, room).v for room in client.following}
             client.send(Pong(self._gateway.store.clock.now(), rooms, ref=request.ref))
-            if self._is_idle:
-                client.postpone_ping()
+            client.postpone_ping(IDLE_PING_SECONDS if self._is_idle else wire.PING_SECONDS)
         else:
             self._is_idle &= isinstance(request, requests.Hello | requests.Track | requests.Untrack)
             lane = _lane_of(request)

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from cellrace_gateway.transport.http_bounds import HANDSHAKE_HEADERS, BoundedHttp
-from cellrace_gateway.transport.wire import Wire
+from cellrace_gateway.transport.wire import PING_SECONDS, Wire
 from cellrace_protocol.bodies.problem import Problem
 from cellrace_protocol.limits import FRAME_BYTES
 
@@ -90,6 +90,7 @@ async def serve_app(
         http=Http,
         ws=Wire if websockets else "none",
         ws_max_size=FRAME_BYTES,
+        ws_ping_interval=PING_SECONDS,
         ws_per_message_deflate=False,
         lifespan="off",
         log_config=None,

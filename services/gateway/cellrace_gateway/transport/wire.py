@@ -20,7 +20,7 @@ from cellrace_protocol.limits import FRAME_BYTES, UNSENT_BYTES
 
 EXTENSION = "cellrace.wire"
 LINGER_SECONDS = 10.0
-POSTPONED_PING_SECONDS = 40.0
+PING_SECONDS = 20.0
 NOT_UTF8, TOO_BIG, TOO_SLOW = 1007, 1009, 1013
 
 _SHORT, _MEDIUM, _LONG = struct.Struct("!BB"), struct.Struct("!BBH"), struct.Struct("!BBQ")
@@ -38,6 +38,7 @@ class Wire(WebSocketsSansIOProtocol):
 
     # The size of the last frame of `write_whole`, while some of it may be unsent.
     _excused_bytes = 0
+    _no_ping_until = 0.0
 
     @property
     def unsent_bytes(self) -> int:
@@ -67,11 +68,15 @@ class Wire(WebSocketsSansIOProtocol):
             self.conn.send_close(code, reason)
             self._hang_up(code)
 
-    def postpone_ping(self) -> None:
-        """The client has shown that it is there, and nobody would wait for it if it went."""
-        if self.ping_timer is not None:
-            self.ping_timer.cancel()
-            self.ping_timer = self.loop.call_later(POSTPONED_PING_SECONDS, self.send_keepalive_ping)
+    def postpone_ping(self, seconds: float) -> None:
+        """The client has just shown that it is there, so it need not be asked for this long."""
+        self._no_ping_until = self.loop.time() + seconds
+
+    def send_keepalive_ping(self) -> None:
+        if (early := self._no_ping_until - self.loop.time()) > 0:
+            self.ping_timer = self.loop.call_later(early, self.send_keepalive_ping)
+        else:
+            super().send_keepalive_ping()
 
     def free_soon(self) -> None:
         """Closing a transport waits for unsent data, which a client may never take."""

@@ -22,6 +22,8 @@ UNSENT_COMMANDS = 20_000
 # writes for this long times the share of a core that it has lately used: an idle one not at all.
 LONGEST_GAP = 0.012
 LOAD_SECONDS = 0.25
+# Among many rooms another command is sure to come soon, so even an idle process waits for it.
+GAP_A_ROOM = 0.000_006
 # Redis answers nothing during an fsync. A command that waited for that answer would miss a commit.
 WRITES_UNDER_WAY = 8
 _BEHIND = "the game workers are too far behind"
@@ -42,8 +44,6 @@ class Sender:
         connection: Connection,
         on_failure: Callable[[list[Command], str], None],
     ) -> None:
-        # Writes are at least this many seconds apart, however idle the process is.
-        self.least_gap = 0.0
         self._connection = connection.unconfirmed
         self._on_failure = on_failure
         self._loop = asyncio.get_running_loop()
@@ -51,7 +51,7 @@ class Sender:
         self._writing: Counter[int] = Counter()
         self._most_writing = 1 if connection.is_cluster else WRITES_UNDER_WAY
         self._flush: asyncio.Handle | None = None
-        self._flushed_at = self._planned_at = self._gap = 0.0
+        self._flushed_at = self._planned_at = self._gap = self._least_gap = 0.0
         self._load_since = (time.monotonic(), time.thread_time())
 
     def send(self, partition: int, command: Command) -> None:
@@ -65,12 +65,16 @@ class Sender:
         if self._flush is None:
             self._plan_flush()
 
+    def pace(self, rooms: int) -> None:
+        """Say how many rooms this process is busy with."""
+        self._least_gap = min(LONGEST_GAP, GAP_A_ROOM * rooms)
+
     def close(self) -> None:
         self._unsent.clear()
 
     def _plan_flush(self) -> None:
         self._planned_at = time.monotonic()
-        wait = self._flushed_at + max(self._gap, self.least_gap) - self._planned_at
+        wait = self._flushed_at + max(self._gap, self._least_gap) - self._planned_at
         if wait > 0:
             self._flush = self._loop.call_later(wait, self._write_all)
         else:
