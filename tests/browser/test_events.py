@@ -10,7 +10,7 @@ from playwright.async_api import expect
 
 from tests.browser.events import Party, confirm, isolated, names_in_table, status
 from tests.browser.games import ended_game
-from tests.browser.pages import CLIPBOARD, PHONE, faults_of, set_hidden
+from tests.browser.pages import CLIPBOARD, PHONE, faults_of, loaded, set_hidden
 from tests.browser.table import button, dealt, keys_for, line_for, stat, stored
 from tests.support.lines import winning_line
 from tests.support.sockets import call
@@ -149,8 +149,13 @@ async def test_an_entrant_elsewhere_is_taken_to_the_round_unless_in_a_game(visit
     idler, player = await party.guest("Idler"), await party.guest("Player")
     reading = await party.page(visit, idler, "/rules")
     playing = await party.page(visit, player, "/deal/617")
+    hidden = await party.page(visit, await party.guest("Hidden"), "/about")
     await dealt(playing)
+    await loaded(hidden)
+    await set_hidden(hidden, True)
     await party.start()
+    await expect(hidden).to_have_title(re.compile("^▶ Round 1 of 2 ·"))
+    assert hidden.url.endswith("/about")
     await expect(stat(reading, "deal")).to_have_text("1")
     assert reading.url.endswith(party.path)
     await expect(playing.locator(".summons")).to_contain_text("Friday cardsRound 1 of 2")

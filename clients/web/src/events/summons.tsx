@@ -1,7 +1,8 @@
 /** Tells an entrant who is elsewhere on the site that their round starts, and takes them to it. */
 
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
+import { siteName } from "../app/frame.js";
 import { navigate } from "../app/navigation.js";
 import { browserStore } from "../app/storage.js";
 import { every } from "../app/timers.js";
@@ -12,6 +13,7 @@ import { useOtherEntries } from "../state/entries.js";
 import { useLifetime, useNow } from "../state/lifetime.js";
 import { tabHidden } from "../state/visibility.js";
 import { IconButton, LinkButton } from "../ui/buttons.js";
+import { sound } from "../ui/sound.js";
 import { EventClock } from "./clock.js";
 import { eventAddress, eventTitle, headline, isInRound } from "./course.js";
 
@@ -41,6 +43,20 @@ export function useAnsweredCalls(event: EventInfo) {
   );
 }
 
+/** A tab out of sight is dealt no cards, so its title and a sound call its player back. */
+export function useHiddenCall(event: EventInfo, isDue: boolean) {
+  const call = isDue && tabHidden.value ? `▶ ${headline(event)} · ${siteName}` : null;
+  const calledRound = useRef<number | null>(null);
+  useLayoutEffect(() => {
+    if (call === null) return;
+    if (calledRound.current !== event.round) sound("start");
+    calledRound.current = event.round;
+    const own = document.title;
+    document.title = call;
+    return () => void (document.title.startsWith("▶") && (document.title = own));
+  }, [call]);
+}
+
 /** Whether leaving the page would cost the player a game, a seat or what a dialog holds. */
 function isOccupied() {
   const isPlaying = document.body.dataset.chrome === "table" && !document.querySelector(".result");
@@ -56,6 +72,7 @@ function Call({ event }: { event: EventInfo }) {
   const isOnShow = document.body.dataset.chrome === "none";
   const isSilent = isOnShow || closed === call || (isAnswered && !event.paused && !event.game);
   const isVisible = !tabHidden.value;
+  useHiddenCall(event, !isSilent && !isAnswered);
   useLayoutEffect(() => {
     if (isSilent || isAnswered || !isVisible || isOccupied()) return;
     noteAnswered(event);

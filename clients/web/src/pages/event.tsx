@@ -1,24 +1,22 @@
 /** An event, for its host, its players and its spectators. `?screen` is for a projector. */
 
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 import { useFrame, useTitle } from "../app/frame.js";
 import type { PageProps } from "../app/navigation.js";
 import { Pending } from "../app/pending.js";
 import { BesideTable } from "../events/beside.js";
-import { eventTitle, headline, isInRound } from "../events/course.js";
+import { eventTitle, isInRound } from "../events/course.js";
 import { Overview } from "../events/overview.js";
 import { useOwnGame } from "../events/own-game.js";
 import { Projector } from "../events/projector.js";
-import { useAnsweredCalls } from "../events/summons.js";
+import { useAnsweredCalls, useHiddenCall } from "../events/summons.js";
 import { t } from "../i18n/language.js";
 import { failedWith } from "../net/errors.js";
 import { RoomScenes } from "../room/scenes.js";
 import { type EventView, useEvent } from "../state/event.js";
-import { tabHidden } from "../state/visibility.js";
 import { Notice } from "../ui/notice.js";
 import { isolated } from "../ui/player.js";
-import { sound } from "../ui/sound.js";
 
 function Screen({ view }: { view: EventView }) {
   useTitle(isolated(eventTitle(view.event)));
@@ -33,15 +31,8 @@ function Attending({ view, query }: { view: EventView; query: URLSearchParams })
   useAnsweredCalls(event);
   useLayoutEffect(() => void (room && scrollTo(0, 0)), [room]);
 
-  // A tab out of sight is dealt no cards, so it calls its player back.
-  const isCalling = isInRound(event) && tabHidden.value;
-  useTitle(isCalling ? `▶ ${headline(event)}` : isolated(eventTitle(event)));
-  const calledRound = useRef<number | null>(null);
-  useLayoutEffect(() => {
-    if (!isCalling || calledRound.current === event.round) return;
-    calledRound.current = event.round;
-    sound("start");
-  }, [isCalling, event.round]);
+  useTitle(isolated(eventTitle(event)));
+  useHiddenCall(event, isInRound(event));
 
   const overview = <Overview view={view} game={game} />;
   if (!room) return overview;

@@ -33,10 +33,16 @@ export function useOutcome<Value>(
   return last?.key === key ? last.outcome : {};
 }
 
+// A hidden tab is kept current only on what may call its player back.
+const EVEN_HIDDEN: GetRoute[] = ["GET /me/entries"];
+
 /** The answer of a route, which the server keeps current. */
 export function useTracked<R extends GetRoute>(route: R, ...[params]: Wanted<R>) {
   const path = params === null ? null : pathOf(route, params as Params<R>);
-  const outcome = useOutcome<unknown>(path, (signal, report) => track(path!, signal, report));
+  const evenHidden = EVEN_HIDDEN.includes(route);
+  const outcome = useOutcome<unknown>(path, (signal, report) =>
+    track(path!, signal, report, { evenHidden }),
+  );
   return outcome as Outcome<Answer<R>>;
 }
 
