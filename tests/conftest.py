@@ -21,6 +21,7 @@ SLOWEST_FIRST = ["reliability", "browser", "scale", "extra", "hosting", "gateway
 
 # scripts/test leaves these files and folders to scripts/test-extra, so that it stays quick.
 SLOW = (
+    "browser/test_absence.py",
     "browser/test_daily.py",
     "browser/test_kept_games.py",
     "browser/test_race.py",

@@ -191,12 +191,17 @@ async def test_the_socket_of_a_client_that_never_reads_again_is_freed(link, monk
     assert await eventually(is_freed)
 
 
-async def test_a_postponed_ping_comes_later_and_still_comes(link, monkeypatch):
-    due = link.wire.ping_timer.when()
-    link.wire.postpone_ping()
-    assert link.wire.ping_timer.when() > due + 10
-    monkeypatch.setattr(wire, "POSTPONED_PING_SECONDS", 0)
-    link.wire.postpone_ping()
+async def test_a_postponed_ping_comes_later_and_still_comes(link):
+    def let_it_fall_due():
+        link.wire.ping_timer.cancel()
+        link.wire.send_keepalive_ping()
+
+    link.wire.postpone_ping(1000)
+    let_it_fall_due()
+    assert link.wire.pending_ping_payload is None
+    assert link.wire.ping_timer.when() > asyncio.get_running_loop().time() + 500
+    link.wire.postpone_ping(0.05)
+    let_it_fall_due()
 
     async def was_answered():
         return link.wire.last_ping_rtt
