@@ -5,11 +5,12 @@ from contextlib import suppress
 import pytest
 
 from cellrace_daily.suspects import suspicions
+from cellrace_engine import Game
 from cellrace_gateway.api.operations import OPERATIONS
 from cellrace_protocol.bodies.moderation import QuestionedGame
+from cellrace_solver import solve
 from cellrace_store import keys
 from cellrace_store.data import cases
-from tests.support.lines import winning_line
 from tests.support.services import eventually
 
 
@@ -40,7 +41,8 @@ def act(http, moderator):
 
 async def win_daily(socket):
     room = await socket.ask("create", mode="solo", deal="daily")
-    await socket.play(room["room"], winning_line(room["deal"]))
+    # On some deals the solver's first line is too far from par to be suspected.
+    await socket.play(room["room"], solve(Game(room["deal"]), 0.5).commands)
     return room
 
 

@@ -55,9 +55,13 @@ class Venue:
         assert {room.get("phase") for room in waiting} == {"countdown"}, waiting
         self.site.set_time(waiting[0]["starts_at"])
         dealt = zip(entrants, waiting, strict=True)
-        return await asyncio.gather(
+        rooms = await asyncio.gather(
             *(each.next("room", room=room["room"], phase="playing") for each, room in dealt)
         )
+        # The clock has jumped over their gateways' reports, so they would count as gone.
+        for entrant in entrants:
+            await entrant.ask("next", event=event)
+        return rooms
 
     async def win(self, entrant, room):
         await entrant.play(room["room"], winning_line(room["deal"]))
