@@ -66,6 +66,14 @@ class Venue:
     async def win(self, entrant, room):
         await entrant.play(room["room"], winning_line(room["deal"]))
 
+    async def archived(self, *subjects):
+        """Wait until these logs have left Redis. A late command can bring one back for 30 s."""
+
+        async def have_left():
+            return not any([await self.site.store.logs.live(each) for each in subjects])
+
+        await eventually(have_left, 90)
+
     async def until(self, route, condition, who=None):
         async def answer():
             found = await self.json(route, who)

@@ -56,15 +56,11 @@ async def test_a_live_event_carries_its_entrants_through_the_rounds_to_the_stand
     rows = [row[:3] for row in csv.reader(io.StringIO(sheet))]
     assert rows[:3] == [["rank", "name", "points"], ["1", "Ann", "5"], ["2", "'=1+1", "4.5"]]
 
-    await eventually(lambda: is_archived(venue, event, late["room"]))
+    await venue.archived(event, late["room"])
     assert await venue.json(f"GET {path}/standings", cy) == standings
     assert await venue.code(f"POST {path}/entry", host) == "event_over"
     resent = await bob.ask("play", room=late["room"], seq=1, move="resign")
     assert resent["code"] == "duplicate"
-
-
-async def is_archived(venue, *subjects):
-    return not any([await venue.site.store.logs.live(each) for each in subjects])
 
 
 async def test_followers_get_their_own_line_and_those_around_them_in_the_round(venue):
@@ -112,7 +108,7 @@ async def test_an_open_event_gives_each_game_once_in_order_and_resigns_them_at_i
     await ann.play(first["room"], ["resign"])
     second = await ann.ask("next", event=event)
     assert (second["deal"], second["ends_at"]) == (2, ends_at)
-    await eventually(lambda: is_archived(venue, first["room"]))
+    await venue.archived(first["room"])
     assert (await other_tab.ask("next", event=event))["room"] == second["room"]
     assert (await venue.json(f"GET /api/events/{event}", ann))["deals"] == [1, 2, None]
 
@@ -297,7 +293,7 @@ async def test_an_events_late_order_does_not_make_an_archived_room_again(venue):
     event = await venue.event(ann, [ann], pace="open", deals=[1])
     room = await ann.ask("next", event=event)
     await venue.win(ann, room)
-    await eventually(lambda: is_archived(venue, room["room"]))
+    await venue.archived(room["room"])
     venue.site.set_time(room["starts_at"] + 60_000)
     terms = (
         event,

@@ -6,7 +6,6 @@ import pytest
 
 from cellrace_gateway.readers.events import EventReader
 from cellrace_store.data.logs import Logs
-from tests.support.services import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -21,9 +20,6 @@ async def test_an_ended_events_rows_give_the_answers_of_its_log_with_no_replay(v
             await (venue.win(player, room) if is_won else player.play(room["room"], ["resign"]))
     await venue.json(f"POST /api/events/{event}/end", ann)
 
-    async def has_left_redis():
-        return not await venue.site.store.logs.live(event)
-
     async def answers():
         standings = f"/api/events/{event}/standings"
         paths = (standings, f"{standings}?offset=1&limit=2", f"{standings}.csv", "/api/me/events")
@@ -31,7 +27,7 @@ async def test_an_ended_events_rows_give_the_answers_of_its_log_with_no_replay(v
         found = [await venue.http(f"GET {path}", who) for path in paths for who in players]
         return [each.json() if "csv" not in each.url.path else each.text for each in found]
 
-    await eventually(has_left_redis)
+    await venue.archived(event)
     with patch.object(EventReader, "get", side_effect=AssertionError("the log was replayed")):
         from_rows = await answers()
         against = await venue.json(f"GET /api/players/{bob.id}/against", ann)
@@ -52,10 +48,7 @@ async def test_a_club_lists_an_ended_event_with_no_replay_and_shows_it_to_member
     await venue.win(ann, await ann.ask("next", event=event))
     await venue.json(f"POST /api/events/{event}/end", ann)
 
-    async def has_left_redis():
-        return not await venue.site.store.logs.live(event)
-
-    await eventually(has_left_redis)
+    await venue.archived(event)
     with patch.object(EventReader, "get", side_effect=AssertionError("the log was replayed")):
         (listed,) = (await venue.json(f"GET /api/clubs/{club}", ann))["events"]
         assert await venue.code(f"GET /api/events/{event}", stranger) == "not_found"
