@@ -9,7 +9,15 @@ from time import perf_counter
 
 from loadtests.bench import traffic
 from loadtests.bench.figures import Figure, median_of
-from loadtests.bench.peers import CELLRACE, COLYSEUS, STARLETTE, STORING_COLYSEUS, Peer, node
+from loadtests.bench.peers import (
+    CELLRACE,
+    COLYSEUS,
+    STARLETTE,
+    STORING_COLYSEUS,
+    Peer,
+    cellrace_on_cluster,
+    node,
+)
 from loadtests.bench.player import Ledger, Player
 from loadtests.bench.traffic import Window, measure
 from loadtests.support.lines import endless_line
@@ -19,7 +27,6 @@ STEADY_RATE = 2000
 LOADS = ("saturated", "steady")
 WARM_UP_SECONDS = 1.5
 LONE_PAUSE_SECONDS = 0.05
-FEW_PARTITIONS = 4
 
 
 @dataclass(frozen=True)
@@ -99,11 +106,8 @@ async def peers(
 async def scatter(
     *, partitions: int = 64, connections: int = 1000, seconds: float = 5, rounds: int = 3
 ) -> list[Figure]:
-    """A move with many partitions, as in a large deployment, against one with four."""
-    few, many = (
-        Peer(f"{count} partitions", partial(cellrace, partitions=count))
-        for count in (FEW_PARTITIONS, partitions)
-    )
+    """A move on a cluster with many partitions, as in a large deployment, against the default."""
+    few, many = CELLRACE, Peer(f"{partitions} partitions", partial(cellrace_on_cluster, partitions))
     found = await interleaved([few, many], connections, seconds, rounds)
     ratios = [
         Figure(f"{name}: {many.name} / {few.name}", ours.value / found[few][name].value, "×", most)

@@ -14,6 +14,7 @@ import msgspec
 
 from loadtests.bench.player import Player
 from loadtests.bench.sockets import Socket, fetch_json
+from loadtests.support.cluster import RedisCluster
 from loadtests.support.processes import RedisServer
 from loadtests.support.stack import Stack, cellrace, running
 
@@ -90,6 +91,17 @@ def _storing_colyseus() -> Iterator[Stack]:
         _colyseus(redis.url) as stack,
     ):
         yield replace(stack, beside=(redis,))
+
+
+@contextmanager
+def cellrace_on_cluster(partitions: int) -> Iterator[Stack]:
+    """On a cluster, even of this one node, rooms go to all the partitions."""
+    with (
+        TemporaryDirectory(prefix="cellrace-load-") as folder,
+        RedisCluster(Path(folder), size=1) as cluster,
+        cellrace(redis=cluster.url, partitions=partitions) as stack,
+    ):
+        yield replace(stack, beside=tuple(cluster.nodes))
 
 
 CELLRACE = Peer("cellrace", cellrace)
