@@ -14,8 +14,8 @@ from cellrace_gateway.tracked.trackers import Trackers
 from cellrace_gateway.transport.listening import serve_app
 from cellrace_store.store import Store
 
-# A thread that computes holds up each turn of the loop for this long, and a move takes several.
-SWITCH_SECONDS = 0.0005
+# A thread that computes holds the loop up for this long at each read or write of a socket.
+SWITCH_SECONDS = 0.000_05
 
 
 async def serve(

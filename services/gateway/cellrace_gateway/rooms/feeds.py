@@ -4,6 +4,7 @@ import asyncio
 import time
 from functools import partial
 
+from cellrace_gateway.access.gates import Gate
 from cellrace_gateway.access.visibility import Viewer, delay_for
 from cellrace_gateway.metrics import FOLLOWED_ROOMS
 from cellrace_gateway.readers.rooms import RoomReader
@@ -39,8 +40,14 @@ LINGER_SECONDS = ANSWER_SECONDS + 3
 
 class Feeds:
     def __init__(
-        self, workers: Workers, rooms: RoomReader, deliveries: Deliveries, analyses: Analyses
+        self,
+        workers: Workers,
+        rooms: RoomReader,
+        deliveries: Deliveries,
+        analyses: Analyses,
+        entering: Gate,
     ) -> None:
+        self._entering = entering
         self._analyses = analyses
         self._workers = workers
         self._deliveries = deliveries
@@ -64,8 +71,7 @@ class Feeds:
 
     async def enter(self, client: Client, viewer: Viewer, command: Command, ref: Ref) -> Reply:
         """Send a command. If the reply is a snapshot, the client gets it and follows from there."""
-        feed = await self._subscribed(command.room)
-        asked_at, is_late, is_delayed = feed.v, False, False
+        is_late = is_delayed = False
 
         def on_reply(reply: Reply) -> None:
             nonlocal is_late, is_delayed
@@ -74,7 +80,11 @@ class Feeds:
                 if not is_late:
                     is_delayed = not self._enter_live(feed, reply, client, viewer, ref)
 
-        reply = await self._workers.ask(command, on_reply)
+        # Snapshots come back among the moves, so an address may await only a few at once.
+        async with self._entering.admit(client.address):
+            feed = await self._subscribed(command.room)
+            asked_at = feed.v
+            reply = await self._workers.ask(command, on_reply)
         if is_delayed:
             await self._enter_delayed(feed, client, viewer, ref)
         return await self.enter(client, viewer, Look(feed.room, None), ref) if is_late else reply

@@ -20,8 +20,8 @@ from cellrace_protocol.limits import FRAME_BYTES
 
 BACKLOG = 4096
 # uvloop accepts one connection from each socket in a turn, so a crowd would starve behind a busy
-# loop. Each copy of a listener takes one more.
-ACCEPTS_A_TURN = 16
+# loop. Each copy of a listener takes one more, and moves wait for all of a turn's handshakes.
+ACCEPTS_A_TURN = 6
 # The kernel would otherwise hold megabytes for a slow reader before our own limit saw any.
 SEND_BUFFER_BYTES = 64 * 1024
 # The key in a request's scope that says whether its connection is from a trusted proxy.

@@ -1,4 +1,7 @@
-"""A primary that hung publishes what it was sent once it wakes, after newer updates have come."""
+"""Following a room when a crowd enters it, and when updates come late.
+
+A primary that hung publishes what it was sent once it wakes, after newer updates have come.
+"""
 
 import asyncio
 import json
@@ -7,6 +10,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from cellrace_gateway.access.gates import ROOM_ENTRIES, Gate
 from cellrace_gateway.access.visibility import Viewer
 from cellrace_gateway.rooms.analysis import Analyses
 from cellrace_gateway.rooms.client import Client, Deliveries
@@ -42,9 +46,8 @@ class Scene:
 
     def __init__(self, store, player, room):
         self.workers = Delayed(store, "late")
-        self.feeds = Feeds(
-            self.workers, Mock(clock=store.clock), Deliveries(), Analyses(Mock(), None, None, "")
-        )
+        analyses, gate = Analyses(Mock(), None, None, ""), Gate("entries", ROOM_ENTRIES)
+        self.feeds = Feeds(self.workers, Mock(clock=store.clock), Deliveries(), analyses, gate)
         self.room, self._player = room, player
         self._viewer = Viewer(None, store.clock.today(), {})
 
@@ -83,6 +86,22 @@ async def scene(site, connect):
     running.cancel()
     await asyncio.gather(running, return_exceptions=True)
     await store.close()
+
+
+async def test_an_address_awaits_few_snapshots_at_once_and_all_are_answered(scene, monkeypatch):
+    ask, asking, counts = scene.workers.ask, set(), []
+
+    async def counted(command, on_reply):
+        asking.add(on_reply)
+        counts.append(len(asking))
+        reply = await ask(command, on_reply)
+        asking.remove(on_reply)
+        return reply
+
+    monkeypatch.setattr(scene.workers, "ask", counted)
+    crowd = await asyncio.gather(*(scene.watch() for _ in range(100)))
+    await scene.until(lambda: all(crowd))
+    assert max(counts) == ROOM_ENTRIES.running_of_an_address
 
 
 async def test_a_late_broadcast_takes_no_follower_back(scene):
