@@ -32,13 +32,13 @@ async def recording(url: str) -> AsyncIterator[Recording]:
 
     async def pass_back(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(ConnectionError):
-            while data := await reader.read(65536):
+            while (data := await reader.read(65536)) and not writer.is_closing():
                 writer.write(data)
 
     async def pass_on(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         socket = None
         with closing(writer), suppress(ConnectionError):
-            while data := await reader.read(65536):
+            while (data := await reader.read(65536)) and not writer.is_closing():
                 if socket:
                     socket.receive_data(data)
                     frames = (each for each in socket.events_received() if isinstance(each, Frame))

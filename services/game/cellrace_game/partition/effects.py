@@ -16,7 +16,8 @@ from cellrace_store.store import Store
 RETRY_SECONDS = 0.25
 RESEND_SECONDS = 1.0
 LONGEST_PAUSE = 8.0
-LIST_WRITES_AT_ONCE = 4
+# Those that run together share an fsync. With few, a crowd's would keep a slow disk busy for long.
+LIST_WRITES_AT_ONCE = 32
 _LIST_WRITES = (Index, Listing, ListEvent, NoteEntry)
 
 logger = logging.getLogger(__name__)
