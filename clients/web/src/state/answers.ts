@@ -34,7 +34,7 @@ export function useOutcome<Value>(
 }
 
 // A hidden tab is kept current only on what may call its player back.
-const EVEN_HIDDEN: GetRoute[] = ["GET /me/entries"];
+const EVEN_HIDDEN: GetRoute[] = ["GET /me/entries", "GET /me/challenges", "GET /seeks"];
 
 /** The answer of a route, which the server keeps current. */
 export function useTracked<R extends GetRoute>(route: R, ...[params]: Wanted<R>) {

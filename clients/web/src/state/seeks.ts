@@ -3,22 +3,16 @@
 import { useLayoutEffect } from "preact/hooks";
 
 import { visit } from "../app/navigation.js";
-import { pathOf } from "../net/api.js";
 import { identity } from "../net/identity.js";
 import { socket } from "../net/socket.js";
-import { track } from "../net/track.js";
-import type { Seek, Seeks } from "../protocol/index.js";
-import { useOutcome, useTracked } from "./answers.js";
+import type { Seek } from "../protocol/index.js";
+import { useTracked } from "./answers.js";
 
 export type Call = Seek & { isChallenge: boolean };
 
-/** Unlike other tracked answers, these keep coming in a hidden tab for as long as they are wanted. */
 function useSeeks(route: "GET /seeks" | "GET /me/challenges", isWanted: boolean) {
-  const path = pathOf(route);
-  const { value, error } = useOutcome(isWanted ? path : null, (until, report) =>
-    track(path, until, report, { evenHidden: true }),
-  );
-  return value && !error ? (value as Seeks).seeks : [];
+  const { value, error } = useTracked(route, isWanted ? {} : null);
+  return value && !error ? value.seeks : [];
 }
 
 /** Challenges come first, and then the longest wait. */
